@@ -1,0 +1,109 @@
+package spec
+
+// A Case is a kernel at one combination of its parameters, with every
+// expression evaluated.
+type Case struct {
+	Kernel  *Kernel
+	Params  map[string]any // the swept names
+	Vars    map[string]any // vars and params together: int64, float64, bool or string
+	Defines []string       // one -DNAME=VALUE for each parameter
+	Buffers []Buffer
+	Steps   []Step // the launches, in order
+}
+
+// Access says what a kernel may do to a buffer.
+type Access string
+
+// The kinds of access.
+const (
+	In    Access = "in"
+	Out   Access = "out"
+	InOut Access = "inout"
+)
+
+// A Buffer describes device memory and what it must hold afterwards.
+type Buffer struct {
+	Name   string
+	Type   Type
+	Count  int // elements of Type
+	Access Access
+	Fill   Fill   // unused for Out
+	Expect []byte // the right answer, laid out as on the device; nil if the suite gives none
+	Check  Tolerance
+}
+
+// Size returns the buffer's length in bytes.
+func (b *Buffer) Size() int { return b.Count * b.Type.Size }
+
+// A FillKind is a way to make a buffer's first content.
+type FillKind string
+
+// The ways to fill a buffer.
+const (
+	Random   FillKind = "random"   // seeded, uniform between Min and Max
+	Iota     FillKind = "iota"     // component i holds i
+	Constant FillKind = "constant" // every component holds Value
+	Given    FillKind = "given"    // Data
+)
+
+// Fill describes a buffer's first content.
+type Fill struct {
+	Kind     FillKind
+	Min, Max *Number // nil for the default
+	Value    Number
+	Data     []byte // laid out as on the device
+}
+
+// Tolerance bounds the error of floating-point components; integers are exact.
+type Tolerance struct {
+	// Default asks for the documented tolerance, and the other fields are unused.
+	Default bool
+	// A component passes if |got-want| <= Abs + Rel*|want|, or if it is at
+	// most ULP representable values away.
+	Rel, Abs float64
+	ULP      uint64
+}
+
+// A Step is one kernel launch.
+type Step struct {
+	Entry  string
+	Global []int // 1 to 3 dimensions
+	Local  []int // nil: the driver chooses
+	Offset []int // nil: none
+	Args   []Arg
+}
+
+// An ArgKind says how an argument is passed.
+type ArgKind string
+
+// The ways to pass an argument.
+const (
+	BufferArg ArgKind = "buffer"
+	ScalarArg ArgKind = "scalar"
+	LocalArg  ArgKind = "local"
+)
+
+// An Arg is one argument of a launch.
+type Arg struct {
+	Name   string
+	Pos    Pos `json:"-"` // moving a line changes no result
+	Kind   ArgKind
+	Type   Type
+	Buffer int    // BufferArg: index in Case.Buffers
+	Value  []byte // ScalarArg: Type.Size bytes
+	Count  int    // LocalArg: elements of Type
+}
+
+// Data is a buffer with its bytes made.
+type Data struct {
+	Name    string
+	Type    Type
+	Count   int
+	Access  Access
+	Check   Tolerance
+	Initial []byte // nil for Out
+	Want    []byte // nil for In, and where the right answer is not known yet
+}
+
+// Size returns the buffer's length in bytes.
+func (d *Data) Size() int { return d.Count * d.Type.Size }

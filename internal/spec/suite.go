@@ -1,0 +1,109 @@
+// Package spec is the vocabulary that the stages share: a suite as its file
+// describes it, one case of a kernel, and the data that a case runs on. It
+// knows nothing of TOML, compilers or devices.
+package spec
+
+import (
+	"fmt"
+	"time"
+)
+
+// A Suite is a loaded and checked suite file.
+type Suite struct {
+	Path      string // as the user wrote it; empty for the embedded suite
+	Dir       string // absolute folder that relative paths start from; empty for the embedded suite
+	Kernels   []*Kernel
+	Compilers []*Compiler // in file order; the first is the baseline
+}
+
+// A Kernel is one [kernel.NAME] table.
+type Kernel struct {
+	Name string
+	Pos  Pos
+	// Embedded kernels come from the corpus: Sources are names in it, and a Go
+	// reference of the kernel's name gives the right answer.
+	Embedded bool
+	Sources  []string // absolute paths, unless Embedded
+	Options  []string // one argument each; paths in them are relative to Suite.Dir
+	Params   []Param  // in file order
+	Timeout  Timeout
+	// Sized says that some variables depend on the kind of device.
+	Sized bool
+	// Bind evaluates the table for one value of each of Params. It returns a
+	// nil case when a where clause rules the combination out.
+	Bind func(device DeviceKind, values []any) (*Case, error)
+}
+
+// A Param is a swept name. Its values are int64, float64, bool or string.
+type Param struct {
+	Name   string
+	Values []any
+}
+
+// Timeout holds the deadlines of one build and of one launch.
+type Timeout struct{ Build, Launch time.Duration }
+
+// A DeviceKind selects problem sizes and decides whether times are taken.
+type DeviceKind string
+
+// The kinds of device.
+const (
+	GPU      DeviceKind = "gpu"
+	CPU      DeviceKind = "cpu"
+	Emulator DeviceKind = "emulator"
+)
+
+// A CompilerKind says who turns source into a binary.
+type CompilerKind string
+
+// The kinds of compiler.
+const (
+	Vendor CompilerKind = "vendor"
+	LLVM   CompilerKind = "llvm"
+)
+
+// A Compiler is one [compiler.NAME] table.
+type Compiler struct {
+	Name  string
+	Pos   Pos
+	Kind  CompilerKind
+	Flags []string // one argument each
+	Sweep []Axis   // in file order
+
+	// The rest narrows the choice of an LLVM toolchain; zero values leave it to the canary.
+	Clang       string   // a command name or an absolute path
+	Library     string   // one of Libraries
+	LibraryPath []string // absolute folders or files, searched before the usual places
+	CodeObject  int      // AMDGPU code object version
+}
+
+// Libraries are the builtin libraries that a compiler table may ask for.
+var Libraries = []string{"rocm", "libclc", "libclc+libdevice"}
+
+// An Axis is one line of a sweep. Each choice is a list of arguments, which may be empty.
+type Axis struct {
+	Name    string
+	Choices [][]string
+}
+
+// Pos is a line of a suite file.
+type Pos struct {
+	File string
+	Line int
+}
+
+func (p Pos) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Sealed carries a Suite through the public API without exposing its fields.
+type Sealed struct{ suite *Suite }
+
+// Seal hides s from programs outside this module.
+func Seal(s *Suite) *Sealed { return &Sealed{s} }
+
+// Unseal undoes Seal.
+func Unseal(s *Sealed) *Suite { return s.suite }

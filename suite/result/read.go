@@ -1,0 +1,51 @@
+package result
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+
+	"github.com/clgap/clgap/suite/internal/journal"
+)
+
+// Read returns the run in the folder dir, finished or not. It leaves out a
+// last line that was cut short, and records that a change of the suite or of
+// the tools has outdated.
+func Read(dir string) (*Run, error) {
+	path := filepath.Join(dir, journal.FileName)
+	var run *Run
+	byKey := map[string]Record{}
+	err := journal.Scan(path, func(e journal.Entry) error {
+		switch e.Type {
+		case journal.Start:
+			run = new(Run)
+			return e.Decode(run)
+		case journal.Record:
+			var rec Record
+			if err := e.Decode(&rec); err != nil {
+				return err
+			}
+			byKey[rec.Key] = rec
+		case journal.End:
+			if run != nil {
+				run.Finished = true
+			}
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%w; give a folder that `clgap run --out` wrote", err)
+	case err != nil:
+		return nil, err
+	case run == nil:
+		return nil, fmt.Errorf("%s holds no run yet; start `clgap run --out %s` again", path, dir)
+	}
+	for _, key := range run.Plan {
+		if rec, ok := byKey[key]; ok {
+			run.Records = append(run.Records, rec)
+		}
+	}
+	return run, nil
+}

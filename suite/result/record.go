@@ -1,0 +1,114 @@
+package result
+
+// Status is what became of a variant.
+type Status string
+
+// The statuses. Only an OK record has a time.
+const (
+	OK           Status = "ok"
+	Wrong        Status = "wrong"
+	BuildFailed  Status = "build_failed"
+	LoadFailed   Status = "load_failed"
+	LaunchFailed Status = "launch_failed"
+	Crashed      Status = "crashed"
+	Timeout      Status = "timeout"
+	Unsupported  Status = "unsupported"
+)
+
+// Verdict places a ratio's interval against the least effect.
+type Verdict string
+
+// The verdicts.
+const (
+	Faster       Verdict = "faster"
+	Slower       Verdict = "slower"
+	Same         Verdict = "same"
+	Inconclusive Verdict = "inconclusive"
+)
+
+// A Record is the outcome of one variant: a kernel at some parameters, built
+// by one compiler with some flags.
+type Record struct {
+	// ID names the variant, and is the same in every run.
+	ID string `json:"id"`
+	// Key digests everything that the outcome depends on.
+	Key      string         `json:"key"`
+	Kernel   string         `json:"kernel"`
+	Params   map[string]any `json:"params"` // numbers are read back as json.Number
+	Compiler string         `json:"compiler"`
+	Flags    []string       `json:"flags"`
+	// Relaxed lists the OpenCL options that loosen numerics for this variant
+	// and for its baseline alike.
+	Relaxed []string `json:"relaxed,omitempty"`
+	// Baseline is the ID of the variant that this one is compared with. A
+	// baseline names itself.
+	Baseline string `json:"baseline"`
+	// Swept says that the variant is one of several combinations of
+	// parameters or flags, where a failure is no surprise.
+	Swept bool `json:"swept,omitempty"`
+
+	Status   Status   `json:"status"`
+	Detail   string   `json:"detail"` // the cause and remedy of any other status than OK
+	Warnings []string `json:"warnings,omitempty"`
+
+	Build      Build       `json:"build"`
+	Check      *Check      `json:"check,omitempty"`      // nil if no output was compared
+	Timing     *Timing     `json:"timing,omitempty"`     // nil unless OK and timed on real hardware
+	Comparison *Comparison `json:"comparison,omitempty"` // nil for a baseline, and unless both were timed
+}
+
+// Build says how a variant's binary was made.
+type Build struct {
+	// Commands are argument lists, run in order in a folder with the sources.
+	Commands [][]string `json:"commands,omitempty"`
+	Log      string     `json:"log,omitempty"`
+	SHA256   string     `json:"sha256,omitempty"` // of the binary
+	// Files are what the run kept of the build, relative to its folder.
+	Files     []string   `json:"files,omitempty"`
+	Resources *Resources `json:"resources,omitempty"` // nil where the toolchain tells none
+}
+
+// Resources are what a kernel takes from the hardware.
+type Resources struct {
+	Registers       int `json:"registers"`                  // per work-item; VGPRs on AMDGPU
+	ScalarRegisters int `json:"scalar_registers,omitempty"` // SGPRs on AMDGPU
+	// Spills counts spilled registers. NVIDIA reports bytes of spill stores,
+	// which count as one register for every four.
+	Spills       int `json:"spills"`
+	ScratchBytes int `json:"scratch_bytes"` // private memory per work-item
+	LocalBytes   int `json:"local_bytes"`   // statically allocated local memory per group
+}
+
+// Check says what a variant's output was compared with, and how far off it was.
+type Check struct {
+	// Reference is "expect" (the suite's values), "go" (the corpus's Go
+	// reference) or "baseline" (the baseline compiler's output). Where the
+	// outputs differ in this, it is "expect+baseline".
+	Reference string `json:"reference"`
+	// The largest errors among finite floating-point components.
+	MaxAbsError float64 `json:"max_abs_error"`
+	MaxRelError float64 `json:"max_rel_error"`
+	MaxULPError uint64  `json:"max_ulp_error"`
+}
+
+// Timing holds a variant's device times.
+type Timing struct {
+	MedianNS float64 `json:"median_ns"`
+	// RoundsNS holds the time of every timed launch, round by round.
+	RoundsNS [][]int64 `json:"rounds_ns"`
+	// SharedWith is the ID of a variant with the same binary, whose
+	// measurement this one repeats.
+	SharedWith string `json:"shared_with,omitempty"`
+}
+
+// Comparison is a variant's time over its baseline's: above 1 is slower.
+type Comparison struct {
+	Ratio   float64 `json:"ratio"`
+	Low     float64 `json:"ratio_low"` // the 95% interval
+	High    float64 `json:"ratio_high"`
+	Verdict Verdict `json:"verdict"`
+	// Identical says that both binaries have the same bytes, so the ratio is exactly 1.
+	Identical bool `json:"identical,omitempty"`
+	// Baseline holds the baseline's times in the same rounds.
+	Baseline Timing `json:"baseline"`
+}

@@ -1,0 +1,70 @@
+// Package result defines the record of a run and reads it back from the
+// results.jsonl in a run's folder. Every report is made from it.
+package result
+
+import (
+	"slices"
+	"time"
+)
+
+// A Run is a suite's outcome on one device.
+type Run struct {
+	Version   string     `json:"version"` // of clgap
+	Started   time.Time  `json:"started"`
+	Suite     string     `json:"suite"` // the file's path; empty for the embedded suite
+	Device    Device     `json:"device"`
+	Compilers []Compiler `json:"compilers"` // the first is the baseline
+	Method    Method     `json:"method"`
+	Warnings  []string   `json:"warnings,omitempty"`
+	// Plan lists the Key of every record that the finished run has, in order.
+	Plan []string `json:"plan"`
+
+	// Records are in the order of Plan. An unfinished run lacks some.
+	Records  []Record `json:"-"`
+	Finished bool     `json:"-"`
+}
+
+// Device identifies what the kernels ran on.
+type Device struct {
+	Name     string `json:"name"`
+	Kind     string `json:"kind"` // "gpu", "cpu" or "emulator"
+	Platform string `json:"platform,omitempty"`
+	Driver   string `json:"driver,omitempty"` // its version
+	Target   string `json:"target,omitempty"` // what LLVM builds for, such as "sm_90"
+}
+
+// Compiler identifies the tools behind one compiler table of the suite.
+type Compiler struct {
+	Name    string `json:"name"`
+	Kind    string `json:"kind"`
+	Version string `json:"version"`           // such as "clang 22.1.8"
+	Path    string `json:"path,omitempty"`    // the executable or shared library
+	Library string `json:"library,omitempty"` // the builtin library
+	Format  string `json:"format,omitempty"`  // of the binaries, such as "PTX"
+	// LibraryFiles maps each file of the builtin library to its SHA-256.
+	LibraryFiles map[string]string `json:"library_files,omitempty"`
+}
+
+// Method holds the settings of a measurement.
+type Method struct {
+	Seed      uint64 `json:"seed"`
+	CheckOnly bool   `json:"check_only,omitempty"` // nothing is timed
+	ColdCache bool   `json:"cold_cache,omitempty"` // the device's caches are flushed before each launch
+	// Warmup is how long a group of variants runs before it is timed.
+	Warmup time.Duration `json:"warmup_ns"`
+	// After MinRounds, a variant is timed until its interval is within
+	// ±Precision (a fraction), or it has had MaxTime on the device.
+	MinRounds int           `json:"min_rounds"`
+	Precision float64       `json:"precision"`
+	MaxTime   time.Duration `json:"max_time_ns"`
+	// LeastEffect is the smallest difference (a fraction) that is called faster or slower.
+	LeastEffect float64 `json:"least_effect"`
+}
+
+// Holds reports whether no output was wrong and no variant outside a sweep
+// failed. What a device does not support is no failure.
+func (r *Run) Holds() bool {
+	return !slices.ContainsFunc(r.Records, func(rec Record) bool {
+		return rec.Status == Wrong || !rec.Swept && rec.Status != OK && rec.Status != Unsupported
+	})
+}
