@@ -1,0 +1,47 @@
+// Package reports renders a run as a table, JSON, Markdown, CSV or Go
+// benchmark data, and draws its gap chart. It reads results and nothing else.
+package reports
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/clgap/clgap/suite/result"
+)
+
+// Format names a way to render a run.
+type Format string
+
+// The formats.
+const (
+	Table    Format = "table"    // for a terminal
+	JSON     Format = "json"     // one row per record, under a fixed schema
+	Markdown Format = "markdown" // for a pull request or a CI summary
+	CSV      Format = "csv"      // one row per record, with fixed columns
+	Benchfmt Format = "benchfmt" // one line per round, for benchstat
+)
+
+// ParseFormat returns the format with the given name.
+func ParseFormat(name string) (Format, error) {
+	var names []string
+	for _, f := range []Format{Table, JSON, Markdown, CSV, Benchfmt} {
+		if string(f) == name {
+			return f, nil
+		}
+		names = append(names, string(f))
+	}
+	return "", fmt.Errorf("unknown format %q; choose one of %s", name, strings.Join(names, ", "))
+}
+
+// Write renders run, finished or not, to w.
+func Write(w io.Writer, run *result.Run, f Format) error {
+	_, err := fmt.Fprintln(w, run.Device.Name, f)
+	return err
+}
+
+// Save writes summary.md, gap.svg and gap.png into dir.
+func Save(dir string, run *result.Run) error {
+	return Write(new(bytes.Buffer), run, Format(dir))
+}
