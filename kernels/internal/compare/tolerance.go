@@ -1,0 +1,59 @@
+package compare
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/clgap/clgap/internal/spec"
+)
+
+var defaultRel = map[spec.Scalar]float64{spec.Half: 1e-2, spec.Float: 1e-4, spec.Double: 1e-10}
+
+// tolerance returns the bounds for d's components of type s, with the default
+// spelled out. Its absolute part forgives cancellation in a reordered sum; it
+// follows the median so that one huge value cannot excuse all the others.
+func tolerance(d *spec.Data, s spec.Scalar) spec.Tolerance {
+	if !d.Check.Default {
+		return d.Check
+	}
+	r := defaultRel[s]
+	return spec.Tolerance{Rel: r, Abs: r * medianMagnitude(d, s)}
+}
+
+const (
+	probes     = 1 << 14 // a buffer with more components is sampled
+	enoughHits = 1 << 8  // a sample with fewer useful values gives way to a full scan
+)
+
+// medianMagnitude returns the median magnitude of the finite, non-zero wanted
+// values of type s (the lower of two middle ones), or 0 if there are none.
+func medianMagnitude(d *spec.Data, s spec.Scalar) float64 {
+	var magnitudes []float64
+	visit := func(index int) {
+		if scalar, at := d.Type.At(index); scalar == s {
+			if x := math.Abs(s.Float(s.Load(d.Want[at:]))); x != 0 && isFinite(x) {
+				magnitudes = append(magnitudes, x)
+			}
+		}
+	}
+	total := d.Count * len(d.Type.Components)
+	if total > probes {
+		// A stride could fall in step with the lanes or rows of the data.
+		random := rand.New(rand.NewPCG(1, 1))
+		for range probes {
+			visit(random.IntN(total))
+		}
+	}
+	if len(magnitudes) < enoughHits {
+		magnitudes = magnitudes[:0]
+		for index := range total {
+			visit(index)
+		}
+	}
+	if len(magnitudes) == 0 {
+		return 0
+	}
+	slices.Sort(magnitudes)
+	return magnitudes[(len(magnitudes)-1)/2]
+}
