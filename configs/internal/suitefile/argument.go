@@ -1,0 +1,156 @@
+package suitefile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/configs/internal/document"
+	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/spec"
+)
+
+// An argument is one entry of args before its expressions are evaluated.
+type argument struct {
+	spec.Arg
+	count  *expression   // of a local or a buffer; nil if a buffer's data fixes it
+	value  []*expression // of a scalar: one for each component
+	buffer *buffer
+}
+
+// argumentKeys lists the keys that each kind of argument takes, beyond name and its own.
+var argumentKeys = map[spec.ArgKind][]string{
+	spec.BufferArg: {"count", "access", "fill", "min", "max", "values", "file", "expect", "check"},
+	spec.ScalarArg: {"value"},
+	spec.LocalArg:  {"count"},
+}
+
+var argumentKinds = []spec.ArgKind{spec.BufferArg, spec.ScalarArg, spec.LocalArg}
+
+const argumentExample = `{ name = "x", buffer = "float", count = "n" }`
+
+func (r *reader) arguments(kernel document.Value, s *scope) []*argument {
+	check := readCheck(kernel.Get("check"), spec.Tolerance{Default: true})
+	var args []*argument
+	checkable := false
+	for i, table := range kernel.Get("args").Items() {
+		table = table.As("argument %d", i+firstArgument)
+		a := r.argument(table, s, check)
+		a.Name = fmt.Sprint("arg", i+firstArgument)
+		name := table.Get("name")
+		if name.Present() {
+			a.Name = name.Text("the argument's name, in quotes")
+		}
+		if j := slices.IndexFunc(args, func(other *argument) bool { return other.Name == a.Name }); j >= 0 {
+			name.Failf("argument %d is called %q too; rename one", j+firstArgument, a.Name)
+		}
+		checkable = checkable || a.buffer != nil && a.buffer.Access != spec.In
+		args = append(args, a)
+	}
+	if !checkable {
+		kernel.Get("args").Failf(`no buffer is an output, so nothing could be checked; give one access = "out" or "inout"`)
+	}
+	return args
+}
+
+// firstArgument is the number that messages give to a kernel's first argument.
+const firstArgument = 1
+
+func (r *reader) argument(table document.Value, s *scope, check spec.Tolerance) *argument {
+	a := &argument{Arg: spec.Arg{Pos: table.Pos(), Kind: readArgumentKind(table)}}
+	a.Type = readType(table.Get(string(a.Kind)))
+	if table.Err() != nil {
+		return a
+	}
+	if a.Kind == spec.ScalarArg {
+		a.value = s.components(table.Get("value"), a.Type)
+		return a
+	}
+	if a.Kind == spec.BufferArg {
+		a.buffer = r.buffer(table, s, a.Type, check)
+	}
+	if count := table.Get("count"); count.Present() {
+		a.count = s.expression(count)
+	} else if a.buffer == nil || a.buffer.Count == 0 {
+		count.Expected(`the number of elements, such as 1024 or "n"`)
+	}
+	return a
+}
+
+// readArgumentKind also checks that the table's keys suit the kind.
+func readArgumentKind(table document.Value) spec.ArgKind {
+	known := []string{"name"}
+	var kind spec.ArgKind
+	for _, k := range argumentKinds {
+		known = append(known, string(k))
+		for _, key := range argumentKeys[k] {
+			if !slices.Contains(known, key) {
+				known = append(known, key)
+			}
+		}
+		if v := table.Get(string(k)); v.Present() {
+			if kind != "" {
+				v.Failf("the argument is a %s already; keep one of the two keys", kind)
+			}
+			kind = k
+		}
+	}
+	table.Table(argumentExample, known...)
+	if kind == "" {
+		table.Failf(`has no type; add buffer, scalar or local, such as buffer = "float"`)
+	}
+	for _, v := range table.Entries(argumentExample) {
+		if key := v.Key(); key != "name" && key != string(kind) && !slices.Contains(argumentKeys[kind], key) {
+			v.Failf("a %s has no such setting; %s", kind, suggest.Remedy(key, argumentKeys[kind]))
+		}
+	}
+	return kind
+}
+
+// foreignTypes gives OpenCL C's names for those of NumPy and C.
+var foreignTypes = map[string]string{
+	"float32": "float", "float64": "double",
+	"int32": "int", "int64": "long", "uint32": "uint", "uint64": "ulong",
+	"int8_t": "char", "int16_t": "short", "int32_t": "int", "int64_t": "long",
+	"uint8_t": "uchar", "uint16_t": "ushort", "uint32_t": "uint", "uint64_t": "ulong",
+	"unsigned": "uint", "unsigned char": "uchar", "unsigned short": "ushort",
+	"unsigned int": "uint", "unsigned long": "ulong", "size_t": "ulong",
+}
+
+func readType(v document.Value) spec.Type {
+	name := v.Text(`a type in quotes, such as "float" or "uint4"`)
+	t, ok := spec.ParseType(name)
+	if ok {
+		return t
+	}
+	var scalars, all []string
+	for _, s := range spec.Scalars {
+		scalars = append(scalars, string(s))
+		for _, lanes := range []string{"", "2", "3", "4", "8", "16"} {
+			all = append(all, string(s)+lanes)
+		}
+	}
+	near, ok := foreignTypes[name]
+	if !ok {
+		near, ok = suggest.Nearest(name, all)
+	}
+	if ok {
+		v.Failf("unknown type %q; did you mean %q?", name, near)
+	} else {
+		v.Failf("unknown type %q; use %s, or a vector such as float4", name, strings.Join(scalars, ", "))
+	}
+	return t
+}
+
+func (s *scope) components(v document.Value, t spec.Type) []*expression {
+	var components []*expression
+	for _, item := range v.Items() {
+		components = append(components, s.datum(item))
+	}
+	if !v.Present() {
+		v.Expected("a number or an expression, or a list of them for a vector")
+	} else if len(components) != len(t.Components) {
+		v.Failf("wrong number of components (%d); give %d for a %s", len(components), len(t.Components), t.Name)
+	}
+	return components
+}

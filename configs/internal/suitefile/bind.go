@@ -1,0 +1,191 @@
+package suitefile
+
+import (
+	"fmt"
+	"math/big"
+	"strings"
+
+	"github.com/clgap/clgap/configs/internal/formula"
+	"github.com/clgap/clgap/internal/spec"
+)
+
+// bind is spec.Kernel.Bind. Its cases share their types, Fill.Data and Expect,
+// which nobody may change.
+func (t *template) bind(device spec.DeviceKind, values []any) (*spec.Case, error) {
+	if len(values) != len(t.params) {
+		return nil, fmt.Errorf("%v: kernel %q has %d parameters, and was given %d values", t.kernel.Pos, t.kernel.Name, len(t.params), len(values))
+	}
+	c, err := t.evaluate(device, values)
+	if c == nil {
+		return nil, err
+	}
+	c.Params = make(map[string]any, len(values))
+	for i, value := range values {
+		name := t.params[i].Name
+		c.Params[name] = value
+		c.Defines = append(c.Defines, "-D"+name+"="+macro(value))
+	}
+	return c, nil
+}
+
+// rehearse binds with no parameter set, to find at load every fault that does
+// not depend on one.
+func (t *template) rehearse() error {
+	for _, device := range deviceKinds {
+		if _, err := t.evaluate(device, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *template) evaluate(device spec.DeviceKind, values []any) (*spec.Case, error) {
+	b := &binding{vars: t.varsOn(device), values: make(map[string]any, len(t.names))}
+	for i, value := range values {
+		b.values[t.params[i].Name] = value
+	}
+	// A false clause outweighs another's failure, so their order is free.
+	for _, clause := range t.where {
+		if b.rulesOut(clause) {
+			return nil, nil
+		}
+	}
+	for _, name := range t.names {
+		_, err := b.Lookup(name)
+		b.fail(err)
+	}
+	c := &spec.Case{Kernel: t.kernel, Vars: b.values}
+	c.Steps = []spec.Step{b.step(&t.launch, c)}
+	if b.err != nil {
+		return nil, t.atCase(b.err, device, values)
+	}
+	return c, nil
+}
+
+// atCase adds to err the parameters and the sizes that it arose with.
+func (t *template) atCase(err error, device spec.DeviceKind, values []any) error {
+	var settings []string
+	for i, value := range values {
+		settings = append(settings, t.params[i].Name+"="+formula.Format(value))
+	}
+	if t.sizes[device] != nil {
+		settings = append(settings, "sizes."+string(device))
+	}
+	if len(settings) == 0 {
+		return err
+	}
+	return fmt.Errorf("%w (at %s)", err, strings.Join(settings, ", "))
+}
+
+// step evaluates l, and adds its buffers to c.
+func (b *binding) step(l *launch, c *spec.Case) spec.Step {
+	step := spec.Step{
+		Entry:  l.entry,
+		Global: b.extents(l.global),
+		Local:  b.extents(l.local),
+		Args:   make([]spec.Arg, len(l.args)),
+	}
+	for _, e := range l.offset {
+		offset, _ := b.size(e, 0, maxSize)
+		step.Offset = append(step.Offset, offset)
+	}
+	for i, a := range l.args {
+		arg := a.Arg
+		switch a.Kind {
+		case spec.BufferArg:
+			arg.Buffer = len(c.Buffers)
+			c.Buffers = append(c.Buffers, b.buffer(a))
+		case spec.LocalArg:
+			arg.Count, _ = b.size(a.count, 1, maxSize/a.Type.Size)
+		case spec.ScalarArg:
+			arg.Value = make([]byte, a.Type.Size)
+			for j, component := range a.Type.Components {
+				_, bits, _ := b.number(a.value[j], component.Scalar)
+				component.Scalar.Store(arg.Value[component.Offset:], bits)
+			}
+		}
+		step.Args[i] = arg
+	}
+	return step
+}
+
+// extents evaluates a range, whose product is at most maxSize.
+func (b *binding) extents(dimensions []*expression) []int {
+	var extents []int
+	room := maxSize
+	for _, e := range dimensions {
+		n, _ := b.size(e, 1, room)
+		extents = append(extents, n)
+		room /= max(n, 1)
+	}
+	return extents
+}
+
+func (b *binding) buffer(a *argument) spec.Buffer {
+	buffer := a.buffer.Buffer
+	buffer.Name = a.Name
+	if a.count != nil {
+		count, ok := b.size(a.count, 1, maxSize/a.Type.Size)
+		if ok && buffer.Count != 0 && count != buffer.Count {
+			b.fail(a.count.Errorf("%s differs from the %d %s elements in %s; make them agree, or leave count out",
+				a.count.gives(count), buffer.Count, a.Type.Name, a.buffer.countKey))
+		}
+		buffer.Count = count
+	}
+	scalar := a.Type.Components[0].Scalar
+	switch buffer.Fill.Kind {
+	case spec.Constant:
+		buffer.Fill.Value, _, _ = b.number(a.buffer.constant, scalar)
+	case spec.Random:
+		buffer.Fill.Min, buffer.Fill.Max = b.bounds(a.buffer.min, a.buffer.max, scalar)
+	}
+	return buffer
+}
+
+// bounds evaluates a random fill's min and max, either of which may be nil. A
+// lone one must leave room on the side of the other's default.
+func (b *binding) bounds(minimum, maximum *expression, s spec.Scalar) (low, high *spec.Number) {
+	low, high = b.bound(minimum, s), b.bound(maximum, s)
+	defaultMax := 100.0
+	if s.IsFloat() {
+		defaultMax = 1
+	}
+	switch {
+	case low != nil && high != nil && above(*low, *high):
+		b.fail(minimum.Errorf("%v is above max, %v; swap them", low, high))
+	case low != nil && maximum == nil && low.Float >= defaultMax:
+		b.fail(minimum.Errorf("%v is not below the default max, %v; give max too", low, defaultMax))
+	case high != nil && minimum == nil && high.Float <= 0:
+		b.fail(maximum.Errorf("%v is not above the default min, 0; give min too", high))
+	}
+	return low, high
+}
+
+func (b *binding) bound(e *expression, s spec.Scalar) *spec.Number {
+	if e == nil {
+		return nil
+	}
+	n, _, ok := b.number(e, s)
+	if !ok {
+		return nil
+	}
+	if !finite(n) {
+		b.fail(e.Errorf("%v cannot bound a random fill; give a finite number", n))
+		return nil
+	}
+	return &n
+}
+
+// above compares finite numbers exactly.
+func above(a, b spec.Number) bool {
+	if a.Float != b.Float {
+		return a.Float > b.Float
+	}
+	exact := func(n spec.Number) *big.Float {
+		if n.Int != nil {
+			return new(big.Float).SetInt(n.Int)
+		}
+		return big.NewFloat(n.Float)
+	}
+	return exact(a).Cmp(exact(b)) > 0
+}

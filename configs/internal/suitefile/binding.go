@@ -1,0 +1,120 @@
+package suitefile
+
+import (
+	"errors"
+
+	"github.com/clgap/clgap/configs/internal/document"
+	"github.com/clgap/clgap/configs/internal/formula"
+	"github.com/clgap/clgap/internal/spec"
+)
+
+// maxSize bounds a buffer's bytes and a range's work-items: far above any
+// device's limit, and far below where arithmetic on them would overflow.
+const maxSize = 1 << 48
+
+// errUnbound stops an expression that needs a parameter while none has a value.
+var errUnbound = errors.New("a parameter has no value")
+
+// A binding evaluates expressions for one case. A method that has no result
+// returns false, and leaves the first real error in err.
+type binding struct {
+	vars   map[string]*expression
+	values map[string]any // the params, and the vars evaluated so far
+	err    error
+}
+
+// Lookup evaluates a var on first use, so that where can rule a case out
+// before a var that it does not need fails.
+func (b *binding) Lookup(name string) (any, error) {
+	if value, ok := b.values[name]; ok {
+		return value, nil
+	}
+	e, ok := b.vars[name]
+	if !ok {
+		return nil, errUnbound
+	}
+	value, err := b.evaluate(e)
+	if err == nil {
+		b.values[name] = value
+	}
+	return value, err
+}
+
+// evaluate places an error at the innermost expression that it came from.
+func (b *binding) evaluate(e *expression) (any, error) {
+	value, err := e.formula.Eval(b)
+	if _, placed := errors.AsType[*document.Error](err); err == nil || placed || errors.Is(err, errUnbound) {
+		return value, err
+	}
+	return nil, e.Errorf("in %q: %v", e.Scalar(), err)
+}
+
+func (b *binding) fail(err error) {
+	if b.err == nil && !errors.Is(err, errUnbound) {
+		b.err = err
+	}
+}
+
+func (b *binding) value(e *expression) (any, bool) {
+	value, err := b.evaluate(e)
+	b.fail(err)
+	return value, err == nil
+}
+
+// rulesOut reports whether clause is known to be false.
+func (b *binding) rulesOut(clause *expression) bool {
+	value, ok := b.value(clause)
+	if !ok {
+		return false
+	}
+	holds, ok := value.(bool)
+	if !ok {
+		b.fail(clause.Errorf("%s is neither true nor false; compare it with something", clause.gives(value)))
+	}
+	return ok && !holds
+}
+
+// size returns e as a whole number from least to most.
+func (b *binding) size(e *expression, least, most int) (int, bool) {
+	value, ok := b.value(e)
+	if !ok {
+		return 0, false
+	}
+	n, whole := formula.Whole(value)
+	f, isFloat := value.(float64)
+	switch {
+	case !whole && !isFloat:
+		b.failNotNumber(e, value)
+	case f > float64(most) || whole && n > int64(most):
+		b.fail(e.Errorf("%s is more than any device can take; give at most %d", e.gives(value), most))
+	case !whole:
+		b.fail(e.Errorf("%s is not a whole number; use ceil, floor or roundup, or rule the case out with where", e.gives(value)))
+	case n < int64(least):
+		b.fail(e.Errorf("%s is too small; give at least %d", e.gives(value), least))
+	default:
+		return int(n), true
+	}
+	return 0, false
+}
+
+// number returns e, which s must be able to hold, and its bits in s.
+func (b *binding) number(e *expression, s spec.Scalar) (spec.Number, uint64, bool) {
+	value, ok := b.value(e)
+	if !ok {
+		return spec.Number{}, 0, false
+	}
+	n, ok := toNumber(value)
+	if !ok {
+		b.failNotNumber(e, value)
+		return n, 0, false
+	}
+	bits, err := s.Bits(n)
+	if err != nil {
+		b.fail(e.Errorf("%v; %s", err, fitRemedy))
+	}
+	return n, bits, err == nil
+}
+
+func (b *binding) failNotNumber(e *expression, value any) {
+	b.fail(e.Errorf("%s is not a number; choose one with CONDITION ? 1 : 0", e.gives(value)))
+}

@@ -1,0 +1,155 @@
+package suitefile
+
+import (
+	"os"
+	"slices"
+
+	"github.com/clgap/clgap/configs/internal/document"
+	"github.com/clgap/clgap/configs/internal/npyfile"
+	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/spec"
+)
+
+// A buffer is a spec.Buffer before its expressions are evaluated. Its Count is
+// zero unless data fixes it.
+type buffer struct {
+	spec.Buffer
+	countKey           string // the key whose data fixed Count
+	constant, min, max *expression
+}
+
+// fitRemedy follows a complaint from spec.Scalar.Bits.
+const fitRemedy = "change the value or the type"
+
+func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.Tolerance) *buffer {
+	b := &buffer{Buffer: spec.Buffer{Type: t, Access: spec.In, Check: readCheck(table.Get("check"), check)}}
+	if access := table.Get("access"); access.Present() {
+		b.Access = spec.Access(access.Choice(string(spec.In), string(spec.Out), string(spec.InOut)))
+	}
+	refuseContradictions(table, b)
+	switch values, file := table.Get("values"), table.Get("file"); {
+	case values.Present():
+		b.Fill = spec.Fill{Kind: spec.Given, Data: encodeList(values, t)}
+		b.countKey = "values"
+	case file.Present():
+		b.Fill = spec.Fill{Kind: spec.Given, Data: r.array(file, t)}
+		b.countKey = "file"
+	case b.Access != spec.Out:
+		b.readFill(table, s)
+	}
+	b.Count = len(b.Fill.Data) / t.Size
+
+	expect := table.Get("expect")
+	if !expect.Present() {
+		return b
+	}
+	if _, isFile := expect.Scalar().(string); isFile {
+		b.Expect = r.array(expect, t)
+	} else {
+		b.Expect = encodeList(expect, t)
+	}
+	if count := len(b.Expect) / t.Size; b.Count == 0 {
+		b.Count, b.countKey = count, "expect"
+	} else if count != b.Count {
+		expect.Failf("has %d elements, but %s has %d; give both the same length", count, b.countKey, b.Count)
+	}
+	return b
+}
+
+func refuseContradictions(table document.Value, b *buffer) {
+	refuse := func(why string, keys ...string) {
+		for _, key := range keys {
+			if v := table.Get(key); v.Present() {
+				v.Failf("%s", why)
+			}
+		}
+	}
+	switch b.Access {
+	case spec.Out:
+		refuse(`an "out" buffer has no first content; remove this key, or set access = "inout"`, "fill", "min", "max", "values", "file")
+	case spec.In:
+		refuse(`an "in" buffer is no output; remove this key, or set access = "out" or "inout"`, "expect", "check")
+	}
+	if !b.Type.Components[0].Scalar.IsFloat() {
+		refuse("integers are compared exactly; remove this key", "check")
+	}
+	if table.Get("values").Present() {
+		refuse("values gives the content already; remove one of the two", "file", "fill", "min", "max")
+	}
+	if table.Get("file").Present() {
+		refuse("file gives the content already; remove one of the two", "fill", "min", "max")
+	}
+	if fill := table.Get("fill"); fill.Present() && fill.Scalar() != string(spec.Random) {
+		refuse(`only a random fill has bounds; remove this key, or set fill = "random"`, "min", "max")
+	}
+}
+
+func (b *buffer) readFill(table document.Value, s *scope) {
+	fill := table.Get("fill")
+	switch word, _ := fill.Scalar().(string); {
+	case !fill.Present() || word == string(spec.Random):
+		b.Fill.Kind = spec.Random
+		b.min, b.max = s.datum(table.Get("min")), s.datum(table.Get("max"))
+	case word == string(spec.Iota):
+		b.Fill.Kind = spec.Iota
+	case fill.Scalar() == nil:
+		fill.Expected(`"random", "iota" or one number; a list belongs in values`)
+	case identifier.MatchString(word) && !slices.Contains(s.names, word):
+		if near, ok := suggest.Nearest(word, append([]string{string(spec.Random), string(spec.Iota)}, s.names...)); ok {
+			fill.Failf("unknown value %q; did you mean %q?", word, near)
+		} else {
+			fill.Failf(`unknown value %q; use "random", "iota" or a number`, word)
+		}
+	default:
+		b.Fill.Kind, b.constant = spec.Constant, s.datum(fill)
+	}
+}
+
+// encodeList lays a flat list of components out as elements of t.
+func encodeList(v document.Value, t spec.Type) []byte {
+	items, lanes := v.Items(), len(t.Components)
+	if len(items) == 0 || len(items)%lanes != 0 {
+		v.Failf("holds %d numbers; give %d for each %s, and at least one element", len(items), lanes, t.Name)
+		return nil
+	}
+	data := make([]byte, len(items)/lanes*t.Size)
+	for i, item := range items {
+		n, ok := literal(item)
+		if !ok {
+			item.Expected("a flat list of numbers")
+		}
+		scalar, offset := t.At(i)
+		bits, err := scalar.Bits(n)
+		if err != nil {
+			item.Failf("%v; %s", err, fitRemedy)
+		}
+		scalar.Store(data[offset:], bits)
+	}
+	return data
+}
+
+type arrayKey struct{ path, typeName string }
+
+// array returns the .npy file that v names, as elements of t.
+func (r *reader) array(v document.Value, t spec.Type) []byte {
+	name := v.Text(`the path of a NumPy file, such as "x.npy"`)
+	if r.embedded() {
+		v.Failf("the corpus has no data files; list the numbers instead")
+		return nil
+	}
+	key := arrayKey{r.absolute(name), t.Name}
+	if data, ok := r.arrays[key]; ok {
+		return data
+	}
+	file, err := os.ReadFile(key.path)
+	if err != nil {
+		failUnreadable(v, name, err)
+		return nil
+	}
+	data, err := npyfile.Decode(file, t)
+	if err != nil {
+		v.Failf("%q %v", name, err)
+	}
+	r.arrays[key] = data
+	return data
+}

@@ -1,0 +1,162 @@
+package suitefile
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/clgap/clgap/configs/internal/document"
+	"github.com/clgap/clgap/configs/internal/formula"
+	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/spec"
+)
+
+var deviceKinds = []spec.DeviceKind{spec.GPU, spec.CPU, spec.Emulator}
+
+// A scope holds the names that a kernel's expressions may use.
+type scope struct {
+	params []spec.Param
+	names  []string // params and then vars, in file order
+	vars   map[string]*expression
+	// sizes holds, for each kind of device that overrides any, all the vars.
+	sizes map[spec.DeviceKind]map[string]*expression
+}
+
+func (s *scope) varsOn(device spec.DeviceKind) map[string]*expression {
+	if vars, ok := s.sizes[device]; ok {
+		return vars
+	}
+	return s.vars
+}
+
+func readScope(kernel document.Value) scope {
+	s := scope{vars: map[string]*expression{}, sizes: map[spec.DeviceKind]map[string]*expression{}}
+	for _, v := range kernel.Get("params").Entries("{ WG = [64, 128] }") {
+		s.declare(v)
+		s.params = append(s.params, readParam(v))
+	}
+	vars := kernel.Get("vars").Entries("{ n = 1024 }")
+	for _, v := range vars {
+		s.declare(v)
+	}
+	for _, v := range vars {
+		s.vars[v.Key()] = s.expression(v)
+	}
+	s.refuseCycles(s.vars)
+	s.readSizes(kernel.Get("sizes"))
+	return s
+}
+
+func (s *scope) declare(v document.Value) {
+	switch name := v.Key(); {
+	case !identifier.MatchString(name):
+		v.Failf("%q cannot be a name; use letters, digits and _, with no digit first", name)
+	case slices.Contains(s.names, name):
+		v.Failf("%s is in params too; remove one", name)
+	default:
+		s.names = append(s.names, name)
+	}
+}
+
+func (s *scope) readSizes(sizes document.Value) {
+	var kinds []string
+	for _, device := range deviceKinds {
+		kinds = append(kinds, string(device))
+	}
+	sizes.Table("{ cpu = { n = 1024 } }", kinds...)
+	for _, device := range deviceKinds {
+		vars := maps.Clone(s.vars)
+		for _, v := range sizes.Get(string(device)).Entries("{ n = 1024 }") {
+			if s.vars[v.Key()] == nil {
+				remedy := "define it there first"
+				if near, ok := suggest.Nearest(v.Key(), slices.Sorted(maps.Keys(s.vars))); ok {
+					remedy = "did you mean " + strconv.Quote(near) + "?"
+				}
+				v.Failf("overrides nothing in vars; %s", remedy)
+				continue
+			}
+			vars[v.Key()] = s.expression(v)
+			s.sizes[device] = vars
+		}
+		s.refuseCycles(vars)
+	}
+}
+
+func (s *scope) refuseCycles(vars map[string]*expression) {
+	done := map[string]bool{}
+	var visit func(name string, path []string)
+	visit = func(name string, path []string) {
+		e := vars[name]
+		if e == nil || done[name] {
+			return
+		}
+		if start := slices.Index(path, name); start >= 0 {
+			e.Failf("depends on itself (%s -> %s); give one of these a number", strings.Join(path[start:], " -> "), name)
+			return
+		}
+		for _, used := range e.formula.Uses {
+			visit(used, append(path, name))
+		}
+		done[name] = true
+	}
+	for _, name := range s.names {
+		visit(name, nil)
+	}
+}
+
+func readParam(v document.Value) spec.Param {
+	param := spec.Param{Name: v.Key()}
+	seen := map[string]bool{}
+	for _, item := range v.Items() {
+		value := item.Scalar()
+		if value == nil {
+			item.Expected("a number, true, false or a string")
+		}
+		text := macro(value)
+		if seen[text] {
+			item.Failf("%s is listed twice; remove one", formula.Format(value))
+		}
+		seen[text] = true
+		param.Values = append(param.Values, value)
+	}
+	if len(param.Values) == 0 {
+		v.Failf("the list is empty; give at least one value")
+	}
+	return param
+}
+
+// macro writes a parameter's value in C.
+func macro(value any) string {
+	switch v := value.(type) {
+	case int64:
+		return strconv.FormatInt(v, 10)
+	case float64:
+		return floatMacro(v)
+	case bool:
+		if v {
+			return "1"
+		}
+		return "0"
+	default:
+		text, _ := value.(string)
+		return text
+	}
+}
+
+func floatMacro(f float64) string {
+	switch {
+	case math.IsNaN(f):
+		return "NAN"
+	case math.IsInf(f, 1):
+		return "INFINITY"
+	case math.IsInf(f, -1):
+		return "-INFINITY"
+	}
+	text := strconv.FormatFloat(f, 'g', -1, 64)
+	if !strings.ContainsAny(text, ".e") {
+		text += ".0"
+	}
+	return text
+}

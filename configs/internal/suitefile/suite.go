@@ -1,0 +1,110 @@
+// Package suitefile gives a suite file its meaning. Reading checks the tables
+// and compiles their expressions; binding evaluates them for one case.
+package suitefile
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/clgap/clgap/configs/internal/document"
+	"github.com/clgap/clgap/configs/internal/words"
+	"github.com/clgap/clgap/internal/spec"
+)
+
+var defaultTimeout = spec.Timeout{Build: 2 * time.Minute, Launch: 10 * time.Second}
+
+// Read returns the suite that text describes. Errors call it file. Relative
+// paths start from the absolute folder dir, which is empty for the corpus.
+func Read(file, dir string, text []byte) (*spec.Suite, error) {
+	root, err := document.Parse(file, text)
+	if err != nil {
+		return nil, err
+	}
+	root.Table("", "kernel", "compiler", "timeout")
+	r := &reader{dir: dir, arrays: map[arrayKey][]byte{}}
+	suite := &spec.Suite{Path: file, Dir: dir}
+	timeout := readTimeout(root.Get("timeout"), defaultTimeout)
+	for _, table := range root.Get("kernel").Entries("[kernel.NAME]") {
+		kernel, err := r.kernel(table, timeout)
+		if err != nil {
+			return nil, err
+		}
+		suite.Kernels = append(suite.Kernels, kernel)
+	}
+	if len(suite.Kernels) == 0 {
+		root.Failf("there is no kernel; add a [kernel.NAME] table, or write one with clgap init")
+	}
+	for _, table := range root.Get("compiler").Entries("[compiler.NAME]") {
+		suite.Compilers = append(suite.Compilers, r.compiler(table))
+	}
+	if len(suite.Compilers) == 0 {
+		suite.Compilers = DefaultCompilers(file)
+	}
+	if err := root.Err(); err != nil {
+		return nil, err
+	}
+	return suite, nil
+}
+
+// A reader holds what the tables of one file share.
+type reader struct {
+	dir    string
+	arrays map[arrayKey][]byte // the .npy files read so far
+}
+
+func (r *reader) embedded() bool { return r.dir == "" }
+
+func (r *reader) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(r.dir, path)
+}
+
+// failUnreadable records that the file which v names gave err.
+func failUnreadable(v document.Value, name string, err error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	v.Failf("cannot read %q: %v; give a file's path, relative to the suite file", name, err)
+}
+
+// readTimeout returns timeout with the deadlines that v sets.
+func readTimeout(v document.Value, timeout spec.Timeout) spec.Timeout {
+	v.Table(`{ build = "2m", launch = "10s" }`, "build", "launch")
+	return spec.Timeout{
+		Build:  readDuration(v.Get("build"), timeout.Build),
+		Launch: readDuration(v.Get("launch"), timeout.Launch),
+	}
+}
+
+func readDuration(v document.Value, fallback time.Duration) time.Duration {
+	if !v.Present() {
+		return fallback
+	}
+	text, _ := v.Scalar().(string)
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		v.Expected(`a positive time with a unit, in quotes, such as "500ms", "10s" or "2m"`)
+	}
+	return d
+}
+
+// readOptions splits a string, or each of a list of them, into single arguments.
+func readOptions(v document.Value) []string {
+	var options []string
+	for _, item := range v.Items() {
+		text, ok := item.Scalar().(string)
+		if !ok {
+			item.Expected(`compiler options in quotes, such as "-DFAST=1"`)
+		}
+		split, err := words.Split(text)
+		if err != nil {
+			item.Failf("in %q: %v", text, err)
+		}
+		options = append(options, split...)
+	}
+	return options
+}

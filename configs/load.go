@@ -1,0 +1,63 @@
+// Package configs loads suite files, whose format docs/suite-format.md describes.
+package configs
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/clgap/clgap/configs/internal/suitefile"
+	"github.com/clgap/clgap/internal/spec"
+)
+
+// A Suite is a loaded and checked suite file. It is opaque: hand it to package
+// suite. It never changes, and is safe for concurrent use.
+type Suite = spec.Sealed
+
+// Load reads the suite file at path and the data files that it names. An error
+// in the file starts with path and the line.
+func Load(path string) (*Suite, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the suite file: %w; name a TOML file, or write one with clgap init", err)
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the folder of %s: %w", path, err)
+	}
+	suite, err := suitefile.Read(path, dir, text)
+	if err != nil {
+		return nil, err
+	}
+	return spec.Seal(suite), nil
+}
+
+//go:embed corpus/*.toml
+var corpus embed.FS
+
+// Embedded returns the suite that is built into clgap: every kernel of the
+// corpus, in name order, and the default compilers.
+func Embedded() (*Suite, error) {
+	files, err := fs.Glob(corpus, "corpus/*.toml")
+	if err != nil {
+		return nil, err
+	}
+	suite := &spec.Suite{Compilers: suitefile.DefaultCompilers("corpus")}
+	for _, file := range files {
+		text, err := corpus.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		part, err := suitefile.Read(file, "", text)
+		if err != nil {
+			return nil, err
+		}
+		suite.Kernels = append(suite.Kernels, part.Kernels...)
+	}
+	slices.SortFunc(suite.Kernels, func(a, b *spec.Kernel) int { return cmp.Compare(a.Name, b.Name) })
+	return spec.Seal(suite), nil
+}
