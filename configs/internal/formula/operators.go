@@ -195,7 +195,7 @@ func equal(a, b any) (bool, error) {
 	_, aBool := a.(bool)
 	_, bBool := b.(bool)
 	if aBool && isNumber(b) || bBool && isNumber(a) {
-		return false, fmt.Errorf("%v and %v cannot be compared; use the condition alone, or after !", a, b)
+		return false, fmt.Errorf("%v and %v cannot be compared; write FLAG or !FLAG", a, b)
 	}
 	return a == b, nil
 }

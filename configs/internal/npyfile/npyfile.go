@@ -29,9 +29,9 @@ func Decode(file []byte, t spec.Type) ([]byte, error) {
 	if code, name := dtype(scalar); strings.TrimLeft(descr, "<>|=") != code {
 		return nil, fmt.Errorf("has dtype %s, but %s needs %s; save it with astype(%q), or change the buffer's type", descr, t.Name, name, name)
 	}
-	length, longAxes := big.NewInt(1), 0
+	size, longAxes := big.NewInt(int64(width)), 0
 	for _, extent := range header.Descr.Shape {
-		length.Mul(length, big.NewInt(int64(extent)))
+		size.Mul(size, big.NewInt(int64(extent)))
 		if extent > 1 {
 			longAxes++
 		}
@@ -40,8 +40,8 @@ func Decode(file []byte, t spec.Type) ([]byte, error) {
 	switch {
 	case header.Descr.Fortran && longAxes > 1:
 		return nil, errors.New(`is in Fortran order; save a.ravel("C") for rows first, or a.ravel("F") for columns first`)
-	case len(body)%width != 0 || length.Cmp(big.NewInt(int64(n))) != 0:
-		return nil, fmt.Errorf("has %d bytes for %v numbers of %d bytes; write it again", len(body), length, width)
+	case size.Cmp(big.NewInt(int64(len(body)))) != 0:
+		return nil, fmt.Errorf("has %d bytes of data where its shape needs %v; write it again", len(body), size)
 	case n == 0 || n%lanes != 0:
 		return nil, fmt.Errorf("holds %d numbers; give %d for each %s, and at least one element", n, lanes, t.Name)
 	}

@@ -150,7 +150,7 @@ func (s *scope) components(v document.Value, t spec.Type) []*expression {
 	if !v.Present() {
 		v.Expected("a number or an expression, or a list of them for a vector")
 	} else if len(components) != len(t.Components) {
-		v.Failf("wrong number of components (%d); give %d for a %s", len(components), len(t.Components), t.Name)
+		v.Failf("wrong number of components (%d); give %d for %s", len(components), len(t.Components), t.Name)
 	}
 	return components
 }

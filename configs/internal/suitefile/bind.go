@@ -3,6 +3,7 @@ package suitefile
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/configs/internal/formula"
@@ -45,10 +46,8 @@ func (t *template) evaluate(device spec.DeviceKind, values []any) (*spec.Case, e
 		b.values[t.params[i].Name] = value
 	}
 	// A false clause outweighs another's failure, so their order is free.
-	for _, clause := range t.where {
-		if b.rulesOut(clause) {
-			return nil, nil
-		}
+	if slices.ContainsFunc(t.where, b.rulesOut) {
+		return nil, nil
 	}
 	for _, name := range t.names {
 		_, err := b.Lookup(name)
@@ -142,21 +141,11 @@ func (b *binding) buffer(a *argument) spec.Buffer {
 	return buffer
 }
 
-// bounds evaluates a random fill's min and max, either of which may be nil. A
-// lone one must leave room on the side of the other's default.
+// bounds evaluates a random fill's min and max, either of which may be nil.
 func (b *binding) bounds(minimum, maximum *expression, s spec.Scalar) (low, high *spec.Number) {
 	low, high = b.bound(minimum, s), b.bound(maximum, s)
-	defaultMax := 100.0
-	if s.IsFloat() {
-		defaultMax = 1
-	}
-	switch {
-	case low != nil && high != nil && above(*low, *high):
+	if low != nil && high != nil && above(*low, *high) {
 		b.fail(minimum.Errorf("%v is above max, %v; swap them", low, high))
-	case low != nil && maximum == nil && low.Float >= defaultMax:
-		b.fail(minimum.Errorf("%v is not below the default max, %v; give max too", low, defaultMax))
-	case high != nil && minimum == nil && high.Float <= 0:
-		b.fail(maximum.Errorf("%v is not above the default min, 0; give min too", high))
 	}
 	return low, high
 }
