@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/clgap/clgap/reports/internal/view"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -37,11 +38,27 @@ func ParseFormat(name string) (Format, error) {
 
 // Write renders run, finished or not, to w.
 func Write(w io.Writer, run *result.Run, f Format) error {
-	_, err := fmt.Fprintln(w, run.Device.Name, f)
-	return err
+	if _, err := ParseFormat(string(f)); err != nil {
+		return err
+	}
+	var b bytes.Buffer
+	err := renderers[f](&b, view.New(run))
+	if err == nil {
+		_, err = b.WriteTo(w)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the %s report: %w", f, err)
+	}
+	return nil
 }
 
-// Save writes summary.md, gap.svg and gap.png into dir.
-func Save(dir string, run *result.Run) error {
-	return Write(new(bytes.Buffer), run, Format(dir))
+// A renderer appends one form of a run to a buffer.
+type renderer func(*bytes.Buffer, *view.View) error
+
+var renderers = map[Format]renderer{
+	Table:    writeTable,
+	JSON:     writeJSON,
+	Markdown: writeMarkdown,
+	CSV:      writeCSV,
+	Benchfmt: writeBenchfmt,
 }

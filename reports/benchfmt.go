@@ -1,0 +1,85 @@
+package reports
+
+import (
+	"bytes"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+
+	"github.com/clgap/clgap/reports/internal/plain"
+	"github.com/clgap/clgap/reports/internal/view"
+)
+
+var (
+	// Readers take such an end of a name, as in "llvm-22", for GOMAXPROCS.
+	procsSuffix = regexp.MustCompile(`-\d+$`)
+	// These would end a name or a part of it, or are not printable.
+	unsafeInName = regexp.MustCompile(`[/%\pZ\pC]`)
+)
+
+func writeBenchfmt(b *bytes.Buffer, v *view.View) error {
+	// Readers skip these lines, which keep a short file from passing for a whole one.
+	for _, sentence := range v.Headline() {
+		fmt.Fprintf(b, "# %s\n", plain.Line(sentence))
+	}
+	var config []benchfmt.Config
+	for _, f := range []view.Fact{{Name: "device", Text: v.Run.Device.Name}, {Name: "driver", Text: v.Run.Device.Driver}} {
+		if f.Text != "" {
+			config = append(config, benchfmt.Config{Key: f.Name, Value: []byte(plain.Line(f.Text)), File: true})
+		}
+	}
+	suffix := ""
+	if slices.ContainsFunc(v.Rows, func(r *view.Row) bool { return procsSuffix.MatchString(benchmarkName(r)) }) {
+		suffix = "-1" // on every name, so that the rows still pair up
+	}
+	w := benchfmt.NewWriter(b)
+	for _, r := range v.Rows {
+		if r.Timing == nil {
+			continue
+		}
+		name := benchfmt.Name(benchmarkName(r) + suffix)
+		for _, round := range r.Timing.RoundsNS {
+			if len(round) == 0 {
+				continue
+			}
+			values := []benchfmt.Value{{Value: median(round), Unit: "ns/op"}}
+			if err := w.Write(&benchfmt.Result{Config: config, Name: name, Iters: len(round), Values: values}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// benchmarkName differs from the baseline's in /compiler alone, so flags that
+// vary go into that key's value.
+func benchmarkName(r *view.Row) string {
+	parts := []string{"Gap", "kernel=" + r.Kernel}
+	for _, p := range r.ParamList() {
+		if p.Name == "kernel" || p.Name == "compiler" || p.Name == "relaxed" {
+			p.Name = "param." + p.Name
+		}
+		parts = append(parts, p.Name+"="+p.Text)
+	}
+	if len(r.Relaxed) > 0 {
+		parts = append(parts, "relaxed="+strings.Join(r.Relaxed, ","))
+	}
+	compiler := []string{r.Compiler}
+	if r.Set != nil {
+		compiler = append(compiler, r.Set.Own...)
+	}
+	parts = append(parts, "compiler="+strings.Join(compiler, ","))
+	for i, part := range parts {
+		parts[i] = unsafeInName.ReplaceAllStringFunc(strings.ToValidUTF8(part, "?"), url.PathEscape)
+	}
+	return strings.Join(parts, "/")
+}
+
+func median(times []int64) float64 {
+	sorted := slices.Sorted(slices.Values(times))
+	return (float64(sorted[(len(sorted)-1)/2]) + float64(sorted[len(sorted)/2])) / 2
+}

@@ -1,0 +1,164 @@
+// Package chart draws the gap chart: each ratio with its interval, on a log
+// axis around 1.
+package chart
+
+import (
+	"bytes"
+	"image/color"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/clgap/clgap/reports/internal/view"
+)
+
+// The layout, in points.
+const (
+	margin     vg.Length = 16
+	gutter     vg.Length = 10
+	lineHeight vg.Length = 15
+	rowHeight  vg.Length = 19
+	axisHeight vg.Length = 18
+	fieldWidth vg.Length = 430
+	maxLabel   vg.Length = 280
+	maxNote    vg.Length = 230
+)
+
+// SVG writes the chart of v.
+func SVG(b *bytes.Buffer, v *view.View) error {
+	ch := layOut(v)
+	canvas := vgsvg.New(ch.width, ch.height)
+	ch.draw(draw.New(canvas))
+	var svg strings.Builder
+	if _, err := canvas.WriteTo(&svg); err != nil {
+		return err
+	}
+	// A viewer without the font falls back on others with the same metrics.
+	const family = `style="font-family:Liberation Sans`
+	b.WriteString(strings.ReplaceAll(svg.String(), family, family+",Arial,Helvetica,sans-serif"))
+	return nil
+}
+
+// PNG writes the chart of v, at a lower resolution if it is very tall.
+func PNG(b *bytes.Buffer, v *view.View) error {
+	const dpi, maxPixels = 144, 16000
+	ch := layOut(v)
+	fitting := int(maxPixels * vg.Inch / ch.height)
+	canvas := vgimg.NewWith(vgimg.UseWH(ch.width, ch.height), vgimg.UseDPI(max(1, min(dpi, fitting))))
+	ch.draw(draw.New(canvas))
+	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(b)
+	return err
+}
+
+// A caption is a line of text above or below the rows.
+type caption struct {
+	text  string
+	style text.Style
+}
+
+// A chart has, from the top: captions; rows with labels to the left of the
+// field and notes to its right; and, if any row has a point, an axis and a key.
+type chart struct {
+	view         *view.View
+	above, below []caption
+	rows         []row
+	hasPoints    bool
+
+	labelWidth, noteWidth vg.Length
+	width, height         vg.Length
+}
+
+func layOut(v *view.View) *chart {
+	ch := &chart{view: v, rows: rowsOf(v)}
+	ch.hasPoints = slices.ContainsFunc(ch.rows, func(r row) bool { return len(r.points) > 0 })
+	for i := range ch.rows {
+		r := &ch.rows[i]
+		r.label = fit(r.labelPen(), r.label, maxLabel)
+		ch.labelWidth = max(ch.labelWidth, r.labelPen().Width(r.label))
+		if len(r.points) == 0 { // the note takes the points' place
+			r.note = fit(r.notePen(), r.note, fieldWidth-3*gutter)
+		} else if r.note != "" {
+			r.note = fit(r.notePen(), r.note, maxNote)
+			ch.noteWidth = max(ch.noteWidth, gutter+r.notePen().Width(r.note))
+		}
+	}
+	ch.addCaptions()
+	ch.width = 2*margin + ch.labelWidth + gutter + fieldWidth + ch.noteWidth
+	ch.height = 2*margin + gutter + lineHeight*vg.Length(len(ch.above)+len(ch.below)) + rowHeight*vg.Length(len(ch.rows))
+	if ch.hasPoints {
+		ch.height += axisHeight + 2*lineHeight + gutter
+	}
+	return ch
+}
+
+func (ch *chart) addCaptions() {
+	v := ch.view
+	title := v.Baseline
+	if names := v.Compared(); len(names) > 0 {
+		title = strings.Join(names, ", ") + " against " + title
+	}
+	var versions []string
+	for _, c := range v.Run.Compilers {
+		versions = append(versions, view.Join(": ", c.Name, c.Version))
+	}
+	small := pen(9, muted)
+	ch.above = []caption{
+		{view.Join(" on ", title, v.Run.Device.Name), bold(pen(13, ink))},
+		{strings.Join(versions, "  ·  "), small},
+	}
+	if !v.Finished() {
+		ch.above = append(ch.above, caption{v.Progress(), bold(pen(10, alarm))})
+	}
+	if !v.Timed {
+		ch.above = append(ch.above, caption{v.Tally() + " " + v.Untimed(), pen(10, ink)})
+	} else if !ch.hasPoints {
+		ch.above = append(ch.above, caption{v.Tally() + " There is no ratio to show.", pen(10, ink)})
+	}
+	_, caveats := v.Best()
+	for _, caveat := range caveats {
+		ch.below = append(ch.below, caption{caveat, small})
+	}
+}
+
+func (ch *chart) draw(c draw.Canvas) {
+	fill(c, color.White, c.Rectangle)
+	top := ch.drawCaptions(c, ch.above, ch.height-margin) - gutter
+	left := margin + ch.labelWidth + gutter
+	area := vg.Rectangle{
+		Min: vg.Point{X: left, Y: top - rowHeight*vg.Length(len(ch.rows))},
+		Max: vg.Point{X: left + fieldWidth, Y: top},
+	}
+	f := newField(c, area, ch.rows, ch.view.Run.Method.LeastEffect)
+	f.drawStripes(len(ch.rows))
+	if ch.hasPoints {
+		f.drawAxis(ch.view.Baseline)
+		f.drawKey(area.Min.Y - axisHeight - 1.5*lineHeight - gutter/2)
+	}
+	for i, r := range ch.rows {
+		if r.mean && !ch.rows[i-1].mean {
+			y := f.rowY(i) + rowHeight/2
+			c.StrokeLine2(draw.LineStyle{Color: muted, Width: 0.6}, margin, y, ch.width-margin, y)
+		}
+		f.drawRow(i, r)
+	}
+	ch.drawCaptions(c, ch.below, margin+lineHeight*vg.Length(len(ch.below)))
+}
+
+// drawCaptions writes downwards from top, and returns where it ended.
+func (ch *chart) drawCaptions(c draw.Canvas, captions []caption, top vg.Length) vg.Length {
+	for _, line := range captions {
+		c.FillText(line.style, vg.Point{X: margin, Y: top - lineHeight/2}, fit(line.style, line.text, ch.width-2*margin))
+		top -= lineHeight
+	}
+	return top
+}
+
+func fill(c draw.Canvas, with color.Color, r vg.Rectangle) {
+	c.SetColor(with)
+	c.Fill(r.Path())
+}

@@ -1,0 +1,164 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/clgap/clgap/suite/result"
+)
+
+// absent stands for one side of a pair that has no value.
+const absent = "–"
+
+// A Column of the table has one cell for each of the view's Lines.
+type Column struct {
+	Header string
+	Cells  []string
+	// Numeric columns are aligned right.
+	Numeric bool
+}
+
+// Columns returns the table, without the columns that would say nothing.
+func (v *View) Columns() []Column {
+	var columns []Column
+	add := func(header string, numeric bool, cell func(*Row) string) {
+		c := Column{Header: header, Numeric: numeric}
+		for _, r := range v.Lines {
+			c.Cells = append(c.Cells, cell(r))
+		}
+		if slices.ContainsFunc(c.Cells, func(s string) bool { return s != "" }) {
+			columns = append(columns, c)
+		}
+	}
+	add("kernel", false, (*Row).Subject)
+	own := "variant"
+	if names := v.Compared(); len(names) > 1 {
+		add("compiler", false, func(r *Row) string { return r.Compiler })
+	} else if len(names) == 1 && names[0] != v.Baseline {
+		own = names[0]
+	}
+	add("flags", false, flagsCell)
+	add(v.Baseline, v.Timed, baselineCell)
+	add(own, v.Timed, ownCell)
+	add("ratio", true, ifCompared(func(c *result.Comparison) string { return RatioText(c.Ratio) }))
+	add("95% interval", false, ifCompared(func(c *result.Comparison) string { return intervalText(c.Low, c.High) }))
+	if v.Timed {
+		add("verdict", false, func(r *Row) string { return Join(", ", ifCompared(verdictText)(r), r.RelaxedLabel()) })
+	} else {
+		add("numerics", false, (*Row).RelaxedLabel)
+	}
+	add("regs", true, bothSides(func(r *result.Resources) int { return r.Registers }))
+	add("spills", true, bothSides(func(r *result.Resources) int { return r.Spills }))
+	add("rel. error", true, errorCell)
+	return columns
+}
+
+// Transpose returns the header and then each line, with every cell escaped.
+func Transpose(columns []Column, escape func(string) string) [][]string {
+	var lines [][]string
+	for _, c := range columns {
+		for i, cell := range append([]string{c.Header}, c.Cells...) {
+			if i == len(lines) {
+				lines = append(lines, nil)
+			}
+			lines[i] = append(lines[i], escape(cell))
+		}
+	}
+	return lines
+}
+
+// Key explains the columns whose headers are not enough.
+func (v *View) Key(columns []Column) string {
+	var parts []string
+	for _, c := range columns {
+		switch c.Header {
+		case "ratio":
+			parts = append(parts, "ratio: time over "+v.Baseline+"'s, above 1 is slower")
+		case "regs":
+			parts = append(parts, "a→b: "+v.Baseline+"'s, then the variant's")
+		}
+	}
+	return Join("; ", parts...)
+}
+
+func flagsCell(r *Row) string {
+	if r.Set == nil {
+		return ""
+	}
+	return r.Set.Label
+}
+
+// baselineCell prefers the baseline's time in the same rounds as the row's.
+func baselineCell(r *Row) string {
+	switch {
+	case r.Comparison != nil && positive(r.Comparison.Baseline.MedianNS):
+		return TimeText(r.Comparison.Baseline.MedianNS)
+	case r.Base == nil:
+		return absent
+	}
+	return timeOrStatus(r.Base)
+}
+
+func ownCell(r *Row) string {
+	if r.IsBaseline() {
+		return ""
+	}
+	return timeOrStatus(r)
+}
+
+func timeOrStatus(r *Row) string {
+	if r.Timing == nil {
+		return string(r.Status)
+	}
+	return TimeText(r.Timing.MedianNS)
+}
+
+func ifCompared(text func(*result.Comparison) string) func(*Row) string {
+	return func(r *Row) string {
+		if r.Comparison == nil {
+			return ""
+		}
+		return text(r.Comparison)
+	}
+}
+
+func verdictText(c *result.Comparison) string {
+	if c.Identical {
+		return "identical"
+	}
+	return string(c.Verdict)
+}
+
+func bothSides(figure func(*result.Resources) int) func(*Row) string {
+	side := func(r *Row) string {
+		if r == nil || r.Build.Resources == nil {
+			return absent
+		}
+		return strconv.Itoa(figure(r.Build.Resources))
+	}
+	return func(r *Row) string {
+		switch base, own := side(r.Base), side(r); {
+		case base == absent && own == absent:
+			return ""
+		case r.IsBaseline():
+			return own
+		default:
+			return base + "→" + own
+		}
+	}
+}
+
+func errorCell(r *Row) string {
+	switch c := r.Check; {
+	case c == nil:
+		return ""
+	case c.MaxRelError != 0:
+		return fmt.Sprintf("%.1e", c.MaxRelError)
+	case c.MaxAbsError != 0: // off only where the reference is zero
+		return fmt.Sprintf("abs %.1e", c.MaxAbsError)
+	case r.Failed(): // a zero would hide a wrong integer or an overrun
+		return ""
+	}
+	return "0"
+}

@@ -1,0 +1,71 @@
+package view
+
+import (
+	"fmt"
+
+	"github.com/clgap/clgap/suite/result"
+)
+
+// Headline answers the run's question in a few sentences, the weightiest first.
+func (v *View) Headline() []string {
+	var sentences []string
+	if !v.Finished() {
+		sentences = append(sentences, v.Progress())
+	}
+	if !v.Timed {
+		return append(sentences, v.Tally(), v.Untimed())
+	}
+	for _, name := range v.Compared() {
+		sentences = append(sentences, v.answer(name))
+	}
+	if len(v.Sets) == 0 {
+		sentences = append(sentences, "Nothing was compared with "+v.Baseline+".")
+	}
+	return append(sentences, v.Tally())
+}
+
+func (v *View) answer(compiler string) string {
+	ranked := v.ranked(compiler)
+	if len(ranked) == 0 {
+		return fmt.Sprintf("No time of %s could be compared with %s.", compiler, v.Baseline)
+	}
+	m, subject := ranked[0].Mean, compiler
+	if n := len(v.setsOf(compiler)); n > 1 {
+		subject = fmt.Sprintf("%s, the best of %d flag sets,", ranked[0].Name(), n)
+	}
+	relation := map[result.Verdict]string{
+		result.Faster:       "is faster than",
+		result.Slower:       "is slower than",
+		result.Same:         "is as fast as",
+		result.Inconclusive: "is inconclusive against",
+	}[m.Verdict]
+	return fmt.Sprintf("%s %s %s: %s× the time over %s.", subject, relation, v.Baseline, RatioText(m.Ratio), v.Coverage(m))
+}
+
+// Progress says how far an unfinished run got.
+func (v *View) Progress() string {
+	return fmt.Sprintf("UNFINISHED RUN: only %d of %s done.", len(v.Rows), Count(len(v.Run.Plan), "variant"))
+}
+
+// Untimed says why a run that is not Timed has no times.
+func (v *View) Untimed() string {
+	if v.Run.Device.Kind == "emulator" {
+		return "Nothing was timed: the device is an emulator."
+	}
+	return "Nothing was timed: the run was check-only."
+}
+
+// Tally counts the records by status.
+func (v *View) Tally() string {
+	failed := filter(v.Rows, (*Row).Failed)
+	return Join("; ", fmt.Sprintf("%d of %s ok", len(v.Rows)-len(failed), Count(len(v.Rows), "variant")), CountStatuses(failed)) + "."
+}
+
+// CountStatuses counts rows by status, as in "2 wrong, 1 timeout".
+func CountStatuses(rows []*Row) string {
+	var parts []string
+	for _, g := range GroupBy(rows, func(r *Row) string { return string(r.Status) }) {
+		parts = append(parts, fmt.Sprintf("%d %s", len(g.Rows), g.Key))
+	}
+	return Join(", ", parts...)
+}

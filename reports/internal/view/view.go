@@ -1,0 +1,161 @@
+// Package view arranges a run for display, so that every format and the chart
+// agree on its rows, means and wording.
+//
+// Strings here are not yet escaped: that is the job of each format.
+package view
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A View is a run as the reports show it.
+type View struct {
+	Run *result.Run
+	// Timed is false for a check-only run and on an emulator.
+	Timed bool
+	// Baseline is the name of the baseline compiler.
+	Baseline string
+	// Rows has one row per record.
+	Rows []*Row
+	// Lines are the rows that a table lists: every compared variant, and each
+	// baseline that has none.
+	Lines []*Row
+	// Sets are the flag sets of the compared variants, in the order of the run.
+	Sets []*Set
+	// Kernels counts the kernels that have a record.
+	Kernels int
+}
+
+// A Row is a record with its place among the others. Its Timing and Comparison
+// are nil unless they may be shown.
+type Row struct {
+	result.Record
+	// Base is the row's baseline: itself for a baseline, and nil where an
+	// unfinished run lacks it.
+	Base *Row
+	// Set is nil for a baseline.
+	Set *Set
+}
+
+// New arranges run, and leaves it unchanged.
+func New(run *result.Run) *View {
+	v := &View{Run: run, Timed: !run.Method.CheckOnly && run.Device.Kind != "emulator", Baseline: "baseline"}
+	if len(run.Compilers) > 0 {
+		v.Baseline = run.Compilers[0].Name
+	}
+	byID := map[string]*Row{}
+	kernels, compared := map[string]bool{}, map[string]bool{}
+	for _, rec := range run.Records {
+		r := v.newRow(rec)
+		v.Rows = append(v.Rows, r)
+		byID[r.ID] = r
+		kernels[r.Kernel] = true
+		if !r.IsBaseline() {
+			compared[r.Baseline] = true
+		}
+	}
+	for _, r := range v.Rows {
+		r.Base = byID[r.Baseline]
+		if !r.IsBaseline() || !compared[r.ID] {
+			v.Lines = append(v.Lines, r)
+		}
+	}
+	v.Kernels = len(kernels)
+	v.findSets()
+	return v
+}
+
+func (v *View) newRow(rec result.Record) *Row {
+	r := &Row{Record: rec}
+	if !v.Timed || r.Failed() || r.Timing == nil || !positive(r.Timing.MedianNS) {
+		r.Timing, r.Comparison = nil, nil
+	}
+	if c := r.Comparison; c != nil && (r.IsBaseline() || !positive(c.Ratio) || !positive(c.Low) || !positive(c.High)) {
+		r.Comparison = nil
+	}
+	return r
+}
+
+func positive(x float64) bool { return x > 0 && !math.IsInf(x, 1) }
+
+// IsBaseline reports whether others are compared with this row.
+func (r *Row) IsBaseline() bool { return r.Baseline == r.ID }
+
+// Failed reports whether the status is any other than OK.
+func (r *Row) Failed() bool { return r.Status != result.OK }
+
+// Subject names the kernel and its parameters, as in "saxpy WG=64".
+func (r *Row) Subject() string { return Join(" ", r.Kernel, r.ParamText()) }
+
+// Name tells the row from all others, as in "saxpy WG=64 (llvm -O2)".
+func (r *Row) Name() string {
+	if r.Set != nil {
+		return r.Subject() + " (" + r.Set.Name() + ")"
+	}
+	return r.Subject() + " (" + Join(", ", r.Compiler, r.RelaxedLabel()) + ")"
+}
+
+// RelaxedLabel is "relaxed" for a row with relaxed numerics, and else empty.
+func (r *Row) RelaxedLabel() string {
+	if len(r.Relaxed) > 0 {
+		return "relaxed"
+	}
+	return ""
+}
+
+// Ratio is the row's comparison as programs get it: a timed baseline equals
+// itself. It is nil where there is no ratio.
+func (r *Row) Ratio() *result.Comparison {
+	if r.IsBaseline() && r.Timing != nil {
+		return &result.Comparison{Ratio: 1, Low: 1, High: 1, Verdict: result.Same}
+	}
+	return r.Comparison
+}
+
+// Compared returns the names of the compilers that have a compared variant.
+func (v *View) Compared() []string {
+	var names []string
+	for _, s := range v.Sets {
+		names = appendNew(names, s.Compiler)
+	}
+	return names
+}
+
+// Finished reports whether the run has every record that it planned.
+func (v *View) Finished() bool { return len(v.Run.Records) >= len(v.Run.Plan) }
+
+// A Group is the rows that share a key.
+type Group struct {
+	Key  string
+	Rows []*Row
+}
+
+// GroupBy groups rows by key, in the order of first appearance.
+func GroupBy(rows []*Row, key func(*Row) string) []Group {
+	var groups []Group
+	index := map[string]int{}
+	for _, r := range rows {
+		k := key(r)
+		if _, ok := index[k]; !ok {
+			index[k] = len(groups)
+			groups = append(groups, Group{Key: k})
+		}
+		groups[index[k]].Rows = append(groups[index[k]].Rows, r)
+	}
+	return groups
+}
+
+func filter(rows []*Row, keep func(*Row) bool) []*Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return !keep(r) })
+}
+
+func appendNew[T cmp.Ordered](list []T, x T) []T {
+	if slices.Contains(list, x) {
+		return list
+	}
+	return append(list, x)
+}

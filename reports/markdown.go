@@ -1,0 +1,87 @@
+package reports
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/clgap/clgap/reports/internal/plain"
+	"github.com/clgap/clgap/reports/internal/view"
+)
+
+func writeMarkdown(b *bytes.Buffer, v *view.View) error {
+	markdownHeadline(b, v)
+	markdownBody(b, v)
+	return nil
+}
+
+// writeSummary is writeMarkdown for a file that lies beside the chart.
+func writeSummary(b *bytes.Buffer, v *view.View) error {
+	markdownHeadline(b, v)
+	fmt.Fprintf(b, "\n![The gap chart](%s)\n", chartFile)
+	markdownBody(b, v)
+	return nil
+}
+
+func markdownHeadline(b *bytes.Buffer, v *view.View) {
+	sentences := v.Headline()
+	fmt.Fprintf(b, "**%s** %s\n", plain.Markdown(sentences[0]), plain.Markdown(strings.Join(sentences[1:], " ")))
+}
+
+func markdownBody(b *bytes.Buffer, v *view.View) {
+	if columns := v.Columns(); len(columns) > 0 {
+		markdownGrid(b, columns)
+		if key := v.Key(columns); key != "" {
+			fmt.Fprintf(b, "\n(%s)\n", plain.Markdown(key))
+		}
+	}
+	means, caveats := v.Means()
+	markdownFacts(b, "Geometric mean", means)
+	for _, caveat := range caveats {
+		fmt.Fprintf(b, "\n%s\n", plain.Markdown(caveat))
+	}
+	markdownFacts(b, "Flag sets", v.Legend())
+	for i, f := range v.Failures() {
+		if i == 0 {
+			b.WriteString("\n### Failures\n")
+		}
+		fmt.Fprintf(b, "\n%s\n", plain.Markdown(f.Title))
+		if len(f.Detail) > 0 { // no text can end this block, as it could a fenced one
+			fmt.Fprintf(b, "\n<pre>\n%s\n</pre>\n", plain.HTML(strings.Join(f.Detail, "\n")))
+		}
+	}
+	for i, warning := range v.Warnings() {
+		if i == 0 {
+			b.WriteString("\n### Warnings\n\n")
+		}
+		fmt.Fprintf(b, "- %s\n", plain.Markdown(warning))
+	}
+	markdownFacts(b, "Set-up", v.Setup())
+}
+
+func markdownGrid(b *bytes.Buffer, columns []view.Column) {
+	b.WriteByte('\n')
+	for i, line := range view.Transpose(columns, plain.Markdown) {
+		fmt.Fprintf(b, "| %s |\n", strings.Join(line, " | "))
+		if i > 0 {
+			continue
+		}
+		for _, c := range columns {
+			if c.Numeric {
+				b.WriteString("| --: ")
+			} else {
+				b.WriteString("| :-- ")
+			}
+		}
+		b.WriteString("|\n")
+	}
+}
+
+func markdownFacts(b *bytes.Buffer, title string, facts []view.Fact) {
+	if len(facts) > 0 {
+		fmt.Fprintf(b, "\n### %s\n\n", title)
+	}
+	for _, f := range facts {
+		fmt.Fprintf(b, "- %s\n", plain.Markdown(f.Name+": "+f.Text))
+	}
+}

@@ -1,0 +1,59 @@
+package reports
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/clgap/clgap/reports/internal/chart"
+	"github.com/clgap/clgap/reports/internal/view"
+	"github.com/clgap/clgap/suite/result"
+)
+
+const chartFile = "gap.png"
+
+// Save writes summary.md, gap.svg and gap.png into dir, which it creates if
+// need be. A reader sees each file's old content or its new, never a part.
+func Save(dir string, run *result.Run) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("cannot save the report: %w", err)
+	}
+	v := view.New(run)
+	for _, file := range []struct {
+		name   string
+		render renderer
+	}{
+		{"gap.svg", chart.SVG},
+		{chartFile, chart.PNG},
+		{"summary.md", writeSummary}, // last, as it links to the chart
+	} {
+		var b bytes.Buffer
+		path := filepath.Join(dir, file.name)
+		err := file.render(&b, v)
+		if err == nil {
+			err = replaceFile(path, b.Bytes())
+		}
+		if err != nil {
+			return fmt.Errorf("cannot save %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func replaceFile(path string, content []byte) error {
+	// Unlike os.CreateTemp, this leaves the file's mode to the umask.
+	temp := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text())
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp)
+	_, err = f.Write(content)
+	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}
