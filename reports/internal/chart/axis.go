@@ -39,7 +39,7 @@ func ratioTicks(low, high float64) []plot.Tick {
 			ticks = append(ticks, plot.Tick{Value: x, Label: strconv.FormatFloat(x, 'g', 4, 64)})
 		}
 	}
-	if high/low < 3 {
+	if high/low < 4 {
 		for _, step := range []float64{0.02, 0.05, 0.1, 0.2} {
 			if (high-low)/step < most || step == 0.2 {
 				for k := -most; k <= most; k++ {

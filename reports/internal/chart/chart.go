@@ -102,14 +102,17 @@ func (ch *chart) addCaptions() {
 	if names := v.Compared(); len(names) > 0 {
 		title = strings.Join(names, ", ") + " against " + title
 	}
-	var versions []string
+	var subtitle []string
+	if ch.hasPoints {
+		subtitle = append(subtitle, "time over "+v.Baseline+"'s, log scale")
+	}
 	for _, c := range v.Run.Compilers {
-		versions = append(versions, view.Join(": ", c.Name, c.Version))
+		subtitle = append(subtitle, view.Join(": ", c.Name, c.Version))
 	}
 	small := pen(9, muted)
 	ch.above = []caption{
 		{view.Join(" on ", title, v.Run.Device.Name), bold(pen(13, ink))},
-		{strings.Join(versions, "  ·  "), small},
+		{strings.Join(subtitle, "  ·  "), small},
 	}
 	if !v.Finished() {
 		ch.above = append(ch.above, caption{v.Progress(), bold(pen(10, alarm))})

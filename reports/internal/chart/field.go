@@ -128,6 +128,13 @@ func (f *field) drawRow(i int, r row) {
 	// A ratio is written on the side away from 1; a folded row has its two extremes.
 	words := r.labelPen()
 	words.Font.Size = 9
+	one, room := f.ratioX(1), words.Width(view.RatioText(least))+6
+	if left > one && left-room < one { // step over the line at 1
+		left = one
+	}
+	if right < one && right+room > one {
+		right = one
+	}
 	if least < most || least < 1 {
 		f.FillText(leftward(words), vg.Point{X: left - 4, Y: y}, view.RatioText(least))
 	}
