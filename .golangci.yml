@@ -26,7 +26,6 @@ linters:
         cmd:
           files: ["**/cmd/**", "!$test"]
           deny:
-            - { pkg: github.com/clgap/clgap/runners, desc: the command line goes through suite }
             - { pkg: github.com/clgap/clgap/kernels, desc: the command line goes through suite }
         suite:
           files: ["**/suite/**", "!$test"]

@@ -1,0 +1,104 @@
+package runners
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/opencl"
+	"github.com/clgap/clgap/runners/internal/worker"
+)
+
+// discover asks each driver for its devices, in a worker of its own. It also
+// returns what is wrong with the drivers that gave none.
+func (m *machine) discover(ctx context.Context) (devices []*device.Info, problems []string, err error) {
+	drivers := opencl.Drivers()
+	replies := make([]worker.Reply, len(drivers))
+	failures := make([]error, len(drivers))
+	var group errgroup.Group
+	for i, driver := range drivers {
+		group.Go(func() error {
+			w, err := worker.Start(m.keeper)
+			if err != nil {
+				return err
+			}
+			defer w.Close()
+			replies[i], failures[i] = w.Call(ctx, worker.Starting, worker.List{Driver: driver})
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, nil, err
+	}
+	for i, driver := range drivers {
+		found := replies[i].Devices
+		if len(found) == 0 && (!driver.Guessed || device.AsFault(failures[i]) != nil) {
+			problem := "it has no device"
+			if failures[i] != nil {
+				problem = failures[i].Error()
+			}
+			problems = append(problems, fmt.Sprintf("%s (%s): %s", driver.Library, driver.Origin, problem))
+		}
+		for n := range found {
+			// Two names of one driver bring in the same libraries.
+			if !slices.ContainsFunc(devices, func(d *device.Info) bool {
+				return d.Index == n && d.Name == found[n].Name && d.DriverVersion == found[n].DriverVersion &&
+					slices.Equal(d.Libraries, found[n].Libraries)
+			}) {
+				devices = append(devices, &found[n])
+			}
+		}
+	}
+	return devices, problems, nil
+}
+
+func (m *machine) choose(ctx context.Context, selector string) (*device.Info, error) {
+	devices, problems, err := m.discover(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(devices) == 0 {
+		return nil, errors.New(strings.Join(append([]string{noDevice}, problems...), "\n  "))
+	}
+	i, err := pick(devices, selector)
+	if err != nil {
+		return nil, err
+	}
+	return devices[i], nil
+}
+
+const noDevice = "no OpenCL device was found; install the GPU's OpenCL driver, or PoCL for the CPU (pocl-opencl-icd)"
+
+// pick returns the index of the device that selector means. Of several that
+// match, the first GPU wins.
+func pick(devices []*device.Info, selector string) (int, error) {
+	if i, err := strconv.Atoi(selector); err == nil && i >= 0 && i < len(devices) {
+		return i, nil
+	}
+	matches := func(d *device.Info) bool {
+		// A small number is a mistaken index, not part of a name such as "RTX 4090".
+		if _, err := strconv.Atoi(selector); err == nil && len(selector) < 3 {
+			return false
+		}
+		words := strings.Join([]string{d.Name, string(d.Kind), d.Platform, d.PlatformVersion}, "\n")
+		return strings.Contains(strings.ToLower(words), strings.ToLower(selector))
+	}
+	if i := slices.IndexFunc(devices, func(d *device.Info) bool { return d.Kind == spec.GPU && matches(d) }); i >= 0 {
+		return i, nil
+	}
+	if i := slices.IndexFunc(devices, matches); i >= 0 {
+		return i, nil
+	}
+	var list strings.Builder
+	for i, d := range devices {
+		fmt.Fprintf(&list, "\n  %d  %s (%s %s)", i, d.Name, d.Platform, d.DriverVersion)
+	}
+	return 0, fmt.Errorf("no device matches %q; give --device an index or part of a name:%s", selector, &list)
+}

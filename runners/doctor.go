@@ -1,0 +1,88 @@
+package runners
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/clgap/clgap/internal/diagnosis"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/device"
+)
+
+// Diagnose puts every toolchain to the canary on the device that selector
+// names, or on all devices if it is empty.
+func Diagnose(ctx context.Context, selector string) (_ *diagnosis.Report, err error) {
+	m, err := newMachine()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, m.keeper.Close()) }()
+	report := &diagnosis.Report{Devices: []diagnosis.Device{}, Clangs: []diagnosis.Clang{}}
+	clangs, err := m.installedClangs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range clangs {
+		report.Clangs = append(report.Clangs, diagnosis.Clang{Version: c.Version, Path: c.Path})
+	}
+	devices, problems, err := m.discover(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if report.Problems = problems; len(devices) == 0 {
+		report.Problems = append(report.Problems, noDevice)
+		return report, nil
+	}
+	chosen, err := pick(devices, selector)
+	if err != nil {
+		return nil, err
+	}
+	byDefault, _ := pick(devices, "") // which matches every device
+	for i, info := range devices {
+		if selector != "" && i != chosen {
+			continue
+		}
+		found := m.open(info).diagnose(ctx)
+		found.Selector, found.Default = strconv.Itoa(i), i == byDefault
+		report.Devices = append(report.Devices, found)
+	}
+	return report, ctx.Err()
+}
+
+func (d *Device) diagnose(ctx context.Context) diagnosis.Device {
+	defer d.stopWorkers()
+	found := diagnosis.Device{
+		Device: d.record(), Library: d.info.Driver.Library, Origin: d.info.Driver.Origin,
+		Vendor: trial{name: "the driver's own compiler", err: d.tryCanary(ctx, d.online)}.outcome(),
+		LLVM:   []diagnosis.Trial{}, Remedy: d.target.Install(),
+	}
+	for t := range d.trials(ctx, &spec.Compiler{Kind: spec.LLVM}) {
+		found.LLVM = append(found.LLVM, t.outcome())
+		if t.err == nil {
+			found.Remedy = ""
+		} else if device.AsFault(t.err) == nil {
+			break
+		}
+	}
+	return found
+}
+
+func (t trial) outcome() diagnosis.Trial {
+	outcome := diagnosis.Trial{Toolchain: t.name, Works: t.err == nil}
+	if t.err != nil {
+		outcome.Detail = firstLine(t.err)
+	}
+	if t.builder != nil {
+		for _, file := range slices.Sorted(maps.Keys(t.builder.Info().LibraryFiles)) {
+			if filepath.IsAbs(file) {
+				outcome.Libraries = append(outcome.Libraries, filepath.Dir(file))
+			}
+		}
+		outcome.Libraries = slices.Compact(outcome.Libraries)
+	}
+	return outcome
+}

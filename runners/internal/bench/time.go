@@ -1,0 +1,88 @@
+package bench
+
+import (
+	"time"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A Sample is one timed execution of a case, by both clocks.
+type Sample struct{ Device, Host time.Duration }
+
+// Time executes the steps once, on buffers that a Check has filled. Inout
+// buffers get their first content back beforehand, and with cold set the
+// device's caches are flushed.
+func (b *Bench) Time(p device.Program, steps []spec.Step, cold bool) (Sample, error) {
+	for i, pristine := range b.pristine {
+		if pristine != nil {
+			if err := b.buffers[i].CopyFrom(pristine); err != nil {
+				return Sample{}, err
+			}
+		}
+	}
+	if cold {
+		if err := b.flushCaches(); err != nil {
+			return Sample{}, err
+		}
+	}
+	var sum Sample
+	for i := range steps {
+		start := time.Now()
+		stamps, err := p.Launch(&steps[i], b.buffers)
+		host := time.Since(start)
+		if err != nil {
+			return Sample{}, err
+		}
+		elapsed, err := believe(stamps, host, b.dev.Info().TimerResolution)
+		if err != nil {
+			return Sample{}, err
+		}
+		sum.Device += elapsed
+		sum.Host += host
+	}
+	return sum, nil
+}
+
+// believe returns the time between two stamps, unless they cannot be true of a
+// launch that the host saw begin and end within host.
+func believe(s device.Stamps, host, resolution time.Duration) (time.Duration, error) {
+	const remedy = "no time from it can be trusted: use --check-only, or another driver"
+	elapsed := time.Duration(s.End - s.Start)
+	switch {
+	case s.Start == 0 || s.End < s.Start || elapsed < 0:
+		return 0, device.Faultf(result.LaunchFailed, "the device's timer gave start %d and end %d; %s", s.Start, s.End, remedy)
+	case elapsed == 0:
+		return 0, device.Faultf(result.LaunchFailed, "the launch is too short for the device's timer; give the kernel more work")
+	case elapsed > host+host/20+2*resolution:
+		return 0, device.Faultf(result.LaunchFailed,
+			"the device's timer gave %v for a launch that took %v by the host's clock; %s", elapsed, host, remedy)
+	}
+	return elapsed, nil
+}
+
+// flushCaches copies one large buffer to another. Drivers do not always report
+// their last level of cache, hence the floor.
+func (b *Bench) flushCaches() error {
+	info := b.dev.Info()
+	floor := uint64(256 << 20)
+	if info.Kind == spec.CPU {
+		floor = 32 << 20
+	}
+	size := int(min(max(floor, info.CacheSize), info.MaxAlloc))
+	for len(b.flush) < 2 {
+		buffer, err := b.dev.Alloc(size, 0)
+		if err != nil {
+			return err
+		}
+		b.flush = append(b.flush, buffer)
+		// Memory that was never written may be one shared page of zeros.
+		content := make([]byte, size)
+		fill(content, secondPoison)
+		if err := buffer.Write(0, content); err != nil {
+			return err
+		}
+	}
+	return b.flush[0].CopyFrom(b.flush[1])
+}

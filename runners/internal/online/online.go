@@ -1,0 +1,72 @@
+// Package online builds with a driver's own compiler, in a pool of workers.
+package online
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/runners/internal/build"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
+	"github.com/clgap/clgap/runners/internal/opencl"
+	"github.com/clgap/clgap/runners/internal/proc"
+	"github.com/clgap/clgap/runners/internal/worker"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// maxWorkers bounds the pool: on a GPU, each worker's context takes device memory.
+const maxWorkers = 4
+
+// A Compiler is the online compiler of one device.
+type Compiler struct {
+	keeper      *proc.Keeper
+	dev         *device.Info
+	fileName    string
+	fingerprint string
+	pool        *worker.Pool
+}
+
+// New returns dev's compiler, whose binaries are kept under fileName. It starts no worker yet.
+func New(keeper *proc.Keeper, dev *device.Info, fileName string) *Compiler {
+	return &Compiler{
+		keeper: keeper, dev: dev, fileName: fileName,
+		fingerprint: digest.Of(dev.Name, dev.Version, dev.DriverVersion, dev.PlatformVersion, dev.Extensions,
+			host.Stamps(dev.Libraries...), opencl.Settings()),
+		pool: worker.NewPool(maxWorkers, func(ctx context.Context) (*worker.Client, error) {
+			return worker.StartOn(ctx, keeper, dev)
+		}),
+	}
+}
+
+// Info implements build.Builder.
+func (c *Compiler) Info() result.Compiler {
+	return result.Compiler{Version: c.dev.Platform + " " + c.dev.DriverVersion, Path: c.dev.Driver.Library}
+}
+
+// Fingerprint implements build.Builder. It stands for the driver as a whole.
+func (c *Compiler) Fingerprint() string { return c.fingerprint }
+
+// Close ends the idle workers. A later build starts new ones.
+func (c *Compiler) Close() { c.pool.Close() }
+
+// Build implements build.Builder.
+func (c *Compiler) Build(ctx context.Context, r build.Request) (build.Output, error) {
+	text, options := r.Source.ForDriver(r.Options())
+	out := build.Output{FileName: c.fileName, Commands: [][]string{append([]string{"clBuildProgram"}, options...)}}
+	// Some drivers finish compiling when they load the binary, under the options given then.
+	out.Binary.Options = slices.DeleteFunc(slices.Clone(options), func(o string) bool {
+		return strings.HasPrefix(o, "-I") || strings.HasPrefix(o, "-D") || strings.HasPrefix(o, "-U")
+	})
+	err := r.InFolder(c.keeper, func(dir string) error {
+		reply, err := c.pool.Call(ctx, worker.Building("the driver's build", r.Timeout),
+			worker.Compile{Dir: dir, Source: text, Options: options})
+		out.Binary.Bytes, out.Log = reply.Binary, reply.Log
+		return err
+	})
+	if f := device.AsFault(err); f != nil {
+		build.Explain(f, out.Log)
+	}
+	return out, err
+}

@@ -1,0 +1,142 @@
+// Package opencl calls an OpenCL driver without cgo. It loads one driver by
+// itself and uses the driver's own dispatch table (cl_khr_icd), so it needs no
+// ICD loader, and no second driver's LLVM ever shares the process.
+//
+// Only workers may call what loads a driver: List and Open.
+package opencl
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/ebitengine/purego"
+)
+
+// A function is a slot of the dispatch table, whose order is fixed for good.
+type function int
+
+const (
+	getPlatformInfo         function = 1
+	getDeviceIDs            function = 2
+	getDeviceInfo           function = 3
+	createContext           function = 4
+	createCommandQueue      function = 9
+	createBuffer            function = 14
+	releaseMemObject        function = 18
+	createProgramWithSource function = 26
+	createProgramWithBinary function = 27
+	releaseProgram          function = 29
+	buildProgram            function = 30
+	getProgramInfo          function = 32
+	getProgramBuildInfo     function = 33
+	createKernel            function = 34
+	releaseKernel           function = 37
+	setKernelArg            function = 38
+	getKernelInfo           function = 39
+	getKernelWorkGroupInfo  function = 40
+	waitForEvents           function = 41
+	getEventInfo            function = 42
+	releaseEvent            function = 44
+	getEventProfilingInfo   function = 45
+	finish                  function = 47
+	enqueueReadBuffer       function = 48
+	enqueueWriteBuffer      function = 49
+	enqueueCopyBuffer       function = 50
+	enqueueNDRangeKernel    function = 59
+	createSubBuffer         function = 82
+	createProgramWithIL     function = 138
+)
+
+// A platform is a cl_platform_id. Like every object of an installable driver,
+// it starts with a pointer to the dispatch table.
+type platform struct {
+	dispatch *[createProgramWithIL + 1]uintptr
+}
+
+func (p *platform) id() uintptr { return uintptr(unsafe.Pointer(p)) }
+
+// status calls a function that returns an error code.
+//
+//go:uintptrescapes
+func (p *platform) status(f function, args ...uintptr) error {
+	r, _, _ := purego.SyscallN(p.dispatch[f], args...)
+	return code(r).err()
+}
+
+// create calls a function that returns an object and takes a place for the
+// error code as its last argument.
+//
+//go:uintptrescapes
+func (p *platform) create(f function, args ...uintptr) (uintptr, error) {
+	var c code
+	object := call(p.dispatch[f], args, uintptr(unsafe.Pointer(&c)))
+	if c == 0 && object == 0 {
+		return 0, errors.New("the driver returned no object and no error")
+	}
+	return object, c.err()
+}
+
+//go:uintptrescapes
+func call(address uintptr, args []uintptr, last ...uintptr) uintptr {
+	r, _, _ := purego.SyscallN(address, append(args, last...)...)
+	return r
+}
+
+// query calls a clGet*Info function, whose leading arguments are what, into value.
+func (p *platform) query(f function, what []uintptr, value []byte) (int, error) {
+	var size uintptr
+	r := call(p.dispatch[f], what,
+		uintptr(len(value)), uintptr(unsafe.Pointer(unsafe.SliceData(value))), uintptr(unsafe.Pointer(&size)))
+	return int(size), code(r).err()
+}
+
+// text returns a string property, or "" where the driver has none.
+func (p *platform) text(f function, what ...uintptr) string {
+	size, err := p.query(f, what, nil)
+	if err != nil || size == 0 {
+		return ""
+	}
+	value := make([]byte, size)
+	if _, err := p.query(f, what, value); err != nil {
+		return ""
+	}
+	value, _, _ = bytes.Cut(value, []byte{0})
+	return string(bytes.TrimSpace(value))
+}
+
+// number returns a property of type T, or 0 where the driver has none.
+func number[T int32 | uint32 | uint64](p *platform, f function, what ...uintptr) T {
+	var value T
+	if _, err := p.query(f, what, unsafe.Slice((*byte)(unsafe.Pointer(&value)), unsafe.Sizeof(value))); err != nil {
+		return 0
+	}
+	return value
+}
+
+func cString(s string) *byte { return &append([]byte(s), 0)[0] }
+
+// platforms loads a driver and returns its platforms.
+func platforms(library string) ([]*platform, error) {
+	handle, err := purego.Dlopen(library, purego.RTLD_LAZY|purego.RTLD_LOCAL)
+	if err != nil {
+		return nil, err
+	}
+	lookup, err := purego.Dlsym(handle, "clGetExtensionFunctionAddress")
+	if err != nil {
+		return nil, fmt.Errorf("not an OpenCL driver: %w", err)
+	}
+	list := call(lookup, nil, uintptr(unsafe.Pointer(cString("clIcdGetPlatformIDsKHR"))))
+	if list == 0 {
+		return nil, errors.New("not an installable OpenCL driver: it has no clIcdGetPlatformIDsKHR")
+	}
+	var count uint32
+	if c := code(call(list, nil, 0, 0, uintptr(unsafe.Pointer(&count)))); c == platformNotFound || c == 0 && count == 0 {
+		return nil, nil
+	} else if c != 0 {
+		return nil, c
+	}
+	found := make([]*platform, count)
+	return found, code(call(list, nil, uintptr(count), uintptr(unsafe.Pointer(&found[0])), 0)).err()
+}

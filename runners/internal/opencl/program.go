@@ -1,0 +1,118 @@
+package opencl
+
+import (
+	"errors"
+	"runtime"
+	"strings"
+	"unsafe"
+
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
+)
+
+const (
+	programBinarySizes = 0x1165
+	programBinaries    = 0x1166
+	programKernelNames = 0x1168
+	programBuildLog    = 0x1183
+)
+
+type program struct {
+	d       *Device
+	handle  uintptr
+	kernels map[string]uintptr
+}
+
+// Compile builds source with the driver's own compiler, and returns the
+// program's binary and the build log.
+func (d *Device) Compile(source string, options []string) ([]byte, string, error) {
+	text := cString(source)
+	handle, err := d.create(createProgramWithSource, d.context, 1, uintptr(unsafe.Pointer(&text)), 0)
+	if err != nil {
+		return nil, "", device.Faultf(result.BuildFailed, "clCreateProgramWithSource: %v", err)
+	}
+	p := &program{d: d, handle: handle}
+	defer p.Free()
+	log, err := p.build(options)
+	if err != nil {
+		return nil, log, device.Faultf(result.BuildFailed, "clBuildProgram: %v", err)
+	}
+	binary, err := p.binary()
+	if err != nil {
+		return nil, log, device.Faultf(result.BuildFailed, "the driver built the program but gives no binary: %v", err)
+	}
+	return binary, log, nil
+}
+
+// Load implements device.Device.
+func (d *Device) Load(b device.Binary) (device.Program, string, error) {
+	if len(b.Bytes) == 0 {
+		return nil, "", device.Faultf(result.LoadFailed, "the binary is empty")
+	}
+	// NVIDIA reads PTX as a C string, whatever length it is given.
+	start, size := cString(string(b.Bytes)), uintptr(len(b.Bytes))
+	p := &program{d: d, kernels: map[string]uintptr{}}
+	var err error
+	if b.IL {
+		p.handle, err = d.create(createProgramWithIL, d.context, uintptr(unsafe.Pointer(start)), size)
+	} else {
+		p.handle, err = d.create(createProgramWithBinary, d.context, 1, uintptr(unsafe.Pointer(&d.handle)),
+			uintptr(unsafe.Pointer(&size)), uintptr(unsafe.Pointer(&start)), 0)
+	}
+	log := ""
+	if err == nil {
+		if log, err = p.build(b.Options); err != nil {
+			p.Free()
+		}
+	}
+	switch {
+	case errors.Is(err, invalidBinary):
+		return nil, log, device.Faultf(result.LoadFailed,
+			"the driver refused the binary with %v; `clgap doctor` shows what this device takes", err)
+	case err != nil:
+		return nil, log, device.Faultf(result.LoadFailed, "the driver could not load the binary: %v", err)
+	}
+	return p, log, nil
+}
+
+func (p *program) build(options []string) (string, error) {
+	d := p.d
+	err := d.status(buildProgram, p.handle, 1, uintptr(unsafe.Pointer(&d.handle)),
+		uintptr(unsafe.Pointer(cString(strings.Join(options, " ")))), 0, 0)
+	return d.text(getProgramBuildInfo, p.handle, d.handle, programBuildLog), err
+}
+
+func (p *program) binary() ([]byte, error) {
+	size := number[uint64](p.d.platform, getProgramInfo, p.handle, programBinarySizes)
+	if size == 0 {
+		return nil, errors.New("CL_PROGRAM_BINARY_SIZES is 0")
+	}
+	binary := make([]byte, size)
+	start := &binary[0]
+	err := p.d.status(getProgramInfo, p.handle, programBinaries, unsafe.Sizeof(start), uintptr(unsafe.Pointer(&start)), 0)
+	runtime.KeepAlive(binary)
+	return binary, err
+}
+
+// kernel returns the kernel of that name, which lives as long as the program.
+func (p *program) kernel(name string) (uintptr, error) {
+	if k, ok := p.kernels[name]; ok {
+		return k, nil
+	}
+	k, err := p.d.create(createKernel, p.handle, uintptr(unsafe.Pointer(cString(name))))
+	switch {
+	case errors.Is(err, invalidKernelName):
+		return 0, device.NoSuchKernel(name, strings.Split(p.d.text(getProgramInfo, p.handle, programKernelNames), ";"))
+	case err != nil:
+		return 0, device.Faultf(result.LoadFailed, "clCreateKernel(%q): %v", name, err)
+	}
+	p.kernels[name] = k
+	return k, nil
+}
+
+func (p *program) Free() {
+	for _, k := range p.kernels {
+		_ = p.d.status(releaseKernel, k)
+	}
+	_ = p.d.status(releaseProgram, p.handle)
+}

@@ -1,0 +1,112 @@
+// Package proc starts child processes so that none of them, nor any of their
+// own children, outlives its deadline or the program.
+package proc
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+)
+
+// A Keeper owns a scratch folder and the process groups started through it.
+// Its janitor, a process of its own, clears both away when the program ends,
+// even by kill -9.
+type Keeper struct {
+	scratch string
+	janitor *exec.Cmd
+	orders  io.WriteCloser
+}
+
+// NewKeeper makes the scratch folder and starts the janitor.
+func NewKeeper() (*Keeper, error) {
+	tmp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
+	scratch, err := os.MkdirTemp(tmp, "clgap-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a scratch folder: %w; set TMPDIR to a writable folder", err)
+	}
+	k := &Keeper{scratch: scratch, janitor: Self(janitorRole, scratch)}
+	k.janitor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if k.orders, err = k.janitor.StdinPipe(); err == nil {
+		err = k.janitor.Start()
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot start a helper process: %w", err), os.Remove(scratch))
+	}
+	return k, nil
+}
+
+// Close kills what is still running and removes the scratch folder.
+func (k *Keeper) Close() error {
+	_ = k.orders.Close()
+	_ = k.janitor.Wait() // if someone killed it, the removal below does its work
+	return os.RemoveAll(k.scratch)
+}
+
+// Scratch returns the folder for files that die with the run.
+func (k *Keeper) Scratch() string { return k.scratch }
+
+// TempDir makes a new folder in the scratch folder.
+func (k *Keeper) TempDir() (string, error) { return os.MkdirTemp(k.scratch, "") }
+
+// CheckSpace fails if the scratch folder's disk is full. A tool that fails for
+// that reason says nothing about the variant it was given.
+func (k *Keeper) CheckSpace() error {
+	const enough = 4 << 20
+	f, err := os.CreateTemp(k.scratch, "probe")
+	if err == nil {
+		_, err = f.Write(make([]byte, enough))
+		err = errors.Join(err, f.Close(), os.Remove(f.Name()))
+	}
+	if err != nil {
+		return fmt.Errorf("no room for scratch files in %s: %w", filepath.Dir(k.scratch), err)
+	}
+	return nil
+}
+
+// A Process is a running child that leads a process group.
+type Process struct {
+	pid    int
+	exited chan struct{}
+	state  *os.ProcessState
+}
+
+// Start runs cmd in a process group of its own, out of reach of the terminal's
+// Ctrl-C. When it exits, the rest of its group is killed.
+func (k *Keeper) Start(cmd *exec.Cmd) (*Process, error) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.WaitDelay = outputGrace
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	p := &Process{pid: cmd.Process.Pid, exited: make(chan struct{})}
+	fmt.Fprintln(k.orders, p.pid)
+	go func() {
+		_ = cmd.Wait() // the state says it all
+		_ = syscall.Kill(-p.pid, syscall.SIGKILL)
+		fmt.Fprintln(k.orders, -p.pid)
+		p.state = cmd.ProcessState
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// Exited is closed once the process has ended and its output is collected.
+func (p *Process) Exited() <-chan struct{} { return p.exited }
+
+// Kill ends the process's group and returns how the process ended.
+func (p *Process) Kill() *os.ProcessState {
+	select {
+	case <-p.exited:
+	default:
+		_ = syscall.Kill(-p.pid, syscall.SIGKILL)
+		<-p.exited
+	}
+	return p.state
+}

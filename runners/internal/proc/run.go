@@ -1,0 +1,39 @@
+package proc
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// outputGrace is how long a dead process's children may hold its output open.
+const outputGrace = 500 * time.Millisecond
+
+// An Outcome says how a command ended.
+type Outcome struct {
+	State    *os.ProcessState
+	TimedOut bool
+	Output   string // standard output and error together; the middle of a long one is left out
+}
+
+// Run runs cmd until it ends, its time is up or ctx is cancelled. Only the
+// last, and a failure to start, are errors.
+func (k *Keeper) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
+	var log Log
+	cmd.Stdout, cmd.Stderr = &log, &log
+	p, err := k.Start(cmd)
+	if err != nil {
+		return Outcome{}, err
+	}
+	var out Outcome
+	select {
+	case <-p.Exited():
+	case <-ctx.Done():
+	case <-time.After(limit):
+		out.TimedOut = true
+	}
+	out.State = p.Kill()
+	out.Output = log.Take()
+	return out, ctx.Err()
+}

@@ -1,0 +1,41 @@
+package sampling
+
+import (
+	"math"
+
+	"github.com/clgap/clgap/suite/result"
+)
+
+// maxRounds bounds the samples of a kernel so short that MaxTime is never reached.
+const maxRounds = 1000
+
+// A stopRule decides when one variant has been timed enough. It looks at the
+// width of the interval and at the time spent, never at where the interval lies.
+//
+// Stopping at the first narrow interval would pick the moments when the spread
+// happens to look small, and the interval would cover the truth too seldom. So
+// the rule looks at doubling round counts only, and goes on for half as many
+// rounds again after it has seen the precision reached.
+type stopRule struct {
+	method   *result.Method
+	nextLook int
+	last     int // the final round, once it is known
+}
+
+// done is called after each round. logs returns one value for each round so far.
+func (r *stopRule) done(s *series, logs func() []float64) bool {
+	n := len(s.rounds)
+	switch {
+	case n < r.method.MinRounds:
+		return false
+	case s.spent >= r.method.MaxTime || n >= maxRounds:
+		return true
+	case n < r.nextLook || r.last > 0:
+		return n == r.last
+	}
+	r.nextLook = 2 * n
+	if estimateOf(logs()).halfWidth <= math.Log1p(r.method.Precision) {
+		r.last = n + n/2
+	}
+	return false
+}

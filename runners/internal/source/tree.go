@@ -1,0 +1,68 @@
+// Package source takes a snapshot of a kernel's files. Every compiler builds
+// from a copy of the snapshot, so both sides see the same text, an edit during
+// a run changes nothing, and no header can affect a result without being in
+// its digest.
+package source
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// A Tree is a snapshot. Its paths are relative to the folder that it is written into.
+type Tree struct {
+	// Digest changes with every file and option.
+	Digest string
+	// Sources are compiled as one unit, in order.
+	Sources []string
+	// Options are the options that the snapshot was taken with, their paths pointing into it.
+	Options []string
+
+	files map[string][]byte
+	dirs  []string
+	links map[string]string // plain names for include folders that drivers could not parse
+}
+
+// Write copies the snapshot into dir.
+func (t *Tree) Write(dir string) error {
+	for _, d := range t.dirs {
+		if err := os.MkdirAll(filepath.Join(dir, d), 0o777); err != nil {
+			return err
+		}
+	}
+	for name, content := range t.files {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	for link, target := range t.links {
+		if err := os.Symlink(target, filepath.Join(dir, link)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// plain matches what every driver's option parser reads as one word.
+var plain = regexp.MustCompile(`^[^\s"'\\\x{80}-\x{10FFFF}]*$`)
+
+// ForDriver returns the one string of source and the options that
+// clBuildProgram takes. OpenCL has no rule for quoting options, so a macro
+// whose value needs it is defined in the text instead.
+func (t *Tree) ForDriver(options []string) (text string, plainOptions []string) {
+	var b strings.Builder
+	for _, option := range options {
+		if macro, ok := strings.CutPrefix(option, "-D"); ok && !plain.MatchString(macro) {
+			fmt.Fprintf(&b, "#define %s\n", strings.Replace(macro, "=", " ", 1))
+		} else {
+			plainOptions = append(plainOptions, option)
+		}
+	}
+	for _, name := range t.Sources {
+		fmt.Fprintf(&b, "#line 1 %q\n%s\n", name, t.files[name])
+	}
+	return b.String(), plainOptions
+}

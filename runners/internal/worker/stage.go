@@ -1,0 +1,27 @@
+package worker
+
+import "time"
+
+// A Stage is a part of a request with a deadline of its own.
+type Stage struct {
+	What   string // a noun phrase, for the detail of a crash or a timeout
+	Limit  time.Duration
+	Remedy string // for a timeout
+}
+
+// The stages whose length does not depend on a variant.
+var (
+	Starting     = Stage{What: "starting the driver", Limit: time.Minute}
+	Transferring = Stage{What: "copying and comparing buffers", Limit: 5 * time.Minute}
+)
+
+// Building is the stage in which a driver compiles source or loads a binary.
+func Building(what string, limit time.Duration) Stage {
+	return Stage{what, limit, "if it is only slow, raise timeout.build"}
+}
+
+// Launching is the stage in which a kernel runs.
+func Launching(entry string, limit time.Duration) Stage {
+	return Stage{"the launch of " + entry, limit,
+		"if it is only slow, or the driver generates code at the first launch as PoCL does, raise timeout.launch"}
+}
