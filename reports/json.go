@@ -39,7 +39,7 @@ type jsonMean struct {
 	KernelsTotal int `json:"kernels_total"`
 }
 
-type jsonRow struct {
+type jsonVariant struct {
 	ID       string         `json:"id"`
 	Kernel   string         `json:"kernel"`
 	Compiler string         `json:"compiler"`
@@ -47,10 +47,14 @@ type jsonRow struct {
 	Flags    []string       `json:"flags"`
 	Relaxed  []string       `json:"relaxed,omitempty"`
 	Baseline bool           `json:"baseline,omitempty"`
-	Status   result.Status  `json:"status"`
-	Detail   string         `json:"detail"`
-	MedianNS float64        `json:"median_ns,omitempty"`
-	Rounds   int            `json:"rounds,omitempty"`
+}
+
+type jsonRow struct {
+	jsonVariant
+	Status   result.Status `json:"status"`
+	Detail   string        `json:"detail"`
+	MedianNS float64       `json:"median_ns,omitempty"`
+	Rounds   int           `json:"rounds,omitempty"`
 	jsonRatio
 	Identical bool `json:"identical,omitempty"`
 	*result.Check
@@ -72,7 +76,11 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 	for _, r := range v.Rows {
 		report.Rows = append(report.Rows, newJSONRow(r))
 	}
-	text, err := json.MarshalIndent(report, "", "  ")
+	return encodeJSON(b, report)
+}
+
+func encodeJSON(b *bytes.Buffer, value any) error {
+	text, err := json.MarshalIndent(value, "", "  ")
 	if err != nil {
 		return err
 	}
@@ -89,14 +97,21 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 	return b.WriteByte('\n')
 }
 
+func newJSONVariant(r *view.Row) jsonVariant {
+	variant := jsonVariant{
+		ID: r.ID, Kernel: r.Kernel, Compiler: r.Compiler, Params: r.Params, Flags: notNull(r.Flags),
+		Relaxed: r.Relaxed, Baseline: r.IsBaseline(),
+	}
+	if variant.Params == nil {
+		variant.Params = map[string]any{}
+	}
+	return variant
+}
+
 func newJSONRow(r *view.Row) jsonRow {
 	row := jsonRow{
-		ID: r.ID, Kernel: r.Kernel, Compiler: r.Compiler, Params: r.Params, Flags: notNull(r.Flags),
-		Relaxed: r.Relaxed, Baseline: r.IsBaseline(), Status: r.Status, Detail: r.Detail,
+		jsonVariant: newJSONVariant(r), Status: r.Status, Detail: r.Detail,
 		Check: r.Check, Resources: r.Build.Resources, Warnings: r.Warnings,
-	}
-	if row.Params == nil {
-		row.Params = map[string]any{}
 	}
 	if t := r.Timing; t != nil {
 		row.MedianNS, row.Rounds = t.MedianNS, len(t.RoundsNS)

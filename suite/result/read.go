@@ -47,5 +47,19 @@ func Read(dir string) (*Run, error) {
 			run.Records = append(run.Records, rec)
 		}
 	}
+	dropOrphanedRatios(run.Records)
 	return run, nil
+}
+
+// dropOrphanedRatios removes comparisons with a baseline that failed after they were recorded.
+func dropOrphanedRatios(records []Record) {
+	failed := map[string]bool{}
+	for _, rec := range records {
+		failed[rec.ID] = rec.Status != OK
+	}
+	for i := range records {
+		if failed[records[i].Baseline] {
+			records[i].Comparison = nil
+		}
+	}
 }

@@ -65,7 +65,7 @@ func geomean(rows []*Row, leastEffect float64) *Mean {
 
 // Band returns the ratios between which two times count as the same.
 func Band(leastEffect float64) (low, high float64) {
-	return 1 / (1 + leastEffect), 1 + leastEffect
+	return 1 - leastEffect, 1 + leastEffect
 }
 
 // ranked returns a compiler's sets that have a mean, best first. A set that

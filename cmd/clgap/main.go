@@ -1,0 +1,57 @@
+// Command clgap measures the gap between upstream LLVM and a vendor's OpenCL compiler.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clgap/clgap/internal/version"
+)
+
+// The exit codes.
+const (
+	exitHolds       = 0
+	exitDoesNotHold = 1
+	exitCannotRun   = 2
+)
+
+// errDoesNotHold ends a command that finished with a bad answer, which it has printed.
+var errDoesNotHold = errors.New("finished, but not all holds")
+
+func main() { os.Exit(clgap()) }
+
+func clgap() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+
+	root := &cobra.Command{
+		Use:           "clgap",
+		Short:         "Measure the gap between upstream LLVM and a vendor's OpenCL compiler",
+		Version:       version.String(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(runCommand(), reportCommand(), doctorCommand())
+
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitHolds
+	case errors.Is(err, errDoesNotHold):
+		return exitDoesNotHold
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "clgap: interrupted; the same command goes on where this one stopped")
+	default:
+		fmt.Fprintln(os.Stderr, "clgap:", err)
+	}
+	return exitCannotRun
+}

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clgap/clgap/reports"
+	"github.com/clgap/clgap/suite/result"
+)
+
+func reportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "report DIR",
+		Short: "Render a run again, with no device",
+		Long: "Print the run in DIR in any format, and write its summary.md, gap.svg and gap.png again.\n\n" +
+			"The exit code is that of the run.",
+		Example: "  clgap report clgap-results --format csv",
+		Args:    arguments(1, 1),
+	}
+	format := addFormatFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		run, err := result.Read(args[0])
+		if err != nil {
+			return err
+		}
+		if err := reports.Write(cmd.OutOrStdout(), run, format.Format); err != nil {
+			return err
+		}
+		// A run that someone else owns can still be read.
+		if err := reports.Save(args[0], run); err != nil {
+			fmt.Fprintln(cmd.ErrOrStderr(), "clgap: the summary and the chart were not written again:", err)
+		}
+		if !run.Holds() {
+			return errDoesNotHold
+		}
+		return nil
+	}
+	return cmd
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/reports"
+	"github.com/clgap/clgap/suite"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A suiteCommand is a command that takes a suite through a run.
+type suiteCommand struct {
+	*cobra.Command
+	options suite.Options
+	format  *formatFlag
+	dryRun  bool
+}
+
+func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
+	c := &suiteCommand{Command: cmd, options: suite.Options{Method: suite.DefaultMethod()}, format: addFormatFlag(cmd)}
+	cmd.Args, cmd.RunE = arguments(0, 1), c.execute
+	flags := cmd.Flags()
+	flags.StringVar(&c.options.Out, "out", suite.DefaultOut, "the `folder` for the results; an unfinished run in it is resumed")
+	flags.StringArrayVar(&c.options.Kernels, "kernel", nil, "only the kernels that match this `glob`; may be repeated")
+	flags.IntVar(&c.options.Jobs, "jobs", 0, "builds at a time (default: one for each core)")
+	flags.BoolVar(&c.dryRun, "dry-run", false, "list the variants and stop")
+	return c
+}
+
+func runCommand() *cobra.Command {
+	c := newSuiteCommand(&cobra.Command{
+		Use:   "run [SUITE]",
+		Short: "Build, check, time and report every variant of a suite",
+		Long: "Build, check, time and report every variant of a suite file, or of the embedded suite.\n\n" +
+			"Exit 0: all holds. Exit 1: an output was wrong, or a variant outside a sweep failed. Exit 2: could not run.",
+		Example: "  clgap run\n  clgap run suite.toml --kernel 'gemm*' --out results/gemm --format json",
+	})
+	addDeviceFlag(c.Command, &c.options.Device, "the first GPU, else the CPU")
+	flags, m := c.Flags(), c.options.Method
+	flags.Uint64Var(&m.Seed, "seed", m.Seed, "seed of the random inputs and of the order of rounds")
+	flags.BoolVar(&m.CheckOnly, "check-only", false, "check the outputs and time nothing")
+	flags.BoolVar(&m.ColdCache, "cold-cache", false, "flush the device's caches before each timed launch")
+	flags.DurationVar(&m.Warmup, "warmup", m.Warmup, "how long variants run before they are timed")
+	flags.IntVar(&m.MinRounds, "min-rounds", m.MinRounds, "the fewest rounds of timing")
+	flags.Var((*percentFlag)(&m.Precision), "precision", "stop timing a variant when its interval is this narrow on each side")
+	flags.DurationVar(&m.MaxTime, "max-time", m.MaxTime, "or when it has had this much device time")
+	flags.Var((*percentFlag)(&m.LeastEffect), "least-effect", "the smallest difference that is called faster or slower")
+	return c.Command
+}
+
+func loadSuite(args []string) (*configs.Suite, error) {
+	if len(args) == 0 {
+		return configs.Embedded()
+	}
+	return configs.Load(args[0])
+}
+
+func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
+	s, err := loadSuite(args)
+	if err != nil {
+		return err
+	}
+	if c.dryRun {
+		records, err := suite.Plan(c.Context(), s, c.options)
+		if err != nil {
+			return err
+		}
+		return reports.WritePlan(c.OutOrStdout(), records, c.format.Format)
+	}
+	bar := newProgress(c.ErrOrStderr())
+	c.options.Progress = bar.show
+	c.options.Render = func(run *result.Run) error { return reports.Save(c.options.Out, run) }
+	run, err := suite.Run(c.Context(), s, c.options)
+	bar.clear()
+	if err != nil {
+		return err
+	}
+	if err := reports.Write(c.OutOrStdout(), run, c.format.Format); err != nil {
+		return err
+	}
+	fmt.Fprintf(c.ErrOrStderr(), "\nThe records, summary.md and the chart are in %s.\n", c.options.Out)
+	if !run.Holds() {
+		return errDoesNotHold
+	}
+	return nil
+}

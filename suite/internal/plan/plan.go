@@ -1,0 +1,163 @@
+// Package plan lists the variants of a suite, each with its baseline.
+package plan
+
+import (
+	"fmt"
+	"iter"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// MaxVariants is the most that a plan lists, counted before constraints.
+const MaxVariants = 1_000_000
+
+// A Group is the variants of one case under one numeric licence. The first is
+// the baseline of the others.
+type Group struct {
+	Case     *spec.Case
+	Variants []Variant
+}
+
+// A Variant is a Record that has only its identity, with the compiler that builds it.
+type Variant struct {
+	result.Record
+	Table *spec.Compiler
+}
+
+// Select returns the kernels whose names match any of the patterns, or all if there is none.
+func Select(s *spec.Suite, patterns []string) ([]*spec.Kernel, error) {
+	if len(patterns) == 0 {
+		return s.Kernels, nil
+	}
+	var names []string
+	for _, k := range s.Kernels {
+		names = append(names, k.Name)
+	}
+	chosen := map[string]bool{}
+	for _, pattern := range patterns {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return nil, fmt.Errorf("--kernel %q is no pattern; use a name, with * for any text", pattern)
+		}
+		matched := false
+		for _, name := range names {
+			if ok, _ := path.Match(pattern, name); ok || name == pattern {
+				chosen[name], matched = true, true
+			}
+		}
+		if !matched {
+			return nil, fmt.Errorf("--kernel %q matches no kernel; the suite has %s", pattern, strings.Join(names, ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(s.Kernels), func(k *spec.Kernel) bool { return !chosen[k.Name] }), nil
+}
+
+// Make lists the groups of the kernels at their sizes for a kind of device, in file order.
+func Make(kernels []*spec.Kernel, compilers []*spec.Compiler, kind spec.DeviceKind) ([]Group, error) {
+	if err := checkSize(kernels, compilers); err != nil {
+		return nil, err
+	}
+	var groups []Group
+	for _, k := range kernels {
+		cases, err := casesOf(k, kind)
+		if err != nil {
+			return nil, err
+		}
+		lineUps := lineUp(compilers, k.Options)
+		for _, c := range cases {
+			for _, entrants := range lineUps {
+				groups = append(groups, group(c, entrants))
+			}
+		}
+	}
+	return groups, nil
+}
+
+func paramValues(k *spec.Kernel) [][]any {
+	var lists [][]any
+	for _, p := range k.Params {
+		lists = append(lists, p.Values)
+	}
+	return lists
+}
+
+func sweepChoices(c *spec.Compiler) [][][]string {
+	var lists [][][]string
+	for _, axis := range c.Sweep {
+		lists = append(lists, axis.Choices)
+	}
+	return lists
+}
+
+func checkSize(kernels []*spec.Kernel, compilers []*spec.Compiler) error {
+	var flagSets, total float64
+	for _, c := range compilers {
+		flagSets += count(sweepChoices(c))
+	}
+	for _, k := range kernels {
+		if total += flagSets * count(paramValues(k)); total > MaxVariants {
+			return fmt.Errorf("%s: with kernel %q the suite has %.4g variants, and a run takes at most %d; sweep fewer params or flags",
+				k.Pos, k.Name, total, MaxVariants)
+		}
+	}
+	return nil
+}
+
+func casesOf(k *spec.Kernel, kind spec.DeviceKind) ([]*spec.Case, error) {
+	var cases []*spec.Case
+	for values := range product(paramValues(k)) {
+		c, err := k.Bind(kind, values)
+		if err != nil {
+			return nil, err
+		}
+		if c != nil {
+			cases = append(cases, c)
+		}
+	}
+	if len(cases) == 0 {
+		return nil, fmt.Errorf("%s: kernel %q: where rules out every combination of params; loosen it", k.Pos, k.Name)
+	}
+	return cases, nil
+}
+
+func group(c *spec.Case, entrants []entrant) Group {
+	g := Group{Case: c}
+	for _, e := range entrants {
+		v := Variant{Table: e.table, Record: result.Record{
+			ID:     digest.Of(c.Kernel.Name, c.Params, e.table.Name, e.flags)[:12],
+			Kernel: c.Kernel.Name, Params: c.Params, Compiler: e.table.Name, Flags: e.flags, Relaxed: e.relaxed,
+			Swept: e.swept || count(paramValues(c.Kernel)) > 1,
+		}}
+		g.Variants = append(g.Variants, v)
+		g.Variants[len(g.Variants)-1].Baseline = g.Variants[0].ID
+	}
+	return g
+}
+
+// count returns the size of the lists' product, which may be beyond any integer.
+func count[T any](lists [][]T) float64 {
+	n := 1.0
+	for _, list := range lists {
+		n *= float64(len(list))
+	}
+	return n
+}
+
+// product yields every way to take one item from each list, the last list changing fastest.
+func product[T any](lists [][]T) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
+		for n := range int(count(lists)) {
+			combination := make([]T, len(lists))
+			for i, list := range slices.Backward(lists) {
+				combination[i], n = list[n%len(list)], n/len(list)
+			}
+			if !yield(combination) {
+				return
+			}
+		}
+	}
+}

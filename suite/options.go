@@ -1,0 +1,78 @@
+package suite
+
+import (
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/clgap/clgap/suite/result"
+)
+
+// Options say where and how a suite runs. The zero value gives the defaults.
+type Options struct {
+	// Device is an index or part of a name; empty means the first GPU, else the CPU.
+	Device string
+	// Out is the run's folder; empty means DefaultOut.
+	Out string
+	// Kernels are patterns, as for path.Match, that choose among the suite's kernels.
+	Kernels []string
+	// Jobs is the number of builds at a time; 0 means one for each core.
+	Jobs int
+	// Method is nil for DefaultMethod.
+	Method *result.Method
+
+	// Progress, if set, is told what the run is doing, by one goroutine at a time.
+	Progress func(Progress)
+	// Render, if set, is called with all records before the run is marked as
+	// finished, so that a run whose reports could not be written is resumed.
+	Render func(*result.Run) error
+}
+
+// DefaultOut is the folder of a run that names none.
+const DefaultOut = "clgap-results"
+
+// Progress is the state of a run.
+type Progress struct {
+	Done, Total int    // records; Total is 0 until the plan is made
+	Doing       string // such as "building sgemm"
+	Note        string // if not empty, news that is worth a line of its own
+}
+
+// DefaultMethod returns the settings that docs/method.md describes.
+func DefaultMethod() *result.Method {
+	return &result.Method{
+		Seed:        1,
+		Warmup:      100 * time.Millisecond,
+		MinRounds:   10,
+		Precision:   0.005,
+		MaxTime:     200 * time.Millisecond,
+		LeastEffect: 0.02,
+	}
+}
+
+// complete fills in the defaults and checks the rest.
+func (o *Options) complete() error {
+	if o.Out == "" {
+		o.Out = DefaultOut
+	}
+	if o.Jobs == 0 {
+		o.Jobs = runtime.GOMAXPROCS(0)
+	}
+	if o.Method == nil {
+		o.Method = DefaultMethod()
+	}
+	if o.Progress == nil {
+		o.Progress = func(Progress) {}
+	}
+	switch m := o.Method; {
+	case o.Jobs < 0:
+		return errors.New("--jobs must be at least 1")
+	case m.MinRounds < 3:
+		return errors.New("--min-rounds must be at least 3: fewer give no useful interval")
+	case m.Warmup < 0 || m.MaxTime < 0:
+		return errors.New("--warmup and --max-time cannot be negative")
+	case !(m.Precision >= 0 && m.Precision < 1 && m.LeastEffect >= 0 && m.LeastEffect < 1):
+		return errors.New("--precision and --least-effect must be from 0% to below 100%")
+	}
+	return nil
+}

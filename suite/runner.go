@@ -1,0 +1,144 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/suite/internal/folder"
+	"github.com/clgap/clgap/suite/internal/plan"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// buildsPerJob sets how many variants are built before any is measured: enough
+// to keep the cores busy, and few enough that records come soon.
+const buildsPerJob = 8
+
+// A runner takes the tasks of one run through building and measuring, in turns,
+// so that nothing builds while something is timed.
+type runner struct {
+	Options
+	dev       *runners.Device
+	out       *folder.Folder
+	compilers map[*spec.Compiler]*runners.Compiler
+	current   *workload
+
+	mu          sync.Mutex // over calls of Progress
+	done, total int
+}
+
+func (r *runner) tell(doing, note string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.Progress(Progress{Done: r.done, Total: r.total, Doing: doing, Note: note})
+}
+
+func (r *runner) work(ctx context.Context, run *result.Run, groups []plan.Group) error {
+	tasks, err := r.tasks(run, groups)
+	if err != nil {
+		return err
+	}
+	if err := r.begin(run); err != nil {
+		return err
+	}
+	for len(tasks) > 0 {
+		var turn []*task
+		for size := 0; len(tasks) > 0 && size < buildsPerJob*r.Jobs; tasks = tasks[1:] {
+			if t := tasks[0].pending(r.out.Done); t != nil {
+				turn, size = append(turn, t), size+len(t.variants)
+			}
+		}
+		if err := r.build(ctx, turn); err != nil {
+			return err
+		}
+		for _, t := range turn {
+			if err := r.measure(ctx, t); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *runner) begin(run *result.Run) error {
+	if err := r.out.Begin(run); err != nil {
+		return err
+	}
+	r.total = len(run.Plan)
+	for _, key := range run.Plan {
+		if r.out.Done[key].Status != "" {
+			r.done++
+		}
+	}
+	switch {
+	case r.out.Earlier != "":
+		r.tell("", "The last run is kept in "+r.out.Earlier+".")
+	case r.done > 0:
+		r.tell("", fmt.Sprintf("Resuming: %d of %d variants are done.", r.done, r.total))
+	case len(r.out.Done) > 0:
+		r.tell("", "Starting over: the suite, the tools or the options differ from those of the unfinished run.")
+	}
+	return nil
+}
+
+func (r *runner) build(ctx context.Context, turn []*task) error {
+	builds, ctx := errgroup.WithContext(ctx)
+	builds.SetLimit(r.Jobs)
+	for _, t := range turn {
+		for _, v := range t.variants {
+			// A baseline that is on record as failed gets no second chance: no ratio may rest on it.
+			if was := r.out.Done[v.Record.Key]; was.Status != "" && was.Status != result.OK {
+				v.Record.Status, v.Record.Detail = was.Status, was.Detail
+			}
+			if v.Record.Status == "" {
+				builds.Go(func() error {
+					r.tell("building "+v.Record.Kernel, "")
+					return v.Build(ctx)
+				})
+			}
+		}
+	}
+	return builds.Wait()
+}
+
+func (r *runner) measure(ctx context.Context, t *task) error {
+	name, w := t.kernelCase.Kernel.Name, t.workload
+	if r.current != w {
+		if r.current != nil {
+			r.current.data = nil
+		}
+		r.current = w
+		r.tell("preparing "+name, "")
+		if err := w.prepare(ctx, r.dev, r.Method.Seed); err != nil {
+			return err
+		}
+	}
+	method := *r.Method
+	method.CheckOnly = method.CheckOnly || w.unknown != ""
+	r.tell("measuring "+name, "")
+	return r.dev.Measure(ctx, t.variants, w.data, &method, func(v *runners.Variant) error {
+		w.label(&v.Record)
+		return r.record(v)
+	})
+}
+
+// record writes a variant down. A baseline can come twice, and only a new
+// failure replaces what is on record.
+func (r *runner) record(v *runners.Variant) error {
+	was := r.out.Done[v.Record.Key].Status
+	if was != "" && (was != result.OK || v.Record.Status == result.OK) {
+		return nil
+	}
+	if err := r.out.Add(&v.Record, v.Files); err != nil {
+		return fmt.Errorf("cannot record a result: %w", err)
+	}
+	if was == "" {
+		r.done++
+	}
+	r.tell("measuring "+v.Record.Kernel, "")
+	return nil
+}

@@ -1,0 +1,122 @@
+// Package suite runs a suite: it plans the variants, has them built, checked
+// and timed, and records each outcome as soon as it is known.
+//
+// A run starts the calling program's executable again for its workers. They
+// take over during package initialisation, so main needs no code for them.
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/version"
+	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/suite/internal/folder"
+	"github.com/clgap/clgap/suite/internal/plan"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// Plan returns the variants that Run would measure, as records that have an
+// identity and no outcome. It builds and writes nothing, and looks for the
+// device only if the suite's sizes depend on it.
+func Plan(ctx context.Context, s *configs.Suite, o Options) ([]result.Record, error) {
+	if err := o.complete(); err != nil {
+		return nil, err
+	}
+	model := spec.Unseal(s)
+	kernels, err := plan.Select(model, o.Kernels)
+	if err != nil {
+		return nil, err
+	}
+	run := result.Run{Device: result.Device{Kind: string(spec.CPU)}}
+	if slices.ContainsFunc(kernels, func(k *spec.Kernel) bool { return k.Sized && len(k.Params) > 0 }) {
+		dev, err := runners.Open(ctx, o.Device)
+		if err != nil {
+			return nil, err
+		}
+		dev.Describe(&run)
+		if err := dev.Close(); err != nil {
+			return nil, err
+		}
+	}
+	groups, err := plan.Make(kernels, model.Compilers, spec.DeviceKind(run.Device.Kind))
+	var records []result.Record
+	for _, g := range groups {
+		for _, v := range g.Variants {
+			records = append(records, v.Record)
+		}
+	}
+	return records, err
+}
+
+// Run measures the suite and returns the finished run. If o.Out holds an
+// unfinished run, its records are kept wherever nothing that they depend on
+// has changed. What a variant does is never an error: see result.Run.Holds.
+func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) {
+	if err := o.complete(); err != nil {
+		return nil, err
+	}
+	run, err := execute(ctx, spec.Unseal(s), o)
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+		err = fmt.Errorf("%w\n  Make room and run the same command again: it goes on where it stopped", err)
+	}
+	return run, err
+}
+
+func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, err error) {
+	kernels, err := plan.Select(model, o.Kernels)
+	if err != nil {
+		return nil, err
+	}
+	o.Progress(Progress{Doing: "looking for devices"})
+	dev, err := runners.Open(ctx, o.Device)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, dev.Close()) }()
+	run := &result.Run{Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *o.Method}
+	dev.Describe(run)
+	groups, err := plan.Make(kernels, model.Compilers, spec.DeviceKind(run.Device.Kind))
+	if err != nil {
+		return nil, err
+	}
+	out, err := folder.Lock(o.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer out.Close()
+
+	r := &runner{Options: o, dev: dev, out: out, compilers: map[*spec.Compiler]*runners.Compiler{}}
+	for _, table := range model.Compilers {
+		o.Progress(Progress{Doing: "choosing the tools of " + table.Name})
+		if r.compilers[table], err = dev.Compiler(ctx, table, model.Dir); err != nil {
+			return nil, err
+		}
+		r.compilers[table].Describe(run)
+	}
+	if err := r.work(ctx, run, groups); err != nil {
+		return nil, err
+	}
+	return finish(out, o)
+}
+
+// finish reads the run back, so that what it returns is what a later report will see.
+func finish(out *folder.Folder, o Options) (*result.Run, error) {
+	run, err := result.Read(o.Out)
+	if err != nil {
+		return nil, err
+	}
+	run.Finished = true
+	if o.Render != nil {
+		if err := o.Render(run); err != nil {
+			return nil, err
+		}
+	}
+	return run, out.End()
+}
