@@ -72,7 +72,7 @@ func (c *checker) run(launch Launcher) error {
 	// What was never written is wrong too, which would say nothing new.
 	findings := c.mismatches
 	if len(c.unwritten) > 0 {
-		findings = c.unwritten
+		findings, c.errors = c.unwritten, result.Check{}
 	}
 	if findings = append(c.damage, findings...); len(findings) == 0 {
 		return nil

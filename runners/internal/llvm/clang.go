@@ -116,7 +116,7 @@ func (c *Clang) Tool(name string) string {
 	for _, dir := range c.dirs {
 		candidates = append(candidates, filepath.Join(dir, name), filepath.Join(dir, versioned))
 	}
-	for _, candidate := range append(candidates, versioned, name) {
+	for _, candidate := range slices.Concat(candidates, []string{versioned}, host.Toolchains("bin/"+versioned), []string{name}) {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path
 		}

@@ -3,7 +3,6 @@ package target
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
@@ -29,16 +28,21 @@ func (t spir) Name() string {
 	return ""
 }
 
-var driverLLVM = regexp.MustCompile(`LLVM (\d+)`)
+// driverLLVM returns the version of the LLVM inside the driver, or 0 if it does not say.
+func (t spir) driverLLVM() (major int) {
+	_, version, _ := strings.Cut(t.dev.PlatformVersion, "LLVM ")
+	_, _ = fmt.Sscanf(version, "%d", &major)
+	return major
+}
 
 func (t spir) Install() string {
-	switch m := driverLLVM.FindStringSubmatch(t.dev.PlatformVersion); {
+	switch {
 	case t.takesSPIRV():
 		return "Install clang 20 or later, or an older clang with llvm-spirv of the same version."
 	case t.Name() == "":
 		return "Use a driver that takes SPIR or SPIR-V, ROCm's or NVIDIA's."
-	case m != nil:
-		return fmt.Sprintf("SPIR is LLVM bitcode, and this driver reads none newer than its own: install clang-%s.", m[1])
+	case t.driverLLVM() > 0:
+		return fmt.Sprintf("SPIR is LLVM bitcode, and this driver reads none newer than its own: install clang-%d.", t.driverLLVM())
 	}
 	return "SPIR is LLVM bitcode: install a clang that is no newer than the LLVM inside the driver."
 }
@@ -49,15 +53,27 @@ func (t spir) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, er
 	if want.Library != "" {
 		return nil, errors.New("this device's driver supplies the builtins; remove the library key")
 	}
+	if theirs := t.driverLLVM(); !t.takesSPIRV() && theirs > 0 && clang.Major > theirs {
+		return nil, fmt.Errorf("the driver's LLVM %d cannot read newer bitcode", theirs)
+	}
 	var recipes []llvm.Recipe
-	if t.takesSPIRV() {
+	bitcode := llvm.Recipe{Clang: clang, Target: []string{"-target", "spir64"}, Emit: []string{"-c", "-emit-llvm"}}
+	if t.takesSPIRV() && clang.Major >= 20 {
 		recipes = append(recipes, llvm.Recipe{Clang: clang, Format: "SPIR-V", FileName: "kernel.spv",
 			Target: []string{"-target", "spirv64"}, Emit: []string{"-c"}, IL: true})
 	}
+	if translator := clang.Tool("llvm-spirv"); t.takesSPIRV() && translator != "" {
+		r := bitcode
+		r.Format, r.FileName, r.Link, r.IL = "SPIR-V by llvm-spirv", "kernel.spv", []string{translator}, true
+		recipes = append(recipes, r)
+	}
 	if t.dev.Has("cl_khr_spir") {
-		recipes = append(recipes, llvm.Recipe{Clang: clang, Format: "SPIR", FileName: "kernel.bc",
-			Target: []string{"-target", "spir64"}, Emit: []string{"-c", "-emit-llvm"},
-			LoadOptions: []string{"-x", "spir", "-spir-std=1.2"}})
+		r := bitcode
+		r.Format, r.FileName, r.LoadOptions = "SPIR", "kernel.bc", []string{"-x", "spir", "-spir-std=1.2"}
+		recipes = append(recipes, r)
+	}
+	if len(recipes) == 0 && t.takesSPIRV() {
+		return nil, fmt.Errorf("it needs llvm-spirv-%d to write SPIR-V", clang.Major)
 	}
 	if len(recipes) == 0 {
 		return nil, errors.New("the device takes nothing that LLVM writes")
