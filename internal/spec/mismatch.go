@@ -6,7 +6,9 @@ type Mismatch struct {
 	Detail string // the first few of them; empty if the output passes
 
 	// The largest errors among the floating-point components where both values
-	// are finite, whether or not they pass. MaxRel leaves out wanted zeros.
+	// are finite, whether or not they pass. MaxRel is relative to the wanted
+	// value or the median wanted magnitude, whichever is larger, so that a sum
+	// that cancels to almost nothing does not drown the figure.
 	// They are always finite, so that JSON can hold them.
 	MaxAbs, MaxRel float64
 	MaxULP         uint64

@@ -71,8 +71,8 @@ func (c *comparison) packedFloats() {
 
 func (c *comparison) anyType() {
 	t := c.data.Type
-	byScalar := map[spec.Scalar]spec.Tolerance{}
-	limits := make([]spec.Tolerance, len(t.Components))
+	byScalar := map[spec.Scalar]bounds{}
+	limits := make([]bounds, len(t.Components))
 	for i, part := range t.Components {
 		if _, known := byScalar[part.Scalar]; !known && part.Scalar.IsFloat() {
 			byScalar[part.Scalar] = tolerance(c.data, part.Scalar)
@@ -94,7 +94,7 @@ func (c *comparison) anyType() {
 }
 
 // near reports whether got passes for want, and records the error.
-func (c *comparison) near(got, want float64, ulps uint64, limit *spec.Tolerance) bool {
+func (c *comparison) near(got, want float64, ulps uint64, limit *bounds) bool {
 	if !isFinite(got) || !isFinite(want) {
 		return got == want || math.IsNaN(got) && math.IsNaN(want)
 	}
@@ -102,8 +102,8 @@ func (c *comparison) near(got, want float64, ulps uint64, limit *spec.Tolerance)
 	if diff > c.MaxAbs {
 		c.MaxAbs = min(diff, math.MaxFloat64)
 	}
-	if size != 0 && diff/size > c.MaxRel {
-		c.MaxRel = min(diff/size, math.MaxFloat64)
+	if scale := max(size, limit.typical); scale != 0 && diff/scale > c.MaxRel {
+		c.MaxRel = min(diff/scale, math.MaxFloat64)
 	}
 	c.MaxULP = max(c.MaxULP, ulps)
 	return diff <= limit.Abs+limit.Rel*size || ulps <= limit.ULP

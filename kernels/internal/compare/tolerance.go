@@ -10,15 +10,21 @@ import (
 
 var defaultRel = map[spec.Scalar]float64{spec.Half: 1e-2, spec.Float: 1e-4, spec.Double: 1e-10}
 
+// bounds are a tolerance, with the typical magnitude of the values that it applies to.
+type bounds struct {
+	spec.Tolerance
+	typical float64
+}
+
 // tolerance returns the bounds for d's components of type s, with the default
 // spelled out. Its absolute part forgives cancellation in a reordered sum; it
 // follows the median so that one huge value cannot excuse all the others.
-func tolerance(d *spec.Data, s spec.Scalar) spec.Tolerance {
-	if !d.Check.Default {
-		return d.Check
+func tolerance(d *spec.Data, s spec.Scalar) bounds {
+	b := bounds{d.Check, medianMagnitude(d, s)}
+	if d.Check.Default {
+		b.Tolerance = spec.Tolerance{Rel: defaultRel[s], Abs: defaultRel[s] * b.typical}
 	}
-	r := defaultRel[s]
-	return spec.Tolerance{Rel: r, Abs: r * medianMagnitude(d, s)}
+	return b
 }
 
 const (

@@ -62,7 +62,7 @@ func (c *Compiler) Build(ctx context.Context, r build.Request) (build.Output, er
 	err := r.InFolder(c.keeper, func(dir string) error {
 		reply, err := c.pool.Call(ctx, worker.Building("the driver's build", r.Timeout),
 			worker.Compile{Dir: dir, Source: text, Options: options})
-		out.Binary.Bytes, out.Log = reply.Binary, reply.Log
+		out.Binary.Bytes, out.Log = reply.Binary, r.Source.NameSource(reply.Log)
 		return err
 	})
 	if f := device.AsFault(err); f != nil {

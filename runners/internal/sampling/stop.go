@@ -14,12 +14,12 @@ const maxRounds = 1000
 //
 // Stopping at the first narrow interval would pick the moments when the spread
 // happens to look small, and the interval would cover the truth too seldom. So
-// the rule looks at doubling round counts only, and goes on for half as many
-// rounds again after it has seen the precision reached.
+// the rule looks at doubling round counts only, and goes on to the next count
+// after it has seen the precision reached.
 type stopRule struct {
 	method   *result.Method
 	nextLook int
-	last     int // the final round, once it is known
+	precise  bool // at the last look
 }
 
 // done is called after each round. logs returns one value for each round so far.
@@ -30,12 +30,12 @@ func (r *stopRule) done(s *series, logs func() []float64) bool {
 		return false
 	case s.spent >= r.method.MaxTime || n >= maxRounds:
 		return true
-	case n < r.nextLook || r.last > 0:
-		return n == r.last
+	case n < r.nextLook:
+		return false
+	case r.precise:
+		return true
 	}
 	r.nextLook = 2 * n
-	if estimateOf(logs()).halfWidth <= math.Log1p(r.method.Precision) {
-		r.last = n + n/2
-	}
+	r.precise = estimateOf(logs()).halfWidth <= math.Log1p(r.method.Precision)
 	return false
 }

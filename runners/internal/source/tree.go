@@ -62,7 +62,22 @@ func (t *Tree) ForDriver(options []string) (text string, plainOptions []string) 
 		}
 	}
 	for _, name := range t.Sources {
-		fmt.Fprintf(&b, "#line 1 %q\n%s\n", name, t.files[name])
+		// NVIDIA counts a #line as a line and ignores it, so the usual case has none.
+		if b.Len() > 0 || len(t.Sources) > 1 {
+			fmt.Fprintf(&b, "#line 1 %q\n", name)
+		}
+		fmt.Fprintf(&b, "%s\n", t.files[name])
 	}
 	return b.String(), plainOptions
+}
+
+// driverFile matches what NVIDIA, PoCL, comgr and Oclgrind call the text that they were given.
+var driverFile = regexp.MustCompile(`<kernel>|\S*/tempfile[^\s:]*\.cl|\S*/input/CompileSource|\binput\.cl\b`)
+
+// NameSource puts the source file's name into the log of a build from ForDriver's text.
+func (t *Tree) NameSource(log string) string {
+	if len(t.Sources) > 1 {
+		return log
+	}
+	return driverFile.ReplaceAllLiteralString(log, t.Sources[0])
 }
