@@ -62,15 +62,19 @@ func believe(s device.Stamps, host, resolution time.Duration) (time.Duration, er
 	return elapsed, nil
 }
 
-// flushCaches copies one large buffer to another. Drivers do not always report
-// their last level of cache, hence the floor.
-func (b *Bench) flushCaches() error {
-	info := b.dev.Info()
-	floor := uint64(256 << 20)
+// flushSize returns how many bytes to copy to empty a device's caches. A GPU's
+// report is of no use: NVIDIA's driver 580 gives the size of the whole memory.
+func flushSize(info *device.Info) int {
+	size := uint64(256 << 20)
 	if info.Kind == spec.CPU {
-		floor = 32 << 20
+		size = min(max(info.CacheSize, 32<<20), 512<<20)
 	}
-	size := int(min(max(floor, info.CacheSize), info.MaxAlloc))
+	return int(min(size, info.MaxAlloc))
+}
+
+// flushCaches copies one large buffer to another.
+func (b *Bench) flushCaches() error {
+	size := flushSize(b.dev.Info())
 	for len(b.flush) < 2 {
 		buffer, err := b.dev.Alloc(size, 0)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
@@ -26,6 +27,19 @@ func TestBelieve(t *testing.T) {
 		}
 		if c.refusal != "" && (device.AsFault(err) == nil || !strings.Contains(err.Error(), c.refusal)) {
 			t.Errorf("%+v: got %v", c, err)
+		}
+	}
+}
+
+func TestFlushSize(t *testing.T) {
+	for want, info := range map[int]device.Info{
+		256 << 20: {Kind: spec.GPU, CacheSize: 150_109_880_320, MaxAlloc: 1 << 35},
+		128 << 20: {Kind: spec.GPU, MaxAlloc: 128 << 20},
+		96 << 20:  {Kind: spec.CPU, CacheSize: 96 << 20, MaxAlloc: 1 << 35},
+		32 << 20:  {Kind: spec.CPU, MaxAlloc: 1 << 35},
+	} {
+		if got := flushSize(&info); got != want {
+			t.Errorf("%+v: got %d, want %d", info, got, want)
 		}
 	}
 }
