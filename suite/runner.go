@@ -96,6 +96,9 @@ func (r *runner) build(ctx context.Context, turn []*task) error {
 			}
 			if v.Record.Status == "" {
 				builds.Go(func() error {
+					if err := ctx.Err(); err != nil { // start no compiler for a run that is stopping
+						return err
+					}
 					r.tell("building "+v.Record.Kernel, "")
 					return v.Build(ctx)
 				})

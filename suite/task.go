@@ -56,7 +56,7 @@ func (r *runner) tasks(run *result.Run, groups []plan.Group) ([]*task, error) {
 func (t *task) pending(done map[string]result.Record) *task {
 	isDone := func(v *runners.Variant) bool { return done[v.Record.Key].Status != "" }
 	left := *t
-	left.variants = append(t.variants[:1:1], slices.DeleteFunc(slices.Clone(t.variants[1:]), isDone)...)
+	left.variants = slices.Concat(t.variants[:1], slices.DeleteFunc(slices.Clone(t.variants[1:]), isDone))
 	if len(left.variants) == 1 && isDone(t.variants[0]) {
 		return nil
 	}
