@@ -106,8 +106,9 @@ func (s *session) holds(v *Variant) bool { return s.slots[v] != 0 }
 
 // time executes a variant that the session holds count times.
 func (s *session) time(ctx context.Context, v *Variant, count int, cold bool) ([]bench.Sample, error) {
-	reply, err := s.call(ctx, worker.Launching(v.kernelCase.Steps[0].Entry, v.kernelCase.Kernel.Timeout.Launch),
-		worker.Time{Slot: s.slots[v], Count: count, Cold: cold})
+	limit := v.kernelCase.Kernel.Timeout.Launch
+	reply, err := s.call(ctx, worker.Launching(v.kernelCase.Steps[0].Entry, limit),
+		worker.Time{Slot: s.slots[v], Count: count, Limit: limit, Cold: cold})
 	return reply.Samples, err
 }
 

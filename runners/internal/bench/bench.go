@@ -5,6 +5,7 @@ package bench
 import (
 	"bytes"
 	"math/rand/v2"
+	"time"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
@@ -15,13 +16,14 @@ const guardSize = 16 << 10
 
 // A Bench is a case's data on a device.
 type Bench struct {
-	dev      device.Device
-	data     []spec.Data
-	buffers  []device.Buffer
-	pristine []device.Buffer // for each inout buffer a copy that no kernel sees, else nil
-	guards   [][]byte        // the content of each buffer's guard zones
-	flush    []device.Buffer // made at the first cold launch
-	staging  []byte
+	dev       device.Device
+	data      []spec.Data
+	buffers   []device.Buffer
+	pristine  []device.Buffer // for each inout buffer a copy that no kernel sees, else nil
+	guards    [][]byte        // the content of each buffer's guard zones
+	flush     []device.Buffer // made at the first cold launch
+	lastFlush time.Duration
+	staging   []byte
 }
 
 // New allocates the buffers. Check fills them.

@@ -9,25 +9,32 @@ import (
 )
 
 // A Sample is one timed execution of a case, by both clocks.
-type Sample struct{ Device, Host time.Duration }
+type Sample struct {
+	Device, Host time.Duration
+	// Flush is how long the flush of a cold launch kept the device busy beforehand.
+	Flush time.Duration
+}
 
-// Time executes the steps once, on buffers that a Check has filled. Inout
-// buffers get their first content back beforehand, and with cold set the
-// device's caches are flushed.
-func (b *Bench) Time(p device.Program, steps []spec.Step, cold bool) (Sample, error) {
+// Restore readies buffers that a Check has filled for a timed launch: inout
+// buffers get their first content back, and with cold set the device's caches are flushed.
+func (b *Bench) Restore(cold bool) error {
+	b.lastFlush = 0
 	for i, pristine := range b.pristine {
 		if pristine != nil {
 			if err := b.buffers[i].CopyFrom(pristine); err != nil {
-				return Sample{}, err
+				return err
 			}
 		}
 	}
 	if cold {
-		if err := b.flushCaches(); err != nil {
-			return Sample{}, err
-		}
+		return b.flushCaches()
 	}
-	var sum Sample
+	return nil
+}
+
+// Time executes the steps once.
+func (b *Bench) Time(p device.Program, steps []spec.Step) (Sample, error) {
+	sum := Sample{Flush: b.lastFlush}
 	for i := range steps {
 		start := time.Now()
 		stamps, err := p.Launch(&steps[i], b.buffers)
@@ -88,5 +95,8 @@ func (b *Bench) flushCaches() error {
 			return err
 		}
 	}
-	return b.flush[0].CopyFrom(b.flush[1])
+	start := time.Now()
+	err := b.flush[0].CopyFrom(b.flush[1])
+	b.lastFlush = time.Since(start)
+	return err
 }

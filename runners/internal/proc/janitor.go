@@ -1,7 +1,8 @@
 package proc
 
 import (
-	"bufio"
+	"bytes"
+	"io"
 	"os"
 	"os/signal"
 	"strconv"
@@ -13,27 +14,39 @@ const janitorRole = "janitor"
 
 func init() { Serve(janitorRole, janitor) }
 
-// janitor reads process groups from standard input, a positive id when one
-// starts and its negative when it ends. The input ends when the parent does,
-// however it does; then the groups are killed and the scratch folder removed.
+// mark is the variable in the environment of every process that descends from a Keeper.
+func mark(scratch string) string { return "CLGAP_SCRATCH=" + scratch }
+
+// janitor waits for the end of its standard input, which comes when the parent
+// ends, however it does. Then it kills the marked processes and removes the
+// scratch folder. A list of them from the parent would miss one that had just started.
 func janitor() {
 	signal.Ignore(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
-	live := map[int]bool{}
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		if id, _ := strconv.Atoi(lines.Text()); id > 0 {
-			live[id] = true
-		} else {
-			delete(live, -id)
-		}
-	}
-	for id := range live {
-		_ = syscall.Kill(-id, syscall.SIGKILL)
-	}
-	// A dying process may still add a file while the folder is being emptied.
-	for range 20 {
-		if os.RemoveAll(os.Args[1]) == nil {
+	scratch := os.Args[1]
+	_, _ = io.Copy(io.Discard, os.Stdin)
+	// A dying process may still start another, or add a file.
+	for range 100 {
+		if killMarked([]byte(mark(scratch)+"\x00")) == 0 && os.RemoveAll(scratch) == nil {
 			return
 		}
-		time.Sleep(50 * time.Millisecond)
+		time.Sleep(20 * time.Millisecond)
 	}
+}
+
+// killMarked kills each marked process with its group, and returns how many it found.
+func killMarked(mark []byte) (found int) {
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		if environment, _ := os.ReadFile("/proc/" + entry.Name() + "/environ"); bytes.Contains(environment, mark) {
+			found++
+			if group, err := syscall.Getpgid(pid); err == nil && group > 1 {
+				_ = syscall.Kill(-group, syscall.SIGKILL)
+			}
+		}
+	}
+	return found
 }

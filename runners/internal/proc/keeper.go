@@ -16,9 +16,9 @@ import (
 // Its janitor, a process of its own, clears both away when the program ends,
 // even by kill -9.
 type Keeper struct {
-	scratch string
-	janitor *exec.Cmd
-	orders  io.WriteCloser
+	scratch  string
+	janitor  *exec.Cmd
+	lifeline io.Closer // the janitor goes to work when it closes
 }
 
 // NewKeeper makes the scratch folder and starts the janitor.
@@ -33,7 +33,7 @@ func NewKeeper() (*Keeper, error) {
 	}
 	k := &Keeper{scratch: scratch, janitor: Self(janitorRole, scratch)}
 	k.janitor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if k.orders, err = k.janitor.StdinPipe(); err == nil {
+	if k.lifeline, err = k.janitor.StdinPipe(); err == nil {
 		err = k.janitor.Start()
 	}
 	if err != nil {
@@ -44,7 +44,7 @@ func NewKeeper() (*Keeper, error) {
 
 // Close kills what is still running and removes the scratch folder.
 func (k *Keeper) Close() error {
-	_ = k.orders.Close()
+	_ = k.lifeline.Close()
 	_ = k.janitor.Wait() // if someone killed it, the removal below does its work
 	return os.RemoveAll(k.scratch)
 }
@@ -81,16 +81,15 @@ type Process struct {
 // Ctrl-C. When it exits, the rest of its group is killed.
 func (k *Keeper) Start(cmd *exec.Cmd) (*Process, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	cmd.Env = append(cmd.Environ(), mark(k.scratch))
 	cmd.WaitDelay = outputGrace
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	p := &Process{pid: cmd.Process.Pid, exited: make(chan struct{})}
-	fmt.Fprintln(k.orders, p.pid)
 	go func() {
 		_ = cmd.Wait() // the state says it all
 		_ = syscall.Kill(-p.pid, syscall.SIGKILL)
-		fmt.Fprintln(k.orders, -p.pid)
 		p.state = cmd.ProcessState
 		close(p.exited)
 	}()

@@ -53,7 +53,7 @@ func (s *series) add(samples []bench.Sample) {
 	for i, sample := range samples {
 		times[i] = int64(sample.Device)
 		s.host = append(s.host, int64(sample.Host))
-		s.spent += sample.Device
+		s.spent += sample.Device + sample.Flush
 	}
 	s.rounds = append(s.rounds, times)
 	s.logs = append(s.logs, math.Log(median(times)))
@@ -125,15 +125,15 @@ func warmUp(g Group, method *result.Method) ([]*series, error) {
 				return nil, err
 			}
 			fastest[i] = min(fastest[i], samples[0].Device)
-			elapsed += max(samples[0].Host, time.Microsecond)
-			if method.ColdCache { // the flush, which is not in the sample, keeps the device busy too
-				elapsed += turnTime
-			}
+			elapsed += samples[0].Host + samples[0].Flush
 		}
 	}
 	// The first launch of a turn finds another variant's code in the caches.
 	// Equal turns make that weigh the same for all; only much slower members get shorter ones.
 	common := min(maxLaunches, int(turnTime/fastest[0])+1)
+	if method.ColdCache { // every launch is a first one
+		common = 1
+	}
 	all := make([]*series, g.Size)
 	for i, t := range fastest {
 		all[i] = &series{launches: min(common, int(4*turnTime/t)+1), rule: stopRule{method: method}}

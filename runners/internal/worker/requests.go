@@ -132,16 +132,30 @@ func (q Check) serve(s *server, r *Reply) (err error) {
 	return err
 }
 
-// Time executes a slot's program Count times and returns the Samples.
+// Time executes a slot's program Count times, giving each Limit, and returns
+// the Samples. The client starts it in the Launching stage.
 type Time struct {
 	Slot, Count int
+	Limit       time.Duration
 	Cold        bool
 }
 
 func (q Time) serve(s *server, r *Reply) error {
 	slot := s.slots[q.Slot]
+	announced := time.Now()
 	for range q.Count {
-		sample, err := s.bench.Time(slot.program, slot.steps, q.Cold)
+		if q.Cold {
+			s.announce(Transferring)
+		}
+		if err := s.bench.Restore(q.Cold); err != nil {
+			return err
+		}
+		// Announcing every launch would wake the client while a CPU device is being timed.
+		if q.Cold || time.Since(announced) > q.Limit/20 {
+			s.announce(Launching(slot.steps[0].Entry, q.Limit))
+			announced = time.Now()
+		}
+		sample, err := s.bench.Time(slot.program, slot.steps)
 		if err != nil {
 			return err
 		}
