@@ -119,7 +119,7 @@ func TestErrorsInAnArgument(t *testing.T) {
 
 func TestErrorsElsewhere(t *testing.T) {
 	for _, test := range []struct{ text, want string }{
-		{``, `suite.toml: there is no kernel; add a [kernel.NAME] table, or write one with clgap init`},
+		{``, `suite.toml: there is no kernel; add a [kernel.NAME] table`},
 		{"\n[kernels.k]", `suite.toml:2: unknown key "kernels"; did you mean "kernel"?`},
 		{"\n[kernel.k]", `suite.toml:2: kernel "k": source: missing; give the path of an OpenCL C file, such as "saxpy.cl"`},
 		{"[kernel.k]\r\n\r\nsource = \"x.cl\"", `suite.toml:3: kernel "k": source: cannot read "x.cl": no such file or directory; give a file's path, relative to the suite file`},

@@ -21,9 +21,12 @@ type Suite = spec.Sealed
 // Load reads the suite file at path and the data files that it names. An error
 // in the file starts with path and the line.
 func Load(path string) (*Suite, error) {
+	if filepath.Ext(path) == ".cl" {
+		return nil, fmt.Errorf("%s is a kernel, not a suite; name a TOML file that describes how to launch it", path)
+	}
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the suite file: %w; name a TOML file, or write one with clgap init", err)
+		return nil, fmt.Errorf("cannot read the suite file: %w; name a TOML file", err)
 	}
 	dir, err := filepath.Abs(filepath.Dir(path))
 	if err != nil {

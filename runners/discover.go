@@ -65,7 +65,7 @@ func (m *machine) choose(ctx context.Context, selector string) (*device.Info, er
 		return nil, err
 	}
 	if len(devices) == 0 {
-		return nil, errors.New(strings.Join(append([]string{noDevice}, problems...), "\n  "))
+		return nil, noDevice(problems)
 	}
 	i, err := pick(devices, selector)
 	if err != nil {
@@ -74,7 +74,12 @@ func (m *machine) choose(ctx context.Context, selector string) (*device.Info, er
 	return devices[i], nil
 }
 
-const noDevice = "no OpenCL device was found; install the GPU's OpenCL driver, or PoCL for the CPU (pocl-opencl-icd)"
+func noDevice(problems []string) error {
+	if len(problems) > 0 {
+		return errors.New("no OpenCL device was found: drivers are installed, but none works\n  " + strings.Join(problems, "\n  "))
+	}
+	return errors.New("no OpenCL device was found; install the GPU's OpenCL driver, or PoCL for the CPU (pocl-opencl-icd)")
+}
 
 // pick returns the index of the device that selector means. Of several that
 // match, the first GPU wins.

@@ -34,7 +34,7 @@ func Diagnose(ctx context.Context, selector string) (_ *diagnosis.Report, err er
 		return nil, err
 	}
 	if report.Problems = problems; len(devices) == 0 {
-		report.Problems = append(report.Problems, noDevice)
+		report.Problems = []string{noDevice(problems).Error()}
 		return report, nil
 	}
 	chosen, err := pick(devices, selector)

@@ -193,11 +193,12 @@ func (m *measurement) fail(v *Variant, err error) error {
 
 // finish reports v, and its twins with the same outcome.
 func (m *measurement) finish(v *Variant) error {
+	from := v.Record // as it is before the callback adds to it
 	if err := m.finished(v); err != nil {
 		return err
 	}
 	for _, twin := range m.twins[v] {
-		r, from := &twin.Record, &v.Record
+		r := &twin.Record
 		r.Status, r.Detail, r.Warnings = from.Status, from.Detail, from.Warnings
 		r.Build.Resources, r.Check, r.Timing, r.Comparison = from.Build.Resources, from.Check, nil, from.Comparison
 		if from.Timing != nil {

@@ -86,6 +86,9 @@ func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, 
 	if err != nil {
 		return nil, err
 	}
+	if len(model.Compilers) == 1 && len(groups[0].Variants) == 1 && model.Compilers[0].Kind != spec.Vendor {
+		run.Warnings = append(run.Warnings, "the suite has one compiler, so nothing is compared; put [compiler.vendor] before it")
+	}
 	out, err := folder.Lock(o.Out)
 	if err != nil {
 		return nil, err
@@ -94,7 +97,7 @@ func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, 
 
 	r := &runner{Options: o, dev: dev, out: out, compilers: map[*spec.Compiler]*runners.Compiler{}}
 	for _, table := range model.Compilers {
-		o.Progress(Progress{Doing: "choosing the tools of " + table.Name})
+		o.Progress(Progress{Doing: "setting up compiler " + table.Name})
 		if r.compilers[table], err = dev.Compiler(ctx, table, model.Dir); err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package suite
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,9 +19,10 @@ type workload struct {
 	name  string
 	tasks []*task
 
-	data      []spec.Data // nil until it is needed, and again after its last task
-	reference string      // for result.Check
-	unknown   string      // why there is no right answer, if there is none
+	data      []spec.Data    // nil until it is needed, and again after its last task
+	reference string         // for result.Check
+	learnedAt *result.Record // the baseline whose output is the right answer, if any
+	unknown   string         // why there is no right answer, if there is none
 }
 
 // workloadNames remembers the digests of data from files, which cases share.
@@ -83,7 +85,7 @@ func (w *workload) learn(ctx context.Context, dev *runners.Device) error {
 			return err
 		}
 		if data != nil {
-			w.data = data
+			w.data, w.learnedAt = data, &baseline.Record
 			return nil
 		}
 	}
@@ -100,5 +102,14 @@ func (w *workload) label(rec *result.Record) {
 		rec.Status, rec.Detail, rec.Check = result.Unsupported, w.unknown, nil
 	case rec.Check != nil:
 		rec.Check.Reference = w.reference
+	}
+	if from := w.learnedAt; from != nil && rec.Status == result.Wrong && strings.Contains(rec.Detail, ", want ") &&
+		!maps.Equal(rec.Params, from.Params) {
+		var at []string
+		for _, name := range slices.Sorted(maps.Keys(from.Params)) {
+			at = append(at, fmt.Sprintf("%s=%v", name, from.Params[name]))
+		}
+		rec.Detail += fmt.Sprintf("\nThe right answer is %s's output at %s. A value that changes the answer needs a kernel table of its own.",
+			from.Compiler, strings.Join(at, " "))
 	}
 }

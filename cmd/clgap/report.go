@@ -14,7 +14,7 @@ func reportCommand() *cobra.Command {
 		Use:   "report DIR",
 		Short: "Render a run again, with no device",
 		Long: "Print the run in DIR in any format, and write its summary.md, gap.svg and gap.png again.\n\n" +
-			"The exit code is that of the run.",
+			"Exit 1: the run is unfinished, or not all holds in it.",
 		Example: "  clgap report clgap-results --format csv",
 		Args:    arguments(1, 1),
 	}
@@ -31,7 +31,7 @@ func reportCommand() *cobra.Command {
 		if err := reports.Save(args[0], run); err != nil {
 			fmt.Fprintln(cmd.ErrOrStderr(), "clgap: the summary and the chart were not written again:", err)
 		}
-		if !run.Holds() {
+		if len(run.Records) < len(run.Plan) || !run.Holds() {
 			return errDoesNotHold
 		}
 		return nil

@@ -46,7 +46,7 @@ func runCommand() *cobra.Command {
 	flags.DurationVar(&m.Warmup, "warmup", m.Warmup, "how long variants run before they are timed")
 	flags.IntVar(&m.MinRounds, "min-rounds", m.MinRounds, "the fewest rounds of timing")
 	flags.Var((*percentFlag)(&m.Precision), "precision", "stop timing a variant when its interval is this narrow on each side")
-	flags.DurationVar(&m.MaxTime, "max-time", m.MaxTime, "or when it has had this much device time")
+	flags.DurationVar(&m.MaxTime, "max-time", m.MaxTime, "stop timing a variant when it has had this much device time")
 	flags.Var((*percentFlag)(&m.LeastEffect), "least-effect", "the smallest difference that is called faster or slower")
 	return c.Command
 }

@@ -34,7 +34,7 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 		suite.Kernels = append(suite.Kernels, kernel)
 	}
 	if len(suite.Kernels) == 0 {
-		root.Failf("there is no kernel; add a [kernel.NAME] table, or write one with clgap init")
+		root.Failf("there is no kernel; add a [kernel.NAME] table")
 	}
 	for _, table := range root.Get("compiler").Entries("[compiler.NAME]") {
 		suite.Compilers = append(suite.Compilers, r.compiler(table))

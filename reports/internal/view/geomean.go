@@ -97,7 +97,7 @@ func (v *View) Best() (sets []*Set, caveats []string) {
 func (v *View) Coverage(m *Mean) string {
 	s := fmt.Sprintf("%d of %s", m.Kernels, Count(v.Kernels, "kernel"))
 	if m.Missing > 0 {
-		s += ", less " + Count(m.Missing, "variant") + " with no ratio"
+		s += " (" + Count(m.Missing, "variant") + " left out)"
 	}
 	if m.Relaxed {
 		s += ", with relaxed numerics"

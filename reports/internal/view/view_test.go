@@ -30,7 +30,7 @@ func TestGeomeanWeighsKernelsEqually(t *testing.T) {
 			t.Errorf("figure %d is %v, want %v", i, pair[0], pair[1])
 		}
 	}
-	if got, want := v.Coverage(m), "2 of 3 kernels, less 1 variant with no ratio"; got != want {
+	if got, want := v.Coverage(m), "2 of 3 kernels (1 variant left out)"; got != want {
 		t.Errorf("coverage is %q, want %q", got, want)
 	}
 }

@@ -20,6 +20,24 @@ type Kernel struct {
 	SGPRSpills   int    `msgpack:".sgpr_spill_count"`
 	ScratchBytes int    `msgpack:".private_segment_fixed_size"`
 	LocalBytes   int    `msgpack:".group_segment_fixed_size"`
+	DynamicStack bool   `msgpack:".uses_dynamic_stack"`
+	KernargBytes int    `msgpack:".kernarg_segment_size"`
+	MaxGroupSize int    `msgpack:".max_flat_workgroup_size"`
+	RequiredSize []int  `msgpack:".reqd_workgroup_size"`
+	WaveSize     int    `msgpack:".wavefront_size"`
+	AGPRs        int    `msgpack:".agpr_count"`
+	Args         []Arg  `msgpack:".args"`
+}
+
+// An Arg is one field of a kernel's argument block.
+type Arg struct {
+	Name         string `msgpack:".name"`
+	TypeName     string `msgpack:".type_name"`
+	Kind         string `msgpack:".value_kind"` // such as "global_buffer", "by_value" or "hidden_global_offset_x"
+	AddressSpace string `msgpack:".address_space"`
+	Offset       int    `msgpack:".offset"`
+	Size         int    `msgpack:".size"`
+	PointeeAlign int    `msgpack:".pointee_align"`
 }
 
 const metadataNote = 32 // NT_AMDGPU_METADATA

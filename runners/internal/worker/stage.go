@@ -11,8 +11,8 @@ type Stage struct {
 
 // The stages whose length does not depend on a variant.
 var (
-	Starting     = Stage{What: "starting the driver", Limit: time.Minute}
-	Transferring = Stage{What: "copying and comparing buffers", Limit: 5 * time.Minute}
+	Starting     = Stage{What: "the driver's start", Limit: time.Minute}
+	Transferring = Stage{What: "the copying and comparing of buffers", Limit: 5 * time.Minute}
 )
 
 // Building is the stage in which a driver compiles source or loads a binary.
