@@ -51,6 +51,7 @@ const (
 	GPU      DeviceKind = "gpu"
 	CPU      DeviceKind = "cpu"
 	Emulator DeviceKind = "emulator"
+	None     DeviceKind = "none" // a target that is only built for
 )
 
 // A CompilerKind says who turns source into a binary.
@@ -60,6 +61,8 @@ type CompilerKind string
 const (
 	Vendor CompilerKind = "vendor"
 	LLVM   CompilerKind = "llvm"
+	Comgr  CompilerKind = "comgr"
+	Binary CompilerKind = "binary"
 )
 
 // A Compiler is one [compiler.NAME] table.
@@ -75,6 +78,11 @@ type Compiler struct {
 	Library     string   // one of Libraries
 	LibraryPath []string // absolute folders or files, searched before the usual places
 	CodeObject  int      // AMDGPU code object version
+	// Wrap, unless empty, is a command that turns LLVM's binary into the file that is loaded.
+	Wrap []string
+
+	// Files are the ready-made binaries of kind Binary, as absolute paths.
+	Files []string
 }
 
 // Libraries are the builtin libraries that a compiler table may ask for.

@@ -36,7 +36,9 @@ type Record struct {
 	Kernel   string         `json:"kernel"`
 	Params   map[string]any `json:"params"` // numbers are read back as json.Number
 	Compiler string         `json:"compiler"`
-	Flags    []string       `json:"flags"`
+	// Target is set in a run that only builds, which can have several.
+	Target string   `json:"target,omitempty"`
+	Flags  []string `json:"flags"`
 	// Relaxed lists the OpenCL options that loosen numerics for this variant
 	// and for its baseline alike.
 	Relaxed []string `json:"relaxed,omitempty"`

@@ -27,7 +27,7 @@ type Run struct {
 // Device identifies what the kernels ran on.
 type Device struct {
 	Name     string `json:"name"`
-	Kind     string `json:"kind"` // "gpu", "cpu" or "emulator"
+	Kind     string `json:"kind"` // "gpu", "cpu" or "emulator"; "none" in a run that only builds
 	Platform string `json:"platform,omitempty"`
 	Driver   string `json:"driver,omitempty"` // its version
 	Target   string `json:"target,omitempty"` // what LLVM builds for, such as "sm_90"
@@ -37,6 +37,7 @@ type Device struct {
 type Compiler struct {
 	Name    string `json:"name"`
 	Kind    string `json:"kind"`
+	Target  string `json:"target,omitempty"`  // in a run that only builds, each target has its own tools
 	Version string `json:"version"`           // such as "clang 22.1.8"
 	Path    string `json:"path,omitempty"`    // the executable or shared library
 	Library string `json:"library,omitempty"` // the builtin library

@@ -32,6 +32,8 @@ type Request struct {
 	Source  *source.Tree
 	Defines []string // of the parameters
 	Timeout time.Duration
+	// Listings asks for the IR and the assembly too, where the compiler can give them.
+	Listings bool
 }
 
 // Options returns all options of the build. The language version is always
@@ -63,6 +65,7 @@ type Output struct {
 	FileName string // for the binary, with the extension of its format
 	Commands [][]string
 	Log      string
+	Listings map[string][]byte // by file name: kernel.ll and kernel.s
 }
 
 var errorLine = regexp.MustCompile(`(?im)^.*\b(error\b|fatal\b|unknown command line argument|cannot find symbol).*$`)
