@@ -1,14 +1,13 @@
-// Package codeobject reads AMDGPU code objects.
 package codeobject
 
 import (
 	"bytes"
-	"debug/elf"
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
 // A Kernel is one entry of a code object's metadata.
@@ -40,39 +39,66 @@ type Arg struct {
 	PointeeAlign int    `msgpack:".pointee_align"`
 }
 
-const metadataNote = 32 // NT_AMDGPU_METADATA
+// Bounds on metadata, far beyond what a compiler writes.
+const (
+	maxMetadata = 16 << 20
+	maxDepth    = 16
+)
 
-// Kernels returns the kernels of a code object of version 3 or later.
-func Kernels(object []byte) ([]Kernel, error) {
-	f, err := elf.NewFile(bytes.NewReader(object))
-	if err != nil {
+// packedKernels reads the MessagePack metadata of version 3 and later.
+func packedKernels(note []byte) ([]Kernel, error) {
+	rest := bytes.NewReader(note)
+	// Names take most of the bytes, so real metadata has far fewer values than this.
+	v := vetter{rest: rest, decoder: msgpack.NewDecoder(rest), values: len(note)/4 + 64}
+	if err := v.value(0); err != nil {
 		return nil, err
 	}
-	section := f.Section(".note")
-	if section == nil {
-		return nil, errors.New("it has no .note section")
+	var metadata struct {
+		Kernels []Kernel `msgpack:"amdhsa.kernels"`
 	}
-	notes, err := section.Data()
+	err := msgpack.Unmarshal(note, &metadata)
+	return metadata.Kernels, err
+}
+
+// A vetter walks a document before it is decoded, since the decoder allocates
+// whatever a length announces and recurses without a bound.
+type vetter struct {
+	rest    *bytes.Reader
+	decoder *msgpack.Decoder // reads from rest, with no buffer
+	values  int              // how many more there may be
+}
+
+func (v *vetter) value(depth int) error {
+	code, err := v.decoder.PeekCode()
 	if err != nil {
-		return nil, err
+		return io.ErrUnexpectedEOF
 	}
-	for len(notes) >= 12 {
-		field := func(i int) int { return int(binary.LittleEndian.Uint32(notes[4*i:])) }
-		start := 12 + (field(0)+3)&^3
-		end := start + field(1)
-		if end > len(notes) {
-			break
+	var children int
+	switch {
+	case depth > maxDepth:
+		return errors.New("it is nested too deeply")
+	case msgpcode.IsExt(code):
+		return fmt.Errorf("it has the extension code %#x", code)
+	case msgpcode.IsString(code), msgpcode.IsBin(code):
+		length, err := v.decoder.DecodeBytesLen()
+		if err != nil || length > v.rest.Len() {
+			return io.ErrUnexpectedEOF
 		}
-		if field(2) == metadataNote {
-			var metadata struct {
-				Kernels []Kernel `msgpack:"amdhsa.kernels"`
-			}
-			if err := msgpack.Unmarshal(notes[start:end], &metadata); err != nil {
-				return nil, fmt.Errorf("its metadata is damaged: %w", err)
-			}
-			return metadata.Kernels, nil
-		}
-		notes = notes[min((end+3)&^3, len(notes)):]
+		_, err = v.rest.Seek(int64(length), io.SeekCurrent)
+		return err
+	case msgpcode.IsFixedArray(code), code == msgpcode.Array16, code == msgpcode.Array32:
+		children, err = v.decoder.DecodeArrayLen()
+	case msgpcode.IsFixedMap(code), code == msgpcode.Map16, code == msgpcode.Map32:
+		children, err = v.decoder.DecodeMapLen()
+		children *= 2
+	default:
+		return v.decoder.Skip()
 	}
-	return nil, errors.New("it has no metadata note")
+	if v.values -= children; v.values < 0 {
+		return errors.New("it announces more values than it has room for")
+	}
+	for ; err == nil && children > 0; children-- {
+		err = v.value(depth + 1)
+	}
+	return err
 }

@@ -1,0 +1,42 @@
+package binaries
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// readPoCL reads what PoCL gives as CL_PROGRAM_BINARIES. Beyond the start of
+// the header it knows only version 9, which PoCL 3.1 and 7.1 both write.
+func readPoCL(d *Description, data []byte) error {
+	const (
+		hashSize     = 41
+		hasVariables = 1 << 1
+	)
+	d.Format = PoCL
+	c := cursor{rest: data[8:]}
+	device, version, kernels, flags := c.number(8), c.number(4), c.number(4), c.number(8)
+	d.Version, d.Target = strconv.FormatUint(version, 10), fmt.Sprintf("device hash %016x", device)
+	if version != 9 {
+		return c.err
+	}
+	files := c.number(4)
+	c.bytes(hashSize)
+	if flags&hasVariables != 0 {
+		c.number(8)
+	}
+	for ; files > 0 && c.err == nil; files-- {
+		c.bytes(c.number(8))
+	}
+	for ; kernels > 0 && c.err == nil; kernels-- {
+		record := cursor{rest: c.bytes(c.number(8) - 8)} // its size counts itself
+		record.bytes(12)
+		name := record.bytes(record.number(4))
+		if record.err != nil {
+			return record.err
+		}
+		if err := d.addKernel(name); err != nil {
+			return err
+		}
+	}
+	return c.err
+}
