@@ -1,6 +1,9 @@
 package suitefile
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,10 +26,12 @@ var compilerKinds = []compilerKind{
 	{kind: spec.Vendor, byDefault: true},
 	{
 		kind:      spec.LLVM,
-		keys:      []string{"clang", "library", "library_path", "code_object_version"},
+		keys:      []string{"clang", "library", "library_path", "code_object_version", "wrap"},
 		flags:     []string{"-O3"},
 		byDefault: true,
 	},
+	{kind: spec.Comgr, keys: []string{"library_path", "code_object_version"}},
+	{kind: spec.Binary, keys: []string{"files"}},
 }
 
 // DefaultCompilers returns the compilers of a file that names none.
@@ -75,7 +80,58 @@ func (r *reader) compiler(table document.Value) *spec.Compiler {
 		}
 		c.CodeObject = int(version)
 	}
+	c.Wrap = r.wrap(table.Get("wrap"))
+	if c.Kind == spec.Binary {
+		c.Files = r.binaries(table.Get("files"))
+	}
 	return c
+}
+
+// wrap reads a command. It runs in another folder, so the files that it names become absolute.
+func (r *reader) wrap(v document.Value) []string {
+	const wanted = `a command as a list, such as ["mywrap", "{input}", "{output}"]`
+	var command []string
+	for _, item := range v.Items() {
+		arg := item.Text(wanted)
+		if info, err := os.Stat(r.absolute(arg)); err == nil && info.Mode().IsRegular() {
+			arg = r.absolute(arg)
+		}
+		command = append(command, arg)
+	}
+	if !v.Present() {
+		return nil
+	}
+	if text := strings.Join(command, " "); len(command) < 2 || !strings.Contains(text, "{input}") || !strings.Contains(text, "{output}") {
+		v.Failf("the command needs {input}, which stands for LLVM's binary, and {output}, the file to load; give %s", wanted)
+	} else if _, err := exec.LookPath(command[0]); err != nil {
+		v.Failf("cannot run %q: it is no executable file on PATH or beside the suite file", command[0])
+	}
+	return command
+}
+
+// binaries expands the patterns of ready-made files.
+func (r *reader) binaries(v document.Value) []string {
+	const wanted = `paths or patterns of ready-made binaries, such as ["saxpy.s", "bin/*.co"]`
+	var files []string
+	for _, item := range v.Items() {
+		pattern := item.Text(wanted)
+		matches := []string{r.absolute(pattern)}
+		if _, err := os.Stat(matches[0]); err != nil {
+			dir := strings.NewReplacer(`*`, `\*`, `?`, `\?`, `[`, `\[`).Replace(r.dir)
+			if matches, _ = filepath.Glob((&reader{dir: dir}).absolute(pattern)); len(matches) == 0 {
+				failUnreadable(item, pattern, err)
+			}
+		}
+		for _, match := range matches {
+			if info, err := os.Stat(match); err == nil && info.Mode().IsRegular() && !slices.Contains(files, match) {
+				files = append(files, match)
+			}
+		}
+	}
+	if len(files) == 0 {
+		v.Expected(wanted)
+	}
+	return files
 }
 
 // readCompilerKind also checks that the table's keys suit the kind.

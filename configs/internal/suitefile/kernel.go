@@ -84,7 +84,7 @@ func (r *reader) sources(v document.Value) []string {
 		}
 		paths = append(paths, path)
 	}
-	if len(paths) == 0 {
+	if len(paths) == 0 && r.needsSource {
 		v.Expected(wanted)
 	}
 	return paths

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/clgap/clgap/configs/internal/document"
@@ -26,6 +27,13 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 	r := &reader{dir: dir, arrays: map[arrayKey][]byte{}}
 	suite := &spec.Suite{Path: file, Dir: dir}
 	timeout := readTimeout(root.Get("timeout"), defaultTimeout)
+	for _, table := range root.Get("compiler").Entries("[compiler.NAME]") {
+		suite.Compilers = append(suite.Compilers, r.compiler(table))
+	}
+	if len(suite.Compilers) == 0 {
+		suite.Compilers = DefaultCompilers(file)
+	}
+	r.needsSource = slices.ContainsFunc(suite.Compilers, func(c *spec.Compiler) bool { return c.Kind != spec.Binary })
 	for _, table := range root.Get("kernel").Entries("[kernel.NAME]") {
 		kernel, err := r.kernel(table, timeout)
 		if err != nil {
@@ -35,12 +43,6 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 	}
 	if len(suite.Kernels) == 0 {
 		root.Failf("there is no kernel; add a [kernel.NAME] table")
-	}
-	for _, table := range root.Get("compiler").Entries("[compiler.NAME]") {
-		suite.Compilers = append(suite.Compilers, r.compiler(table))
-	}
-	if len(suite.Compilers) == 0 {
-		suite.Compilers = DefaultCompilers(file)
 	}
 	if err := root.Err(); err != nil {
 		return nil, err
@@ -52,6 +54,8 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 type reader struct {
 	dir    string
 	arrays map[arrayKey][]byte // the .npy files read so far
+	// needsSource is false if every compiler has ready-made binaries.
+	needsSource bool
 }
 
 func (r *reader) embedded() bool { return r.dir == "" }
