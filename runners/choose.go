@@ -3,7 +3,6 @@ package runners
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/canary"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/llvm"
+	"github.com/clgap/clgap/runners/internal/rocm"
 	"github.com/clgap/clgap/runners/internal/target"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -25,27 +25,47 @@ type trial struct {
 	err     error
 }
 
-// chooseLLVM returns the first toolchain within table's wishes that passes the canary.
-func (d *Device) chooseLLVM(ctx context.Context, table *spec.Compiler) (build.Builder, error) {
-	subject := fmt.Sprintf("compiler %q", table.Name)
-	if table.Pos.File != "" {
-		subject = fmt.Sprintf("%s: %s", table.Pos, subject)
-	}
+// firstFit returns the first of the trials that passes. If none does, the error
+// is a *device.Fault; none stands in it where there was no trial at all.
+func (d *Device) firstFit(trials iter.Seq[trial], what, none, remedy string) (build.Builder, error) {
 	var reasons []string
-	for t := range d.trials(ctx, table) {
-		if t.err == nil {
-			return t.builder, nil
-		}
-		if device.AsFault(t.err) == nil {
-			return nil, fmt.Errorf("%s: %w", subject, t.err)
+	for t := range trials {
+		if t.err == nil || device.AsFault(t.err) == nil {
+			return t.builder, t.err
 		}
 		reasons = append(reasons, t.name+": "+firstLine(t.err))
 	}
 	if len(reasons) == 0 {
-		reasons = []string{"No clang is installed."}
+		reasons = []string{none}
 	}
-	return nil, fmt.Errorf("%s: no LLVM toolchain works on %s.\n  %s\n  %s",
-		subject, d.info.Name, strings.Join(reasons, "\n  "), d.target.Install())
+	return nil, device.Faultf(result.Unsupported, "no %s works on %s.\n  %s\n  %s", what, d.info.Name, strings.Join(reasons, "\n  "), remedy)
+}
+
+const installComgr = "Install ROCm's comgr (Debian's libamd-comgr2, or conda-forge's rocm-comgr), or set library_path."
+
+func (d *Device) chooseComgr(ctx context.Context, table *spec.Compiler) (build.Builder, error) {
+	if !target.IsAMDGPU(d.target) {
+		return build.Absent("comgr builds for AMD's processors only, not for " + d.info.Name), nil
+	}
+	return d.firstFit(d.comgrTrials(ctx, table), "comgr library", "None is installed.", installComgr)
+}
+
+// comgrTrials tries each comgr library that table allows.
+func (d *Device) comgrTrials(ctx context.Context, table *spec.Compiler) iter.Seq[trial] {
+	return func(yield func(trial) bool) {
+		for _, library := range rocm.Libraries(table.LibraryPath) {
+			compiler, err := rocm.New(ctx, d.keeper, library, d.target.Name(), table.CodeObject)
+			t := trial{name: library, err: err}
+			if err == nil {
+				d.pools = append(d.pools, compiler)
+				t = trial{compiler.Info().Version + ", " + library, compiler, d.tryCanary(ctx, compiler)}
+				compiler.Close()
+			}
+			if !yield(t) {
+				return
+			}
+		}
+	}
 }
 
 func firstLine(err error) string {
@@ -53,8 +73,8 @@ func firstLine(err error) string {
 	return line
 }
 
-// trials tries each toolchain that table allows, newest clang first.
-func (d *Device) trials(ctx context.Context, table *spec.Compiler) iter.Seq[trial] {
+// llvmTrials tries each toolchain that table allows, newest clang first.
+func (d *Device) llvmTrials(ctx context.Context, table *spec.Compiler) iter.Seq[trial] {
 	return func(yield func(trial) bool) {
 		clangs, err := d.clangsFor(ctx, table)
 		if err != nil {
@@ -67,7 +87,7 @@ func (d *Device) trials(ctx context.Context, table *spec.Compiler) iter.Seq[tria
 				return
 			}
 			for _, recipe := range recipes {
-				if !yield(d.try(ctx, recipe)) {
+				if !yield(d.try(ctx, recipe, table.Wrap)) {
 					return
 				}
 			}
@@ -75,13 +95,21 @@ func (d *Device) trials(ctx context.Context, table *spec.Compiler) iter.Seq[tria
 	}
 }
 
-func (d *Device) try(ctx context.Context, recipe llvm.Recipe) trial {
+func (d *Device) try(ctx context.Context, recipe llvm.Recipe, wrap []string) trial {
+	if d.label != "" && recipe.KnownFault != "" {
+		return trial{name: recipe.String(), err: device.Faultf(result.Wrong, "%s", recipe.KnownFault)}
+	}
+	recipe.Wrap = wrap
 	recipe.Target = slices.Concat(recipe.Target, target.Predefined(d.info))
 	toolchain, err := llvm.New(ctx, d.keeper, d.cache, recipe)
 	if err != nil {
 		return trial{name: recipe.String(), err: err}
 	}
-	return trial{recipe.String(), toolchain, d.tryCanary(ctx, toolchain, "-O3")}
+	err = d.tryCanary(ctx, toolchain, "-O3")
+	if f := device.AsFault(err); f != nil && f.Status == result.Wrong && recipe.KnownFault != "" {
+		f.Detail = "the canary's status is wrong: " + recipe.KnownFault
+	}
+	return trial{recipe.String(), toolchain, err}
 }
 
 func (d *Device) clangsFor(ctx context.Context, table *spec.Compiler) ([]*llvm.Clang, error) {
@@ -92,7 +120,7 @@ func (d *Device) clangsFor(ctx context.Context, table *spec.Compiler) ([]*llvm.C
 	return []*llvm.Clang{clang}, err
 }
 
-// tryCanary builds, loads and checks the canary with a compiler.
+// tryCanary builds, loads and checks the canary with a compiler. For a target it only builds.
 func (d *Device) tryCanary(ctx context.Context, builder build.Builder, options ...string) error {
 	tree, err := canary.Source(options)
 	if err != nil {
@@ -101,10 +129,11 @@ func (d *Device) tryCanary(ctx context.Context, builder build.Builder, options .
 	compiler := d.compiler(&spec.Compiler{}, "", builder)
 	for _, probe := range canary.Probes(d.info.Kind) {
 		v := compiler.variant(probe.Case, tree)
+		v.request.Listings = false
 		if err := v.Build(ctx); err != nil {
 			return err
 		}
-		if v.ok() {
+		if v.ok() && d.label == "" {
 			d.session.use(probe.Data)
 			_, err = d.session.check(ctx, v, false)
 			d.session.release(ctx, v)

@@ -11,7 +11,10 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/kernels"
 	"github.com/clgap/clgap/runners/internal/build"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/readymade"
 	"github.com/clgap/clgap/runners/internal/source"
+	"github.com/clgap/clgap/runners/internal/target"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -27,14 +30,57 @@ type Compiler struct {
 // Compiler finds the tools for a compiler table. Relative paths in the
 // options of its variants start at dir.
 func (d *Device) Compiler(ctx context.Context, table *spec.Compiler, dir string) (*Compiler, error) {
-	var builder build.Builder = d.online
-	if table.Kind == spec.LLVM {
-		var err error
-		if builder, err = d.chooseLLVM(ctx, table); err != nil {
+	builder, err := d.builder(ctx, table)
+	if err != nil {
+		subject := fmt.Sprintf("compiler %q", table.Name)
+		if table.Pos.File != "" {
+			subject = fmt.Sprintf("%s: %s", table.Pos, subject)
+		}
+		return nil, fmt.Errorf("%s: %w", subject, err)
+	}
+	return d.compiler(table, dir, builder), nil
+}
+
+func (d *Device) builder(ctx context.Context, table *spec.Compiler) (build.Builder, error) {
+	if d.label != "" || table.Kind == spec.Binary { // for their assembler and disassembler
+		if _, err := d.installedClangs(ctx); err != nil {
 			return nil, err
 		}
 	}
-	return d.compiler(table, dir, builder), nil
+	switch table.Kind {
+	case spec.LLVM:
+		if d.isOffline() && !target.IsAMDGPU(d.target) {
+			return build.Absent("LLVM has no OpenCL target for " + d.info.Name), nil
+		}
+		return d.firstFit(d.llvmTrials(ctx, table), "LLVM toolchain", "No clang is installed.", d.target.Install())
+	case spec.Comgr:
+		return d.chooseComgr(ctx, table)
+	case spec.Binary:
+		return readymade.New(d.keeper, d.loader, d.target, d.clangs, table.Files)
+	}
+	return d.vendor(ctx, table)
+}
+
+func (d *Device) hasDriver() bool {
+	return d.info.Driver.Library != "" && d.info.Family() != device.Emulator
+}
+
+func (d *Device) isOffline() bool { return d.label != "" && d.hasDriver() }
+
+// vendor returns the driver's compiler. Where there is no driver, comgr stands
+// for ROCm's; its absence costs the vendor's rows and not the run.
+func (d *Device) vendor(ctx context.Context, table *spec.Compiler) (build.Builder, error) {
+	if d.hasDriver() {
+		return d.online, nil
+	}
+	if !target.IsAMDGPU(d.target) {
+		return build.Absent("the vendor's compiler for " + d.label + " is inside its driver; use `clgap run` on the device"), nil
+	}
+	builder, err := d.chooseComgr(ctx, table)
+	if device.AsFault(err) != nil {
+		return build.Absent(err.Error()), nil
+	}
+	return builder, err
 }
 
 func (d *Device) compiler(table *spec.Compiler, dir string, builder build.Builder) *Compiler {
@@ -45,6 +91,7 @@ func (d *Device) compiler(table *spec.Compiler, dir string, builder build.Builde
 func (c *Compiler) Describe(run *result.Run) {
 	info := c.builder.Info()
 	info.Name, info.Kind = c.table.Name, string(c.table.Kind)
+	info.Target = c.device.label
 	run.Compilers = append(run.Compilers, info)
 }
 
@@ -54,6 +101,9 @@ func (c *Compiler) Describe(run *result.Run) {
 func (c *Compiler) Variant(kernelCase *spec.Case, flags []string) (*Variant, error) {
 	k := kernelCase.Kernel
 	options := slices.Concat(k.Options, flags)
+	if c.table.Kind == spec.Binary { // its flags are for the load
+		return c.variant(kernelCase, &source.Tree{Options: flags, Digest: digest.Of(flags)}), nil
+	}
 	name := k.Name + "\x00" + strings.Join(options, "\x00")
 	if c.trees[name] == nil {
 		var corpus fs.FS
@@ -71,7 +121,10 @@ func (c *Compiler) Variant(kernelCase *spec.Case, flags []string) (*Variant, err
 
 func (c *Compiler) variant(kernelCase *spec.Case, tree *source.Tree) *Variant {
 	k := kernelCase.Kernel
-	request := build.Request{Source: tree, Defines: kernelCase.Defines, Timeout: k.Timeout.Build}
+	request := build.Request{Source: tree, Defines: kernelCase.Defines, Timeout: k.Timeout.Build, Listings: c.device.label != ""}
+	for _, step := range kernelCase.Steps {
+		request.Entries = append(request.Entries, step.Entry)
+	}
 	return &Variant{compiler: c, kernelCase: kernelCase, request: request, Record: result.Record{
 		Key: digest.Of(build.Key(c.builder, request), c.device.online.Fingerprint(), kernelCase.Steps, k.Timeout),
 	}}

@@ -10,7 +10,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binaries"
 	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/llvm"
@@ -21,14 +24,20 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A Device checks and times groups of variants.
+// A Device checks and times groups of variants. One that stands for a target only builds them.
 type Device struct {
 	*machine
+	label   string // a target's name in records; empty for a device that launches
 	info    *device.Info
 	target  target.Target
+	loader  binaries.Loader
 	online  *online.Compiler
+	pools   []interface{ Close() } // the compilers that keep workers
 	session session
 }
+
+// Devices are what one run uses: one device, or any number of targets.
+type Devices []*Device
 
 // machine is what all devices of one command share.
 type machine struct {
@@ -52,32 +61,58 @@ func (m *machine) installedClangs(ctx context.Context) (_ []*llvm.Clang, err err
 	return m.clangs, err
 }
 
-// Open returns the device that selector names: an index, or part of a name.
-// An empty selector means the first GPU, else the CPU.
-func Open(ctx context.Context, selector string) (*Device, error) {
+// Open returns the targets, if any is named, and else the device that selector
+// names: an index, part of a name, emu:PROCESSOR or oclgrind. An empty selector
+// means the first GPU, else the CPU.
+func Open(ctx context.Context, selector string, targets []string) (Devices, error) {
 	m, err := newMachine()
 	if err != nil {
 		return nil, err
 	}
-	info, err := m.choose(ctx, selector)
+	var devices Devices
+	var info *device.Info
+	if len(targets) > 0 {
+		devices, err = m.openTargets(ctx, selector, targets)
+	} else if info, err = m.choose(ctx, selector); err == nil {
+		devices = Devices{m.open(info)}
+	}
 	if err != nil {
 		return nil, errors.Join(err, m.keeper.Close())
 	}
-	return m.open(info), nil
+	return devices, nil
 }
 
 func (m *machine) open(info *device.Info) *Device {
 	t := target.For(info)
-	return &Device{
-		machine: m, info: info, target: t,
+	d := &Device{
+		machine: m, info: info, target: t, loader: binaries.LoaderFor(info),
 		online:  online.New(m.keeper, info, t.Driver().FileName),
 		session: session{keeper: m.keeper, dev: info, loadOptions: t.Driver().LoadOptions},
 	}
+	d.pools = append(d.pools, d.online)
+	return d
 }
 
-// Describe fills in what a run records of the device.
-func (d *Device) Describe(run *result.Run) {
-	run.Device = d.record()
+// Target returns the name of the target that d stands for, or "" if d launches kernels.
+func (d *Device) Target() string { return d.label }
+
+// Sizes returns the kind of device whose problem sizes apply.
+func (ds Devices) Sizes() spec.DeviceKind {
+	if ds[0].label != "" {
+		return spec.GPU
+	}
+	return ds[0].info.Kind
+}
+
+// Describe fills in what a run records of the devices.
+func (ds Devices) Describe(run *result.Run) {
+	if run.Device = ds[0].record(); ds[0].label != "" {
+		var names []string
+		for _, d := range ds {
+			names = append(names, d.label)
+		}
+		run.Device = result.Device{Name: "no device", Kind: string(spec.None), Target: strings.Join(names, ",")}
+	}
 	for _, variable := range opencl.InjectedOptions() {
 		run.Warnings = append(run.Warnings, fmt.Sprintf(
 			"%s adds options to the vendor's builds alone; unset it, or move them into the suite", variable))
@@ -89,13 +124,21 @@ func (d *Device) record() result.Device {
 		Platform: d.info.Platform, Driver: d.info.DriverVersion, Target: d.target.Name()}
 }
 
-// Close ends every process that the device started.
-func (d *Device) Close() error {
-	d.stopWorkers()
-	return d.keeper.Close()
+// Close ends every process that the devices started.
+func (ds Devices) Close() error {
+	for _, d := range ds {
+		d.stopWorkers()
+	}
+	return ds[0].keeper.Close()
+}
+
+func (d *Device) stopCompilers() {
+	for _, pool := range d.pools {
+		pool.Close()
+	}
 }
 
 func (d *Device) stopWorkers() {
-	d.online.Close()
+	d.stopCompilers()
 	d.session.stop()
 }

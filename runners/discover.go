@@ -12,14 +12,15 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/emulator"
+	"github.com/clgap/clgap/runners/internal/oclgrind"
 	"github.com/clgap/clgap/runners/internal/opencl"
 	"github.com/clgap/clgap/runners/internal/worker"
 )
 
 // discover asks each driver for its devices, in a worker of its own. It also
 // returns what is wrong with the drivers that gave none.
-func (m *machine) discover(ctx context.Context) (devices []*device.Info, problems []string, err error) {
-	drivers := opencl.Drivers()
+func (m *machine) discover(ctx context.Context, drivers []device.Driver) (devices []*device.Info, problems []string, err error) {
 	replies := make([]worker.Reply, len(drivers))
 	failures := make([]error, len(drivers))
 	var group errgroup.Group
@@ -60,7 +61,10 @@ func (m *machine) discover(ctx context.Context) (devices []*device.Info, problem
 }
 
 func (m *machine) choose(ctx context.Context, selector string) (*device.Info, error) {
-	devices, problems, err := m.discover(ctx)
+	if info, err := m.chooseChecker(ctx, selector); info != nil || err != nil {
+		return info, err
+	}
+	devices, problems, err := m.discover(ctx, opencl.Drivers())
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +76,43 @@ func (m *machine) choose(ctx context.Context, selector string) (*device.Info, er
 		return nil, err
 	}
 	return devices[i], nil
+}
+
+const emulated = "emu:"
+
+// checkers returns the selectors of the devices that check and never time.
+func checkers() []string {
+	var selectors []string
+	for _, processor := range emulator.Processors() {
+		selectors = append(selectors, emulated+processor)
+	}
+	if len(oclgrind.Drivers()) > 0 {
+		selectors = append(selectors, "oclgrind")
+	}
+	return selectors
+}
+
+// chooseChecker returns nil if selector asks for neither the emulator nor Oclgrind.
+func (m *machine) chooseChecker(ctx context.Context, selector string) (*device.Info, error) {
+	selector = strings.ToLower(selector)
+	if processor, ok := strings.CutPrefix(selector+":", emulated); ok {
+		if processor = strings.TrimSuffix(processor, ":"); !slices.Contains(emulator.Processors(), processor) {
+			return nil, fmt.Errorf("--device %s: the emulator has %s; other processors can be built for, with `clgap build --target`",
+				selector, emulated+strings.Join(emulator.Processors(), " and "+emulated))
+		}
+		return new(emulator.Describe(processor)), nil
+	}
+	if selector != "oclgrind" {
+		return nil, nil
+	}
+	devices, problems, err := m.discover(ctx, oclgrind.Drivers())
+	if err == nil && len(devices) == 0 {
+		err = errors.New(strings.Join(append(problems, "no working Oclgrind was found; install the package oclgrind"), "\n  "))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return devices[0], nil
 }
 
 func noDevice(problems []string) error {
@@ -95,15 +136,15 @@ func pick(devices []*device.Info, selector string) (int, error) {
 		words := strings.Join([]string{d.Name, string(d.Kind), d.Platform, d.PlatformVersion}, "\n")
 		return strings.Contains(strings.ToLower(words), strings.ToLower(selector))
 	}
-	if i := slices.IndexFunc(devices, func(d *device.Info) bool { return d.Kind == spec.GPU && matches(d) }); i >= 0 {
-		return i, nil
-	}
-	if i := slices.IndexFunc(devices, matches); i >= 0 {
-		return i, nil
+	for _, kind := range []spec.DeviceKind{spec.GPU, spec.CPU, spec.Emulator} {
+		if i := slices.IndexFunc(devices, func(d *device.Info) bool { return d.Kind == kind && matches(d) }); i >= 0 {
+			return i, nil
+		}
 	}
 	var list strings.Builder
 	for i, d := range devices {
 		fmt.Fprintf(&list, "\n  %d  %s (%s %s)", i, d.Name, d.Platform, d.DriverVersion)
 	}
-	return 0, fmt.Errorf("no device matches %q; give --device an index or part of a name:%s", selector, &list)
+	return 0, fmt.Errorf("no device matches %q; give --device an index, part of a name, or one of %s:%s",
+		selector, strings.Join(checkers(), ", "), &list)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/clgap/clgap/internal/diagnosis"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/opencl"
 )
 
 // Diagnose puts every toolchain to the canary on the device that selector
@@ -21,7 +22,7 @@ func Diagnose(ctx context.Context, selector string) (_ *diagnosis.Report, err er
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, m.keeper.Close()) }()
-	report := &diagnosis.Report{Devices: []diagnosis.Device{}, Clangs: []diagnosis.Clang{}}
+	report := &diagnosis.Report{Devices: []diagnosis.Device{}, Clangs: []diagnosis.Clang{}, Checkers: checkers()}
 	clangs, err := m.installedClangs(ctx)
 	if err != nil {
 		return nil, err
@@ -29,7 +30,14 @@ func Diagnose(ctx context.Context, selector string) (_ *diagnosis.Report, err er
 	for _, c := range clangs {
 		report.Clangs = append(report.Clangs, diagnosis.Clang{Version: c.Version, Path: c.Path})
 	}
-	devices, problems, err := m.discover(ctx)
+	if info, err := m.chooseChecker(ctx, selector); err != nil {
+		return nil, err
+	} else if info != nil {
+		report.Devices = append(report.Devices, m.open(info).diagnose(ctx))
+		report.Devices[0].Selector = selector
+		return report, ctx.Err()
+	}
+	devices, problems, err := m.discover(ctx, opencl.Drivers())
 	if err != nil {
 		return nil, err
 	}
@@ -57,10 +65,20 @@ func (d *Device) diagnose(ctx context.Context) diagnosis.Device {
 	defer d.stopWorkers()
 	found := diagnosis.Device{
 		Device: d.record(), Library: d.info.Driver.Library, Origin: d.info.Driver.Origin,
-		Vendor: trial{name: "the driver's own compiler", err: d.tryCanary(ctx, d.online)}.outcome(),
-		LLVM:   []diagnosis.Trial{}, Remedy: d.target.Install(),
+		Family: string(d.info.Family()), Takes: d.loader.Takes(),
+		LLVM: []diagnosis.Trial{}, Remedy: d.target.Install(),
 	}
-	for t := range d.trials(ctx, &spec.Compiler{Kind: spec.LLVM}) {
+	if d.hasDriver() {
+		found.Vendor = trial{name: "the driver's own compiler", err: d.tryCanary(ctx, d.online)}.outcome()
+	} else {
+		found.Vendor = diagnosis.Trial{Toolchain: "comgr", Detail: installComgr}
+		for t := range d.comgrTrials(ctx, &spec.Compiler{}) {
+			if found.Vendor = t.outcome(); t.err == nil {
+				break
+			}
+		}
+	}
+	for t := range d.llvmTrials(ctx, &spec.Compiler{Kind: spec.LLVM}) {
 		found.LLVM = append(found.LLVM, t.outcome())
 		if t.err == nil {
 			found.Remedy = ""

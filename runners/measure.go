@@ -24,6 +24,9 @@ func (d *Device) Learn(ctx context.Context, v *Variant, data []spec.Data) ([]spe
 		return nil, nil
 	}
 	d.session.use(data)
+	if err := d.settle(ctx, v); err != nil || !v.ok() {
+		return nil, err
+	}
 	defer d.session.release(ctx, v)
 	reply, err := d.session.check(ctx, v, true)
 	if err != nil {
@@ -43,8 +46,13 @@ func (d *Device) Learn(ctx context.Context, v *Variant, data []spec.Data) ([]spe
 // as soon as its record is complete, the baseline's before any that is compared
 // with it, and a second time for a baseline that fails later on.
 func (d *Device) Measure(ctx context.Context, group []*Variant, data []spec.Data, method *result.Method, finished func(*Variant) error) error {
-	d.online.Close() // nothing else may hold the device while it is timed
+	d.stopCompilers() // nothing else may hold the device while it is timed
 	d.session.use(data)
+	for _, v := range group {
+		if err := d.settle(ctx, v); err != nil {
+			return err
+		}
+	}
 	m := &measurement{
 		session: &d.session, method: method, finished: finished, baseline: group[0],
 		timed: !method.CheckOnly && d.info.Kind != spec.Emulator,

@@ -2,10 +2,12 @@ package runners
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/bench"
+	"github.com/clgap/clgap/runners/internal/binaries"
 	"github.com/clgap/clgap/runners/internal/build"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/proc"
@@ -78,6 +80,11 @@ func (v *Variant) warnOfRetry(first *device.Fault) {
 }
 
 func (s *session) checkOnce(ctx context.Context, v *Variant, learn bool) (worker.Reply, error) {
+	loader := v.compiler.device.loader
+	found, err := binaries.Admit(v.built.Binary.Bytes, v.built.FileName, loader, v.request.Entries)
+	if err != nil {
+		return worker.Reply{}, err
+	}
 	if !s.dataSent {
 		if _, err := s.call(ctx, worker.Transferring, worker.SetData{Data: s.data}); err != nil {
 			return worker.Reply{}, err
@@ -85,20 +92,28 @@ func (s *session) checkOnce(ctx context.Context, v *Variant, learn bool) (worker
 		s.dataSent = true
 	}
 	timeout := v.kernelCase.Kernel.Timeout
-	binary := v.binary
+	binary := v.built.Binary
 	binary.Options = slices.Concat(binary.Options, s.loadOptions)
 	s.lastSlot++
 	loaded, err := s.call(ctx, worker.Building("the loading of the binary", timeout.Build),
 		worker.Load{Slot: s.lastSlot, Binary: binary, Steps: v.kernelCase.Steps})
 	if err != nil {
 		if f := device.AsFault(err); f != nil {
-			build.Explain(f, loaded.Log)
+			if build.Explain(f, loaded.Log); f.Status == result.LoadFailed {
+				f.Detail += fmt.Sprintf("\nThe binary is %s, and this driver takes %s.", found.Summary(), loader.Takes())
+			}
 		}
 		return loaded, err
 	}
 	v.noteResources(loaded.Log)
 	s.slots[v] = s.lastSlot
-	return s.call(ctx, worker.Transferring, worker.Check{Slot: s.lastSlot, Limit: timeout.Launch, Learn: learn})
+	reply, err := s.call(ctx, worker.Transferring, worker.Check{Slot: s.lastSlot, Limit: timeout.Launch, Learn: learn})
+	if f := device.AsFault(err); f != nil && s.dev.Kind == spec.Emulator {
+		if f.Detail = v.request.Source.Quote(f.Detail); f.Status == result.Timeout {
+			f.Detail += "\nAn emulator needs a small problem: set one with sizes.emulator."
+		}
+	}
+	return reply, err
 }
 
 // holds reports whether v is loaded in the present worker.

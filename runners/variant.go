@@ -5,8 +5,11 @@ import (
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binaries"
 	"github.com/clgap/clgap/runners/internal/build"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/llvm"
+	"github.com/clgap/clgap/runners/internal/target"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -17,10 +20,11 @@ type Variant struct {
 	// Files are what is worth keeping of the build, by name.
 	Files map[string][]byte
 
-	compiler   *Compiler
-	kernelCase *spec.Case
-	request    build.Request
-	binary     device.Binary
+	compiler    *Compiler
+	kernelCase  *spec.Case
+	request     build.Request
+	built       build.Output
+	disassembly string
 }
 
 // Build makes the variant's binary, or takes it from the cache. Different
@@ -32,9 +36,25 @@ func (v *Variant) Build(ctx context.Context) error {
 	if err != nil {
 		return v.blame(err)
 	}
-	v.binary = out.Binary
-	v.Files = map[string][]byte{out.FileName: out.Binary.Bytes}
-	v.Record.Build.SHA256 = digest.Bytes(out.Binary.Bytes)
+	if err := v.adopt(ctx, out); err != nil || !v.request.Listings {
+		return err
+	}
+	// Nothing will load it, so this is the only check of its kernels' names.
+	if found, err := binaries.Identify(out.Code()); err == nil {
+		return v.blame(found.Lacks(v.request.Entries))
+	}
+	return nil
+}
+
+// adopt makes a finished build the variant's own.
+func (v *Variant) adopt(ctx context.Context, out build.Output) (err error) {
+	v.built, v.Files = out, out.Files()
+	v.Record.Build = result.Build{Commands: out.Commands, Log: out.Log, SHA256: digest.Bytes(out.Binary.Bytes), Origin: out.Origin}
+	if d := v.compiler.device; v.request.Listings && target.IsAMDGPU(d.target) {
+		if v.disassembly, err = llvm.Disassemble(ctx, d.keeper, d.cache, d.clangs, out.Code()); err != nil {
+			return err
+		}
+	}
 	v.noteResources("")
 	return nil
 }
@@ -54,9 +74,10 @@ func (v *Variant) blame(err error) error {
 
 // noteResources records the most that any of the case's kernels takes.
 func (v *Variant) noteResources(loadLog string) {
+	evidence := target.Evidence{Binary: v.built.Code(), Disassembly: v.disassembly, LoadLog: loadLog}
 	var most *result.Resources
 	for _, step := range v.kernelCase.Steps {
-		r := v.compiler.device.target.Resources(v.binary.Bytes, loadLog, step.Entry)
+		r := v.compiler.device.target.Resources(evidence, step.Entry)
 		if r != nil && (most == nil || r.Spills > most.Spills || r.Spills == most.Spills && r.Registers > most.Registers) {
 			most = r
 		}
@@ -66,5 +87,5 @@ func (v *Variant) noteResources(loadLog string) {
 
 // identity is equal for variants of one case that the device cannot tell apart.
 func (v *Variant) identity() string {
-	return digest.Of(v.Record.Build.SHA256, v.binary.IL, v.binary.Options)
+	return digest.Of(v.Record.Build.SHA256, v.built.Binary.IL, v.built.Binary.Options)
 }

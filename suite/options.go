@@ -10,8 +10,11 @@ import (
 
 // Options say where and how a suite runs. The zero value gives the defaults.
 type Options struct {
-	// Device is an index or part of a name; empty means the first GPU, else the CPU.
+	// Device is an index, part of a name, emu:PROCESSOR or oclgrind; empty means the first GPU, else the CPU.
 	Device string
+	// Targets, if any, are processors such as gfx942 to build for. The run then
+	// launches nothing, and records the listings and resources of each build.
+	Targets []string
 	// Out is the run's folder; empty means DefaultOut.
 	Out string
 	// Kernels are patterns, as for path.Match, that choose among the suite's kernels.

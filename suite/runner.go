@@ -24,11 +24,16 @@ type runner struct {
 	Options
 	dev       *runners.Device
 	out       *folder.Folder
-	compilers map[*spec.Compiler]*runners.Compiler
+	compilers map[compilerKey]*runners.Compiler
 	current   *workload
 
 	mu          sync.Mutex // over calls of Progress
 	done, total int
+}
+
+type compilerKey struct {
+	table  *spec.Compiler
+	target string
 }
 
 func (r *runner) tell(doing, note string) {
@@ -109,6 +114,14 @@ func (r *runner) build(ctx context.Context, turn []*task) error {
 }
 
 func (r *runner) measure(ctx context.Context, t *task) error {
+	if len(r.Targets) > 0 {
+		for _, v := range t.variants {
+			if err := r.record(v); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 	name, w := t.kernelCase.Kernel.Name, t.workload
 	if r.current != w {
 		if r.current != nil {

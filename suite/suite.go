@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -24,7 +25,7 @@ import (
 
 // Plan returns the variants that Run would measure, as records that have an
 // identity and no outcome. It builds and writes nothing, and looks for the
-// device only if the suite's sizes depend on it.
+// device only if one is named or the suite's sizes depend on it.
 func Plan(ctx context.Context, s *configs.Suite, o Options) ([]result.Record, error) {
 	if err := o.complete(); err != nil {
 		return nil, err
@@ -34,18 +35,18 @@ func Plan(ctx context.Context, s *configs.Suite, o Options) ([]result.Record, er
 	if err != nil {
 		return nil, err
 	}
-	run := result.Run{Device: result.Device{Kind: string(spec.CPU)}}
-	if slices.ContainsFunc(kernels, func(k *spec.Kernel) bool { return k.Sized && len(k.Params) > 0 }) {
-		dev, err := runners.Open(ctx, o.Device)
+	sizes, targets := spec.CPU, []string{""}
+	if len(o.Targets) > 0 || o.Device != "" || slices.ContainsFunc(kernels, func(k *spec.Kernel) bool { return k.Sized && len(k.Params) > 0 }) {
+		devices, err := runners.Open(ctx, o.Device, o.Targets)
 		if err != nil {
 			return nil, err
 		}
-		dev.Describe(&run)
-		if err := dev.Close(); err != nil {
+		sizes, targets = devices.Sizes(), targetsOf(devices)
+		if err := devices.Close(); err != nil {
 			return nil, err
 		}
 	}
-	groups, err := plan.Make(kernels, model.Compilers, spec.DeviceKind(run.Device.Kind))
+	groups, err := plan.Make(kernels, model.Compilers, sizes, targets)
 	var records []result.Record
 	for _, g := range groups {
 		for _, v := range g.Variants {
@@ -53,6 +54,14 @@ func Plan(ctx context.Context, s *configs.Suite, o Options) ([]result.Record, er
 		}
 	}
 	return records, err
+}
+
+func targetsOf(devices runners.Devices) []string {
+	var names []string
+	for _, dev := range devices {
+		names = append(names, dev.Target())
+	}
+	return names
 }
 
 // Run measures the suite and returns the finished run. If o.Out holds an
@@ -75,18 +84,18 @@ func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, 
 		return nil, err
 	}
 	o.Progress(Progress{Doing: "looking for devices"})
-	dev, err := runners.Open(ctx, o.Device)
+	devices, err := runners.Open(ctx, o.Device, o.Targets)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, dev.Close()) }()
+	defer func() { err = errors.Join(err, devices.Close()) }()
 	run := &result.Run{Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *o.Method}
-	dev.Describe(run)
-	groups, err := plan.Make(kernels, model.Compilers, spec.DeviceKind(run.Device.Kind))
+	devices.Describe(run)
+	groups, err := plan.Make(kernels, model.Compilers, devices.Sizes(), targetsOf(devices))
 	if err != nil {
 		return nil, err
 	}
-	if len(model.Compilers) == 1 && len(groups[0].Variants) == 1 && model.Compilers[0].Kind != spec.Vendor {
+	if len(o.Targets) == 0 && len(model.Compilers) == 1 && len(groups[0].Variants) == 1 && model.Compilers[0].Kind != spec.Vendor {
 		run.Warnings = append(run.Warnings, "the suite has one compiler, so nothing is compared; put [compiler.vendor] before it")
 	}
 	out, err := folder.Lock(o.Out)
@@ -95,13 +104,17 @@ func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, 
 	}
 	defer out.Close()
 
-	r := &runner{Options: o, dev: dev, out: out, compilers: map[*spec.Compiler]*runners.Compiler{}}
-	for _, table := range model.Compilers {
-		o.Progress(Progress{Doing: "setting up compiler " + table.Name})
-		if r.compilers[table], err = dev.Compiler(ctx, table, model.Dir); err != nil {
-			return nil, err
+	r := &runner{Options: o, dev: devices[0], out: out, compilers: map[compilerKey]*runners.Compiler{}}
+	for _, dev := range devices {
+		for _, table := range model.Compilers {
+			o.Progress(Progress{Doing: strings.TrimSpace("setting up compiler " + table.Name + " " + dev.Target())})
+			compiler, err := dev.Compiler(ctx, table, model.Dir)
+			if err != nil {
+				return nil, err
+			}
+			compiler.Describe(run)
+			r.compilers[compilerKey{table, dev.Target()}] = compiler
 		}
-		r.compilers[table].Describe(run)
 	}
 	if err := r.work(ctx, run, groups); err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ func (r *runner) tasks(run *result.Run, groups []plan.Group) ([]*task, error) {
 		t := &task{kernelCase: g.Case, workload: byName[name]}
 		t.workload.tasks = append(t.workload.tasks, t)
 		for _, planned := range g.Variants {
-			v, err := r.compilers[planned.Table].Variant(g.Case, planned.Flags)
+			v, err := r.compilers[compilerKey{planned.Table, planned.Target}].Variant(g.Case, planned.Flags)
 			if err != nil {
 				return nil, err
 			}

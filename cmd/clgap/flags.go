@@ -46,7 +46,7 @@ func (p *percentFlag) Set(text string) error {
 }
 
 func addDeviceFlag(cmd *cobra.Command, device *string, fallback string) {
-	cmd.Flags().StringVar(device, "device", "", "a device's index, or part of its name (default: "+fallback+")")
+	cmd.Flags().StringVar(device, "device", "", "a device's index, part of its name, emu:gfx803, emu:gfx942 or oclgrind (default: "+fallback+")")
 }
 
 // arguments accepts from least to most arguments, and shows the usage otherwise.

@@ -11,8 +11,10 @@ import (
 
 // A Report lists the devices and what works on each.
 type Report struct {
-	Devices  []Device `json:"devices"`
-	Clangs   []Clang  `json:"clangs"`
+	Devices []Device `json:"devices"`
+	Clangs  []Clang  `json:"clangs"`
+	// Checkers are the values of --device that check kernels and never time them.
+	Checkers []string `json:"checkers"`
 	Problems []string `json:"problems,omitempty"` // of drivers that gave no device
 }
 
@@ -29,6 +31,8 @@ type Device struct {
 	Default  bool    `json:"default"`
 	Library  string  `json:"library"` // the driver's
 	Origin   string  `json:"origin"`  // how the driver was found
+	Family   string  `json:"family"`  // the line of drivers, such as "ROCm"
+	Takes    string  `json:"takes"`   // the binary formats that it loads
 	Vendor   Trial   `json:"vendor"`
 	LLVM     []Trial `json:"llvm"`             // the first that works is the default
 	Remedy   string  `json:"remedy,omitempty"` // where none works
@@ -59,6 +63,7 @@ func (r *Report) String() string {
 	if len(r.Clangs) == 0 {
 		b.WriteString("  none\n")
 	}
+	fmt.Fprintf(&b, "\nDevices that check and never time (try one with --device)\n  %s\n", strings.Join(r.Checkers, ", "))
 	if len(r.Problems) > 0 {
 		fmt.Fprintf(&b, "\nProblems\n  %s\n", strings.Join(r.Problems, "\n  "))
 	}
@@ -71,7 +76,11 @@ func (d *Device) write(b *strings.Builder) {
 		note = ", the default"
 	}
 	fmt.Fprintf(b, "Device %s: %s (%s%s)\n", d.Selector, d.Name, d.Kind, note)
-	fmt.Fprintf(b, "  driver   %s %s\n           %s, %s\n", d.Platform, d.Driver, d.Library, d.Origin)
+	fmt.Fprintf(b, "  driver   %s %s\n", d.Platform, d.Driver)
+	if d.Library != "" {
+		fmt.Fprintf(b, "           %s, %s\n", d.Library, d.Origin)
+	}
+	fmt.Fprintf(b, "  family   %s, which takes %s\n", d.Family, d.Takes)
 	if d.Target != "" {
 		fmt.Fprintf(b, "  target   %s\n", d.Target)
 	}

@@ -65,6 +65,7 @@ type Build struct {
 	Commands [][]string `json:"commands,omitempty"`
 	Log      string     `json:"log,omitempty"`
 	SHA256   string     `json:"sha256,omitempty"` // of the binary
+	Origin   string     `json:"origin,omitempty"` // the ready-made file that it comes from
 	// Files are what the run kept of the build, relative to its folder.
 	Files     []string   `json:"files,omitempty"`
 	Resources *Resources `json:"resources,omitempty"` // nil where the toolchain tells none

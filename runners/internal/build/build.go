@@ -4,6 +4,7 @@ package build
 
 import (
 	"context"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -31,6 +32,7 @@ type Builder interface {
 type Request struct {
 	Source  *source.Tree
 	Defines []string // of the parameters
+	Entries []string // the kernels that will be launched
 	Timeout time.Duration
 	// Listings asks for the IR and the assembly too, where the compiler can give them.
 	Listings bool
@@ -66,6 +68,35 @@ type Output struct {
 	Commands [][]string
 	Log      string
 	Listings map[string][]byte // by file name: kernel.ll and kernel.s
+	// Unwrapped is the compiler's own output, where Binary is a container made from it.
+	Unwrapped *File
+	// Spares are other binaries that may be the right one, best first. Only a launch can tell.
+	Spares []Output
+	Origin string // the ready-made file that Binary comes from
+}
+
+// A File is bytes with a name.
+type File struct {
+	Name  string
+	Bytes []byte
+}
+
+// Code returns the binary as the compiler wrote it.
+func (out *Output) Code() []byte {
+	if out.Unwrapped != nil {
+		return out.Unwrapped.Bytes
+	}
+	return out.Binary.Bytes
+}
+
+// Files returns all that is worth keeping of the build, by name.
+func (out *Output) Files() map[string][]byte {
+	files := map[string][]byte{out.FileName: out.Binary.Bytes}
+	maps.Copy(files, out.Listings)
+	if out.Unwrapped != nil {
+		files[out.Unwrapped.Name] = out.Unwrapped.Bytes
+	}
+	return files
 }
 
 var errorLine = regexp.MustCompile(`(?im)^.*\b(error\b|fatal\b|unknown command line argument|cannot find symbol).*$`)

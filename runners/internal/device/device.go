@@ -12,7 +12,7 @@ import (
 // Info is what a device says of itself.
 type Info struct {
 	Driver Driver
-	Index  int // among the driver's devices
+	Index  int // among the driver's devices, or among its offline ones if Kind is spec.None
 
 	Name, Vendor    string
 	Kind            spec.DeviceKind

@@ -2,9 +2,7 @@ package llvm
 
 import (
 	"context"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,8 +32,17 @@ type Recipe struct {
 	Extra func(options []string) []string `json:"-"`
 	// Link, unless empty, is a command that turns clang's output into the binary.
 	Link []string
+	// Wrap, unless empty, is a user's command that turns that binary, {input}, into
+	// the file that is loaded, {output}.
+	Wrap []string
+	// Listings are the arguments that select each readable output, by its file's name.
+	Listings map[string][]string
 	// Inputs are files that the tools read on their own.
 	Inputs []string
+
+	// KnownFault, unless empty, says why the binaries compute wrong results. It
+	// stands in for the canary where nothing can be launched.
+	KnownFault string
 
 	IL          bool
 	LoadOptions []string
@@ -88,7 +95,7 @@ func New(ctx context.Context, keeper *proc.Keeper, c cache.Cache, r Recipe) (*To
 	if len(r.Link) > 0 {
 		linker = host.Stamps(r.Link[0])
 	}
-	t.fingerprint = digest.Of(r, r.Clang.identity, linker, t.info.LibraryFiles)
+	t.fingerprint = digest.Of(r, r.Clang.identity, linker, wrapStamps(r.Wrap), t.info.LibraryFiles)
 	return t, nil
 }
 
@@ -107,7 +114,7 @@ func (t *Toolchain) buildOwn(ctx context.Context, c cache.Cache, b Builtins) err
 		if err := os.WriteFile(filepath.Join(dir, source), []byte(b.Source), 0o666); err != nil {
 			return err
 		}
-		if err := t.run(ctx, dir, command, time.Minute, new(build.Output)); err != nil {
+		if err := new(build.Output).Run(ctx, t.keeper, dir, command, time.Minute); err != nil {
 			return err
 		}
 		if bitcode, err = os.ReadFile(filepath.Join(dir, b.Path)); err != nil {
@@ -146,8 +153,16 @@ func (t *Toolchain) Build(ctx context.Context, q build.Request) (build.Output, e
 				return err
 			}
 		}
-		out.Binary.Bytes, err = t.produce(ctx, dir, t.compileCommand(q.Source.Sources, options), q.Timeout, &out)
-		return err
+		compile := t.compileCommand(q.Source.Sources, options)
+		if out.Binary.Bytes, err = t.produce(ctx, dir, compile, q.Timeout, &out); err != nil {
+			return err
+		}
+		if q.Listings {
+			if out.Listings, err = t.list(ctx, dir, compile, q.Timeout); err != nil {
+				return err
+			}
+		}
+		return t.wrap(ctx, dir, q.Timeout, &out)
 	})
 	return out, err
 }
@@ -181,11 +196,11 @@ func (t *Toolchain) produce(ctx context.Context, dir string, compile []string, l
 	if len(r.Link) > 0 {
 		compiled = "kernel.o"
 	}
-	if err := t.run(ctx, dir, slices.Concat(compile, r.Emit, []string{"-o", compiled}), limit, out); err != nil {
+	if err := out.Run(ctx, t.keeper, dir, slices.Concat(compile, r.Emit, []string{"-o", compiled}), limit); err != nil {
 		return nil, err
 	}
 	if len(r.Link) > 0 {
-		if err := t.run(ctx, dir, slices.Concat(r.Link, []string{compiled, "-o", r.FileName}), limit, out); err != nil {
+		if err := out.Run(ctx, t.keeper, dir, slices.Concat(r.Link, []string{compiled, "-o", r.FileName}), limit); err != nil {
 			if device.AsFault(err) != nil && r.Vet != nil {
 				if reason := r.Vet(nil, out.Log); reason != nil {
 					return nil, reason
@@ -206,37 +221,18 @@ func (t *Toolchain) produce(ctx context.Context, dir string, compile []string, l
 	return binary, nil
 }
 
-// hiddenInputs are variables through which clang would take files or options that no digest sees.
-var hiddenInputs = []string{"CPATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS", "HIP_DEVICE_LIB_PATH"}
-
-// run runs one tool in dir, and adds the command and its log to out.
-func (t *Toolchain) run(ctx context.Context, dir string, command []string, limit time.Duration, out *build.Output) error {
-	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir = dir
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
-		name, _, _ := strings.Cut(v, "=")
-		return slices.Contains(hiddenInputs, name)
-	}), "TMPDIR="+dir, "LLVM_DISABLE_SYMBOLIZATION=1")
-	out.Commands = append(out.Commands, command)
-	outcome, err := t.keeper.Run(ctx, cmd, limit)
-	if err != nil {
-		return fmt.Errorf("cannot run %s: %w", command[0], err)
+// list compiles once more for each listing. The binary is not made from them,
+// so that it is the one that a run with no listings would load.
+func (t *Toolchain) list(ctx context.Context, dir string, compile []string, limit time.Duration) (map[string][]byte, error) {
+	listings := map[string][]byte{}
+	for name, emit := range t.recipe.Listings {
+		err := new(build.Output).Run(ctx, t.keeper, dir, slices.Concat(compile, emit, []string{"-o", name}), limit)
+		if err == nil {
+			listings[name], err = os.ReadFile(filepath.Join(dir, name))
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	out.Log = strings.TrimSpace(out.Log + "\n" + outcome.Output)
-	if outcome.State.Success() {
-		return nil
-	}
-	if err := t.keeper.CheckSpace(); err != nil {
-		return err
-	}
-	tool := filepath.Base(command[0])
-	if outcome.TimedOut {
-		return device.Faultf(result.Timeout, "%s took more than %v; if it is only slow, raise timeout.build", tool, limit)
-	}
-	f := device.Faultf(result.BuildFailed, "%s failed (%v)", tool, outcome.State)
-	if !outcome.State.Exited() || strings.Contains(outcome.Output, "Stack dump:") {
-		f = device.Faultf(result.Crashed, "%s crashed (%v)", tool, outcome.State)
-	}
-	build.Explain(f, outcome.Output)
-	return f
+	return listings, nil
 }

@@ -22,6 +22,8 @@ const (
 	getDeviceIDs            function = 2
 	getDeviceInfo           function = 3
 	createContext           function = 4
+	createContextFromType   function = 5
+	getContextInfo          function = 8
 	createCommandQueue      function = 9
 	createBuffer            function = 14
 	releaseMemObject        function = 18

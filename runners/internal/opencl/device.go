@@ -15,8 +15,9 @@ import (
 
 // The properties of platforms and devices that clgap asks for.
 const (
-	platformVersion = 0x0901
-	platformName    = 0x0902
+	platformVersion    = 0x0901
+	platformName       = 0x0902
+	platformExtensions = 0x0904
 
 	deviceType            = 0x1000
 	deviceMaxAlloc        = 0x1010
@@ -49,9 +50,9 @@ type Device struct {
 // Info implements device.Device.
 func (d *Device) Info() *device.Info { return &d.info }
 
-// List loads a driver and describes its devices.
-func List(driver device.Driver) ([]device.Info, error) {
-	found, err := devices(driver)
+// List loads a driver and describes its devices, or its offline ones.
+func List(driver device.Driver, offline bool) ([]device.Info, error) {
+	found, err := devices(driver, offline)
 	infos := make([]device.Info, len(found))
 	for i, d := range found {
 		infos[i] = d.info
@@ -61,7 +62,7 @@ func List(driver device.Driver) ([]device.Info, error) {
 
 // Open loads the driver of a device that List described, and makes it ready for work.
 func Open(want device.Info) (*Device, error) {
-	found, err := devices(want.Driver)
+	found, err := devices(want.Driver, want.Kind == spec.None)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +70,9 @@ func Open(want device.Info) (*Device, error) {
 		return nil, errors.New("its driver no longer lists it")
 	}
 	d := found[want.Index]
+	if want.Kind == spec.None { // it has its context, and can have no queue
+		return d, nil
+	}
 	properties := []uintptr{contextPlatform, d.id(), 0}
 	d.context, err = d.create(createContext,
 		uintptr(unsafe.Pointer(&properties[0])), 1, uintptr(unsafe.Pointer(&d.handle)), 0, 0)
@@ -81,32 +85,48 @@ func Open(want device.Info) (*Device, error) {
 	return d, nil
 }
 
-func devices(driver device.Driver) ([]*Device, error) {
+func devices(driver device.Driver, offline bool) ([]*Device, error) {
 	all, err := platforms(driver.Library)
 	if err != nil {
 		return nil, err
 	}
 	var found []*Device
 	for _, p := range all {
-		var count uint32
-		err := p.status(getDeviceIDs, p.id(), typeAll, 0, 0, uintptr(unsafe.Pointer(&count)))
-		if errors.Is(err, deviceNotFound) || err == nil && count == 0 {
-			continue
-		}
-		handles := make([]uintptr, max(count, 1))
-		if err == nil {
-			err = p.status(getDeviceIDs, p.id(), typeAll, uintptr(count), uintptr(unsafe.Pointer(&handles[0])), 0)
+		var context uintptr
+		var handles []uintptr
+		if offline {
+			context, handles, err = p.offlineDevices()
+		} else {
+			handles, err = p.installedDevices()
 		}
 		if err != nil {
-			return nil, fmt.Errorf("clGetDeviceIDs: %w", err)
+			return nil, err
 		}
 		for _, handle := range handles {
-			d := &Device{platform: p, handle: handle}
-			d.describe(driver, len(found))
+			d := &Device{platform: p, handle: handle, context: context}
+			if d.describe(driver, len(found)); offline {
+				d.info.Kind = spec.None
+			}
 			found = append(found, d)
 		}
 	}
 	return found, nil
+}
+
+func (p *platform) installedDevices() ([]uintptr, error) {
+	var count uint32
+	err := p.status(getDeviceIDs, p.id(), typeAll, 0, 0, uintptr(unsafe.Pointer(&count)))
+	if errors.Is(err, deviceNotFound) || err == nil && count == 0 {
+		return nil, nil
+	}
+	handles := make([]uintptr, max(count, 1))
+	if err == nil {
+		err = p.status(getDeviceIDs, p.id(), typeAll, uintptr(count), uintptr(unsafe.Pointer(&handles[0])), 0)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("clGetDeviceIDs: %w", err)
+	}
+	return handles, nil
 }
 
 func (d *Device) describe(driver device.Driver, index int) {
@@ -130,7 +150,10 @@ func (d *Device) describe(driver device.Driver, index int) {
 		TimerResolution: time.Duration(large(deviceTimerResolution)),
 		Libraries:       loadedLibraries(),
 	}
-	if large(deviceType)&typeCPU != 0 {
+	switch {
+	case d.info.Family() == device.Oclgrind: // which claims every type
+		d.info.Kind = spec.Emulator
+	case large(deviceType)&typeCPU != 0:
 		d.info.Kind = spec.CPU
 	}
 	if d.info.Has("cl_nv_device_attribute_query") {

@@ -67,8 +67,7 @@ func (d *Device) Load(b device.Binary) (device.Program, string, error) {
 	}
 	switch {
 	case errors.Is(err, invalidBinary):
-		return nil, log, device.Faultf(result.LoadFailed,
-			"the driver refused the binary with %v; `clgap doctor` shows what this device takes", err)
+		return nil, log, device.Faultf(result.LoadFailed, "the driver refused the binary with %v", err)
 	case err != nil:
 		return nil, log, device.Faultf(result.LoadFailed, "the driver could not load the binary: %v", err)
 	}

@@ -18,10 +18,12 @@ type Outcome struct {
 }
 
 // Run runs cmd until it ends, its time is up or ctx is cancelled. Only the
-// last, and a failure to start, are errors.
+// last, and a failure to start, are errors. A cmd with a Stdout of its own keeps it.
 func (k *Keeper) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
 	var log Log
-	cmd.Stdout, cmd.Stderr = &log, &log
+	if cmd.Stderr = &log; cmd.Stdout == nil {
+		cmd.Stdout = &log
+	}
 	p, err := k.Start(cmd)
 	if err != nil {
 		return Outcome{}, err

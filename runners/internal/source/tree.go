@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -80,4 +81,22 @@ func (t *Tree) NameSource(log string) string {
 		return log
 	}
 	return driverFile.ReplaceAllLiteralString(log, t.Sources[0])
+}
+
+var placeLine = regexp.MustCompile(`(?m)^  (.+):(\d+)$`)
+
+// Quote adds the text of the source to each indented line of detail that is a FILE:LINE.
+func (t *Tree) Quote(detail string) string {
+	return placeLine.ReplaceAllStringFunc(detail, func(place string) string {
+		if len(t.Sources) > 0 {
+			place = t.NameSource(place)
+		}
+		m := placeLine.FindStringSubmatch(place)
+		n, _ := strconv.Atoi(m[2]) // it matched \d+
+		lines := strings.Split(string(t.files[filepath.Clean(m[1])]), "\n")
+		if n < 1 || n > len(lines) || len(lines) == 1 && lines[0] == "" {
+			return place
+		}
+		return place + ": " + strings.TrimSpace(lines[n-1])
+	})
 }

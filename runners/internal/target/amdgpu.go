@@ -18,12 +18,19 @@ import (
 // amdTargetID matches a target id, which is the name that ROCm gives a device.
 var amdTargetID = regexp.MustCompile(`^gfx[0-9]{1,2}[0-9a-f]{2}(:(sramecc|xnack)[+-])*$`)
 
-// amdgpu is an AMD processor under ROCm's runtime.
-type amdgpu struct{ id string }
+// amdgpu is an AMD processor.
+type amdgpu struct {
+	id        string
+	needsWrap bool // its driver is the legacy one
+}
 
 func (t amdgpu) Name() string { return t.id }
 
-func (amdgpu) Install() string {
+func (t amdgpu) Install() string {
+	if t.needsWrap {
+		return "AMD's legacy driver loads only its own ELF container, which LLVM does not write: " +
+			`give the compiler a command that does, as in wrap = ["mywrap", "{input}", "{output}"], or use ROCm.`
+	}
 	return "Install clang and lld 19 or later, and ROCm device libraries that know this processor " +
 		"(Debian's or ROCm's rocm-device-libs, or conda-forge's)."
 }
@@ -31,6 +38,9 @@ func (amdgpu) Install() string {
 func (amdgpu) Driver() Driver { return Driver{FileName: "kernel.co"} }
 
 func (t amdgpu) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, error) {
+	if t.needsWrap && len(want.Wrap) == 0 {
+		return nil, errors.New("the driver takes no code object, and the compiler has no wrap command")
+	}
 	linker := clang.Tool("ld.lld")
 	if linker == "" {
 		return nil, fmt.Errorf("it has no ld.lld; install lld-%d", clang.Major)
@@ -49,12 +59,15 @@ func (t amdgpu) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, 
 		}
 	}
 	if want.Library == "" || want.Library == "libclc" {
-		// From version 5 on, libclc reads the global offset where the runtime keeps the group counts.
 		for _, libclc := range findLibclc(clang, want, "amdgcn-amd-amdhsa.bc") {
 			for _, version := range chosenOr(want.CodeObject, []int{4}) {
 				r := t.recipe(clang, linker, version, "libclc")
 				r.Target = append(r.Target, "-nogpulib")
 				r.Builtins = []llvm.Builtins{{Path: libclc}}
+				if version >= 5 {
+					r.KnownFault = "libclc reads the global offset where code object v5 and later keep the group counts; " +
+						"set code_object_version = 4"
+				}
 				recipes = append(recipes, r)
 			}
 		}
@@ -82,6 +95,7 @@ func (t amdgpu) recipe(clang *llvm.Clang, linker string, version int, library st
 		FileName: "kernel.co",
 		Target:   []string{"-target", "amdgcn-amd-amdhsa", "-mcpu=" + t.id, fmt.Sprintf("-mcode-object-version=%d", version)},
 		Emit:     []string{"-c"},
+		Listings: map[string][]string{"kernel.ll": irListing, "kernel.s": {"-S"}},
 		Link:     []string{linker, "-shared", "--no-undefined"},
 		Vet: func(_ []byte, log string) error {
 			var symbols []string
@@ -129,8 +143,8 @@ func withDeviceLibs(r llvm.Recipe, dir string) llvm.Recipe {
 	return r
 }
 
-func (amdgpu) Resources(binary []byte, _, entry string) *result.Resources {
-	kernels, _ := codeobject.Kernels(binary) // a binary without metadata has no figures
+func (amdgpu) Resources(e Evidence, entry string) *result.Resources {
+	kernels, _ := codeobject.Kernels(e.Binary) // a binary without metadata has no figures
 	for _, k := range kernels {
 		if k.Name == entry {
 			return &result.Resources{Registers: k.VGPRs, ScalarRegisters: k.SGPRs,

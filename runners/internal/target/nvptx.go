@@ -94,7 +94,8 @@ func (t nvptx) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
 			// With libclc's own triple, nvptx64--nvidiacl, the PTX loads and every launch fails.
 			Target: []string{"-target", "nvptx64-nvidia-nvcl", fmt.Sprintf("-march=sm_%d", p.capability),
 				fmt.Sprintf("--cuda-feature=+ptx%d", p.ptx), "-Wno-linker-warnings"},
-			Emit: []string{"-S"},
+			Emit:     []string{"-S"},
+			Listings: map[string][]string{"kernel.ll": irListing},
 			Vet: func(text []byte, _ string) error {
 				return undefined(ptx.Undefined(text), "libclc for NVPTX", "Only the vendor's compiler has it.")
 			},
@@ -111,6 +112,6 @@ func findLibdevice(want *spec.Compiler) []string {
 		host.Under("/usr/lib/nvidia-cuda-toolkit/libdevice", name), host.Toolchains(file))
 }
 
-func (nvptx) Resources(_ []byte, loadLog, entry string) *result.Resources {
-	return ptx.Resources(loadLog, entry)
+func (nvptx) Resources(e Evidence, entry string) *result.Resources {
+	return ptx.Resources(e.LoadLog, entry)
 }

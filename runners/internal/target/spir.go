@@ -3,6 +3,7 @@ package target
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
@@ -28,9 +29,14 @@ func (t spir) Name() string {
 	return ""
 }
 
+var llvmLibrary = regexp.MustCompile(`.*/libLLVM(?:-|\.so\.)(\d+).*`)
+
 // driverLLVM returns the version of the LLVM inside the driver, or 0 if it does not say.
 func (t spir) driverLLVM() (major int) {
-	_, version, _ := strings.Cut(t.dev.PlatformVersion, "LLVM ")
+	_, version, found := strings.Cut(t.dev.PlatformVersion, "LLVM ")
+	if !found && t.dev.Family() == device.Oclgrind {
+		version = llvmLibrary.ReplaceAllString(strings.Join(t.dev.Libraries, " "), "$1")
+	}
 	_, _ = fmt.Sscanf(version, "%d", &major)
 	return major
 }
@@ -47,20 +53,31 @@ func (t spir) Install() string {
 	return "SPIR is LLVM bitcode: install a clang that is no newer than the LLVM inside the driver."
 }
 
+// SPIROptions tell clBuildProgram that a binary is SPIR.
+var SPIROptions = []string{"-x", "spir", "-spir-std=1.2"}
+
 func (spir) Driver() Driver { return Driver{FileName: "kernel.bin"} }
 
 func (t spir) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, error) {
 	if want.Library != "" {
 		return nil, errors.New("this device's driver supplies the builtins; remove the library key")
 	}
-	if theirs := t.driverLLVM(); !t.takesSPIRV() && theirs > 0 && clang.Major > theirs {
+	bitcode := llvm.Recipe{Clang: clang, Target: []string{"-target", "spir64"}, Emit: []string{"-c", "-emit-llvm"},
+		Listings: map[string][]string{"kernel.ll": irListing}}
+	if t.dev.Family() == device.Oclgrind {
+		bitcode.Target = append(bitcode.Target, "-gline-tables-only") // for the lines in its findings
+	}
+	switch theirs := t.driverLLVM(); {
+	case t.takesSPIRV() || theirs == 0 || clang.Major <= theirs:
+	case theirs == 14 && clang.Major == 15: // which differ in little else
+		bitcode.Target = append(bitcode.Target, "-Xclang", "-no-opaque-pointers")
+	default:
 		return nil, fmt.Errorf("the driver's LLVM %d cannot read newer bitcode", theirs)
 	}
 	var recipes []llvm.Recipe
-	bitcode := llvm.Recipe{Clang: clang, Target: []string{"-target", "spir64"}, Emit: []string{"-c", "-emit-llvm"}}
 	if t.takesSPIRV() && clang.Major >= 20 {
 		recipes = append(recipes, llvm.Recipe{Clang: clang, Format: "SPIR-V", FileName: "kernel.spv",
-			Target: []string{"-target", "spirv64"}, Emit: []string{"-c"}, IL: true})
+			Target: []string{"-target", "spirv64"}, Emit: []string{"-c"}, Listings: bitcode.Listings, IL: true})
 	}
 	if translator := clang.Tool("llvm-spirv"); t.takesSPIRV() && translator != "" {
 		r := bitcode
@@ -69,7 +86,7 @@ func (t spir) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, er
 	}
 	if t.dev.Has("cl_khr_spir") {
 		r := bitcode
-		r.Format, r.FileName, r.LoadOptions = "SPIR", "kernel.bc", []string{"-x", "spir", "-spir-std=1.2"}
+		r.Format, r.FileName, r.LoadOptions = "SPIR", "kernel.bc", SPIROptions
 		recipes = append(recipes, r)
 	}
 	if len(recipes) == 0 && t.takesSPIRV() {
@@ -81,4 +98,4 @@ func (t spir) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, er
 	return recipes, nil
 }
 
-func (spir) Resources([]byte, string, string) *result.Resources { return nil }
+func (spir) Resources(Evidence, string) *result.Resources { return nil }

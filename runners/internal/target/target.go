@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/codeobject"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/llvm"
@@ -29,10 +30,19 @@ type Target interface {
 	Install() string
 	// Driver returns what the target's driver needs and gives.
 	Driver() Driver
-	// Resources returns a kernel's figures from its binary or from the log of
-	// its loading, or nil if they are in neither.
-	Resources(binary []byte, loadLog, entry string) *result.Resources
+	// Resources returns a kernel's figures, or nil if the evidence has none.
+	Resources(e Evidence, entry string) *result.Resources
 }
+
+// Evidence is what there is to know of a binary. All but Binary may be empty.
+type Evidence struct {
+	Binary      []byte
+	Disassembly string // llvm-objdump's
+	LoadLog     string // the driver's
+}
+
+// irListing selects the optimised IR as text.
+var irListing = []string{"-S", "-emit-llvm"}
 
 // Driver describes a target's driver.
 type Driver struct {
@@ -45,11 +55,46 @@ func For(dev *device.Info) Target {
 	switch {
 	case dev.ComputeCapability > 0:
 		return nvptx{dev.ComputeCapability}
+	case dev.Family() == device.LegacyAMD && codeobject.LegacyProcessor(dev.Name) != "":
+		return amdgpu{id: codeobject.LegacyProcessor(dev.Name), needsWrap: dev.Kind != spec.None}
 	case amdTargetID.MatchString(dev.Name):
-		return amdgpu{dev.Name}
+		return amdgpu{id: dev.Name}
 	default:
 		return spir{dev}
 	}
+}
+
+// Named describes the absent device that a target's name stands for.
+func Named(name string) (*device.Info, error) {
+	dev := &device.Info{Name: name, Kind: spec.None, Version: "OpenCL 3.0"}
+	switch {
+	case name == "spir64":
+		dev.Extensions = []string{"cl_khr_spir"}
+	case name == "spirv64":
+		dev.IL = "SPIR-V"
+	case strings.HasPrefix(name, "gfx"):
+		dev.Version = "OpenCL 2.0" // as ROCm's devices say
+		if _, err := codeobject.ParseTargetID(name); err != nil {
+			return nil, fmt.Errorf("--target %s: %w", name, err)
+		}
+	default:
+		var known []string
+		for _, p := range slices.Backward(nvptxProcessors) {
+			if known = append(known, nvptx{p.capability}.Name()); known[len(known)-1] == name {
+				dev.ComputeCapability = p.capability
+				return dev, nil
+			}
+		}
+		return nil, fmt.Errorf("--target %q is no target; give an AMD one such as gfx942 or gfx90a:xnack+, "+
+			"one of NVIDIA's (%s), spir64, spirv64 or offline", name, strings.Join(known, ", "))
+	}
+	return dev, nil
+}
+
+// IsAMDGPU reports whether t's binaries are AMD code objects.
+func IsAMDGPU(t Target) bool {
+	_, is := t.(amdgpu)
+	return is
 }
 
 // Predefined returns the arguments that give clang's preprocessor what the

@@ -98,7 +98,7 @@ func TestAMDGPUCodeObjects(t *testing.T) {
 			if c.conda {
 				need.Toolchain(t, "rocm-device-libs")
 			}
-			target := amdgpu{c.id}
+			target := amdgpu{id: c.id}
 			binary, err := compile(t, toolchain(t, target, c.want), kernels.Sources(), "blackscholes.cl")
 			if err != nil {
 				t.Fatal(err)
@@ -117,7 +117,7 @@ func TestAMDGPUCodeObjects(t *testing.T) {
 					t.Errorf("%s is undefined", s.Name)
 				}
 			}
-			if r := target.Resources(binary, "", "blackscholes"); r == nil || r.Registers < 8 || r.ScalarRegisters < 8 {
+			if r := target.Resources(Evidence{Binary: binary}, "blackscholes"); r == nil || r.Registers < 8 || r.ScalarRegisters < 8 {
 				t.Errorf("resources are %+v", r)
 			}
 		})
@@ -161,8 +161,8 @@ func TestUndefinedSymbolsAreNamed(t *testing.T) {
 	}{
 		{nvptx{90}, withoutMath, "*y = rsqrt(*y);", result.BuildFailed, "__nv_rsqrtf is undefined. It is in CUDA's libdevice.10.bc"},
 		{nvptx{90}, asItIs, "*y = helper(*y);", result.BuildFailed, "helper is undefined. No source file defines it."},
-		{amdgpu{"gfx942"}, asItIs, "*y = helper(*y);", result.BuildFailed, "helper is undefined. No source file defines it."},
-		{amdgpu{"gfx942"}, asItIs, "*y = amd_bitalign(1u, (uint)*y, 3u);", result.Unsupported,
+		{amdgpu{id: "gfx942"}, asItIs, "*y = helper(*y);", result.BuildFailed, "helper is undefined. No source file defines it."},
+		{amdgpu{id: "gfx942"}, asItIs, "*y = amd_bitalign(1u, (uint)*y, 3u);", result.Unsupported,
 			"amd_bitalign is undefined: libclc lacks this builtin. The ROCm device libraries have it"},
 	} {
 		_, err := compile(t, toolchain(t, c.target, spec.Compiler{Clang: "clang-22", Library: "libclc"}, c.edit), kernelText(c.body), "k.cl")

@@ -8,7 +8,10 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/bench"
+	"github.com/clgap/clgap/runners/internal/comgr"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/emulator"
+	"github.com/clgap/clgap/runners/internal/oclgrind"
 	"github.com/clgap/clgap/runners/internal/opencl"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -26,6 +29,7 @@ type Reply struct {
 	Check   result.Check
 	Answers [][]byte
 	Samples []bench.Sample
+	Comgr   comgr.Outcome
 }
 
 func init() {
@@ -34,11 +38,14 @@ func init() {
 	}
 }
 
-// List loads a driver and returns its Devices.
-type List struct{ Driver device.Driver }
+// List loads a driver and returns its Devices, or its offline ones.
+type List struct {
+	Driver  device.Driver
+	Offline bool
+}
 
 func (q List) serve(_ *server, r *Reply) (err error) {
-	r.Devices, err = opencl.List(q.Driver)
+	r.Devices, err = opencl.List(q.Driver, q.Offline)
 	return err
 }
 
@@ -46,7 +53,14 @@ func (q List) serve(_ *server, r *Reply) (err error) {
 type Open struct{ Device device.Info }
 
 func (q Open) serve(s *server, _ *Reply) (err error) {
-	s.dev, err = opencl.Open(q.Device)
+	switch q.Device.Family() {
+	case device.Emulator:
+		s.dev, err = emulator.Open(q.Device.Name)
+	case device.Oclgrind:
+		s.dev, err = oclgrind.Open(q.Device)
+	default:
+		s.dev, err = opencl.Open(q.Device)
+	}
 	return err
 }
 
@@ -57,7 +71,9 @@ type Compile struct {
 }
 
 func (q Compile) serve(s *server, r *Reply) (err error) {
-	driver, ok := s.dev.(*opencl.Device)
+	driver, ok := s.dev.(interface {
+		Compile(source string, options []string) ([]byte, string, error)
+	})
 	if !ok {
 		return errors.New("this device has no compiler of its own")
 	}

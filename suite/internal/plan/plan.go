@@ -56,9 +56,10 @@ func Select(s *spec.Suite, patterns []string) ([]*spec.Kernel, error) {
 	return slices.DeleteFunc(slices.Clone(s.Kernels), func(k *spec.Kernel) bool { return !chosen[k.Name] }), nil
 }
 
-// Make lists the groups of the kernels at their sizes for a kind of device, in file order.
-func Make(kernels []*spec.Kernel, compilers []*spec.Compiler, kind spec.DeviceKind) ([]Group, error) {
-	if err := checkSize(kernels, compilers); err != nil {
+// Make lists the groups of the kernels at their sizes for a kind of device, in
+// file order. Each case has groups for each target; a run on a device has the one target "".
+func Make(kernels []*spec.Kernel, compilers []*spec.Compiler, kind spec.DeviceKind, targets []string) ([]Group, error) {
+	if err := checkSize(kernels, compilers, len(targets)); err != nil {
 		return nil, err
 	}
 	var groups []Group
@@ -69,8 +70,10 @@ func Make(kernels []*spec.Kernel, compilers []*spec.Compiler, kind spec.DeviceKi
 		}
 		lineUps := lineUp(compilers, k.Options)
 		for _, c := range cases {
-			for _, entrants := range lineUps {
-				groups = append(groups, group(c, entrants))
+			for _, target := range targets {
+				for _, entrants := range lineUps {
+					groups = append(groups, group(c, target, entrants))
+				}
 			}
 		}
 	}
@@ -93,10 +96,10 @@ func sweepChoices(c *spec.Compiler) [][][]string {
 	return lists
 }
 
-func checkSize(kernels []*spec.Kernel, compilers []*spec.Compiler) error {
+func checkSize(kernels []*spec.Kernel, compilers []*spec.Compiler, targets int) error {
 	var flagSets, total float64
 	for _, c := range compilers {
-		flagSets += count(sweepChoices(c))
+		flagSets += float64(targets) * count(sweepChoices(c))
 	}
 	for _, k := range kernels {
 		if total += flagSets * count(paramValues(k)); total > MaxVariants {
@@ -124,11 +127,11 @@ func casesOf(k *spec.Kernel, kind spec.DeviceKind) ([]*spec.Case, error) {
 	return cases, nil
 }
 
-func group(c *spec.Case, entrants []entrant) Group {
+func group(c *spec.Case, target string, entrants []entrant) Group {
 	g := Group{Case: c}
 	for _, e := range entrants {
 		v := Variant{Table: e.table, Record: result.Record{
-			ID:     digest.Of(c.Kernel.Name, c.Params, e.table.Name, e.flags)[:12],
+			ID: digest.Of(c.Kernel.Name, c.Params, e.table.Name+target, e.flags)[:12], Target: target,
 			Kernel: c.Kernel.Name, Params: c.Params, Compiler: e.table.Name, Flags: e.flags, Relaxed: e.relaxed,
 			Swept: e.swept || count(paramValues(c.Kernel)) > 1,
 		}}

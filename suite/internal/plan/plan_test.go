@@ -40,7 +40,7 @@ func load(t *testing.T, text string) *spec.Suite {
 func groupsOf(t *testing.T, text string) []Group {
 	t.Helper()
 	s := load(t, text)
-	groups, err := Make(s.Kernels, s.Compilers, spec.CPU)
+	groups, err := Make(s.Kernels, s.Compilers, spec.CPU, []string{""})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +96,7 @@ func TestMakeRefuses(t *testing.T) {
 		"params = { " + strings.Join(axes, ", ") + " }": "a run takes at most 1000000",
 	} {
 		s := load(t, kernelTable("k", keys))
-		if _, err := Make(s.Kernels, s.Compilers, spec.CPU); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Make(s.Kernels, s.Compilers, spec.CPU, []string{""}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
