@@ -79,6 +79,7 @@ func dataHome() string {
 // needs skips the script, or fails it in CI, if something is not installed.
 //
 //	need clang           sets $CLANG to a clang that works with the system's PoCL
+//	need program NAME    asks for a command
 //	need toolchain NAME  sets $TOOLCHAIN to the folder of that conda-forge package
 func needs(ts *testscript.TestScript, args []string) {
 	t := ts.Value(testKey{}).(need.T)
@@ -90,10 +91,12 @@ func needs(ts *testscript.TestScript, args []string) {
 			need.Missing(t, "a clang that suits the system's PoCL")
 		}
 		ts.Setenv("CLANG", path)
+	case len(args) == 2 && args[0] == "program":
+		need.Program(t, args[1])
 	case len(args) == 2 && args[0] == "toolchain":
 		ts.Setenv("TOOLCHAIN", need.Toolchain(t, args[1]))
 	default:
-		ts.Fatalf("usage: need clang | need toolchain NAME")
+		ts.Fatalf("usage: need clang | need program NAME | need toolchain NAME")
 	}
 }
 
