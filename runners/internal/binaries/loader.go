@@ -34,6 +34,8 @@ const (
 	rocm55 = 3558
 	rocm60 = 3602
 	rocm64 = 3649
+	// unreleased is where the source's main line stopped counting, so a build of any age may give it.
+	unreleased = 3581
 )
 
 // LoaderFor returns the loader of a device.
@@ -81,7 +83,7 @@ func rocmVersions(driverVersion string) (surely, atMost int) {
 		return 3, 4
 	case build < rocm55:
 		return 4, 5
-	case build <= rocm60:
+	case build <= rocm60 && build != unreleased:
 		return 5, 5
 	case build < rocm64:
 		return 5, unbounded

@@ -6,7 +6,7 @@ import (
 )
 
 // readPoCL reads what PoCL gives as CL_PROGRAM_BINARIES. Beyond the start of
-// the header it knows only version 9, which PoCL 3.1 and 7.1 both write.
+// the header it knows only versions 9 (PoCL 3.1) to 11 (PoCL 7.1).
 func readPoCL(d *Description, data []byte) error {
 	const (
 		hashSize     = 41
@@ -16,7 +16,7 @@ func readPoCL(d *Description, data []byte) error {
 	c := cursor{rest: data[8:]}
 	device, version, kernels, flags := c.number(8), c.number(4), c.number(4), c.number(8)
 	d.Version, d.Target = strconv.FormatUint(version, 10), fmt.Sprintf("device hash %016x", device)
-	if version != 9 {
+	if version < 9 || version > 11 {
 		return c.err
 	}
 	files := c.number(4)

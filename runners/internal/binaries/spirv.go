@@ -15,10 +15,16 @@ const (
 	opFunction     = 54
 	opFunctionEnd  = 56
 	opFunctionCall = 57
+	opVariable     = 59
+	opDecorate     = 71
+	opGroup        = 73
 )
 
-// spirvWords is the least length of each, which covers the operands that are read.
-var spirvWords = map[uint32]int{opMemoryModel: 3, opEntryPoint: 4, opFunction: 5, opFunctionCall: 4}
+// linkageAttributes is the decoration of a function or variable that other modules see.
+const linkageAttributes = 41
+
+// spirvWords is the least length of each opcode, which covers the operands that are read.
+var spirvWords = map[uint32]int{opMemoryModel: 3, opEntryPoint: 4, opFunction: 5, opFunctionCall: 4, opVariable: 4, opDecorate: 3, opGroup: 2}
 
 var spirvGenerators = map[uint32]string{6: "LLVM/SPIR-V Translator", 21: "clspv", 43: "LLVM's SPIR-V back end"}
 
@@ -36,7 +42,7 @@ func readSPIRV(d *Description, data []byte) error {
 	word := func(i int) uint32 { return binary.LittleEndian.Uint32(data[4*i:]) }
 	d.Version, d.Producer = fmt.Sprintf("%d.%d", data[6], data[5]), spirvGenerators[word(2)>>16]
 	var defined, wanted []uint32
-	ended := 0
+	begun, ended := 0, 0
 	for data = data[20:]; len(data) > 0; {
 		op, words := word(0)&0xffff, int(word(0)>>16)
 		if words < max(1, spirvWords[op]) {
@@ -56,7 +62,16 @@ func readSPIRV(d *Description, data []byte) error {
 			}
 			wanted = append(wanted, word(2))
 		case opFunction:
+			begun++
 			defined = append(defined, word(2))
+		case opVariable:
+			defined = append(defined, word(2))
+		case opGroup:
+			defined = append(defined, word(1))
+		case opDecorate:
+			if word(2) == linkageAttributes {
+				wanted = append(wanted, word(1))
+			}
 		case opFunctionCall:
 			wanted = append(wanted, word(3))
 		case opFunctionEnd:
@@ -66,7 +81,7 @@ func readSPIRV(d *Description, data []byte) error {
 	}
 	slices.Sort(defined)
 	lacks := func(id uint32) bool { _, found := slices.BinarySearch(defined, id); return !found }
-	if ended == 0 || ended != len(defined) || slices.ContainsFunc(wanted, lacks) {
+	if ended == 0 || ended != begun || slices.ContainsFunc(wanted, lacks) {
 		return errors.New("it ends before its functions do")
 	}
 	if d.shader {

@@ -98,10 +98,12 @@ func (d *Description) bitcodeVerdict(l Loader) Verdict {
 	architecture, _, _ := strings.Cut(d.Target, "-")
 	producer := llvmMajor(d.Producer)
 	switch {
-	case l.llvm > 0 && producer > l.llvm:
+	case l.llvm > 0 && producer > l.llvm+1:
 		return refuse(l.rebuild(), "it is bitcode of LLVM %d, which is newer than the driver's LLVM %d", producer, l.llvm)
 	case !l.open && slices.Contains([]string{"amdgcn", "r600", "nvptx", "nvptx64"}, architecture):
 		return refuse(l.rebuild(), "it is bitcode for %s, not SPIR", d.Target)
+	case l.llvm > 0 && producer > l.llvm:
+		return doubt("it is bitcode of LLVM %d, of which the driver's LLVM %d reads only some", producer, l.llvm)
 	case architecture != "spir64":
 		return doubt("its triple is %q, not spir64", d.Target)
 	case l.llvm == 0:
