@@ -70,14 +70,14 @@ func Open(want device.Info) (*Device, error) {
 		return nil, errors.New("its driver no longer lists it")
 	}
 	d := found[want.Index]
-	if want.Kind == spec.None { // it has its context, and can have no queue
-		return d, nil
-	}
 	properties := []uintptr{contextPlatform, d.id(), 0}
 	d.context, err = d.create(createContext,
 		uintptr(unsafe.Pointer(&properties[0])), 1, uintptr(unsafe.Pointer(&d.handle)), 0, 0)
 	if err != nil {
 		return nil, fmt.Errorf("clCreateContext: %w", err)
+	}
+	if want.Kind == spec.None { // an offline device can have no queue
+		return d, nil
 	}
 	if d.queue, err = d.create(createCommandQueue, d.context, d.handle, queueProfiling); err != nil {
 		return nil, fmt.Errorf("clCreateCommandQueue: %w", err)
