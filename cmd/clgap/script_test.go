@@ -56,6 +56,7 @@ func TestScripts(t *testing.T) {
 			"await":  positive(await),
 			"begins": positive(begins),
 			"clean":  positive(clean),
+			"driver": positive(driverCommand(t.TempDir())),
 			"exits":  positive(exits),
 			"need":   positive(needs),
 			"rows":   rows,
