@@ -47,8 +47,8 @@ func csvCells(r *view.Row) map[string]string {
 		number("ratio_high", 'f', c.High)
 		cells["verdict"], cells["identical"] = string(c.Verdict), strconv.FormatBool(c.Identical)
 	}
-	if res := r.Build.Resources; res != nil {
-		cells["registers"], cells["spills"] = strconv.Itoa(res.Registers), strconv.Itoa(res.Spills)
+	if res := r.Build.Resources; res != nil && res.Registers != nil && res.Spills != nil {
+		cells["registers"], cells["spills"] = strconv.Itoa(*res.Registers), strconv.Itoa(*res.Spills)
 	}
 	if c := r.Check; c != nil {
 		number("max_abs_error", 'g', c.MaxAbsError)

@@ -71,17 +71,6 @@ type Build struct {
 	Resources *Resources `json:"resources,omitempty"` // nil where the toolchain tells none
 }
 
-// Resources are what a kernel takes from the hardware.
-type Resources struct {
-	Registers       int `json:"registers"`                  // per work-item; VGPRs on AMDGPU
-	ScalarRegisters int `json:"scalar_registers,omitempty"` // SGPRs on AMDGPU
-	// Spills counts spilled registers. NVIDIA reports bytes of spill stores,
-	// which count as one register for every four.
-	Spills       int `json:"spills"`
-	ScratchBytes int `json:"scratch_bytes"` // private memory per work-item
-	LocalBytes   int `json:"local_bytes"`   // statically allocated local memory per group
-}
-
 // Check says what a variant's output was compared with, and how far off it was.
 type Check struct {
 	// Reference is "expect" (the suite's values), "go" (the corpus's Go

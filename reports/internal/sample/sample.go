@@ -47,7 +47,7 @@ func (b *Builder) add(rec result.Record, ns float64) *result.Record {
 func (b *Builder) Baseline(kernel string, params map[string]any, ns float64) *result.Record {
 	rec := b.add(result.Record{Kernel: kernel, Params: params, Compiler: b.Compilers[0].Name}, ns)
 	rec.Baseline, rec.Check = rec.ID, &result.Check{Reference: "go"}
-	rec.Build.Resources = &result.Resources{Registers: 32}
+	rec.Build.Resources = &result.Resources{Registers: new(32), Spills: new(0)}
 	b.base = *rec
 	return rec
 }
@@ -58,7 +58,7 @@ func (b *Builder) Variant(ratio, half float64, flags ...string) *result.Record {
 		Kernel: b.base.Kernel, Params: b.base.Params, Compiler: b.Compilers[1].Name, Baseline: b.base.ID,
 		Flags: append([]string{"-O3"}, flags...),
 		Check: &result.Check{Reference: "go", MaxAbsError: 1e-6, MaxRelError: 2.4e-7, MaxULPError: 2},
-		Build: result.Build{Resources: &result.Resources{Registers: 40, Spills: 2}},
+		Build: result.Build{Resources: &result.Resources{Registers: new(40), Spills: new(2)}},
 	}, b.base.Timing.MedianNS*ratio)
 	c := &result.Comparison{Ratio: ratio, Low: ratio * math.Exp(-half), High: ratio * math.Exp(half), Baseline: *b.base.Timing}
 	switch {

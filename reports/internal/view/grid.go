@@ -48,8 +48,8 @@ func (v *View) Columns() []Column {
 	} else {
 		add("numerics", false, (*Row).RelaxedLabel)
 	}
-	add("regs", true, bothSides(func(r *result.Resources) int { return r.Registers }))
-	add("spills", true, bothSides(func(r *result.Resources) int { return r.Spills }))
+	add("regs", true, bothSides(func(r *result.Resources) *int { return r.Registers }))
+	add("spills", true, bothSides(func(r *result.Resources) *int { return r.Spills }))
 	add("rel. error", true, errorCell)
 	return columns
 }
@@ -130,12 +130,12 @@ func verdictText(c *result.Comparison) string {
 	return string(c.Verdict)
 }
 
-func bothSides(figure func(*result.Resources) int) func(*Row) string {
+func bothSides(figure func(*result.Resources) *int) func(*Row) string {
 	side := func(r *Row) string {
-		if r == nil || r.Build.Resources == nil {
+		if r == nil || r.Build.Resources == nil || figure(r.Build.Resources) == nil {
 			return absent
 		}
-		return strconv.Itoa(figure(r.Build.Resources))
+		return strconv.Itoa(*figure(r.Build.Resources))
 	}
 	return func(r *Row) string {
 		switch base, own := side(r.Base), side(r); {

@@ -64,10 +64,12 @@ func Resources(log, entry string) *result.Resources {
 		}
 		return total
 	}
-	return &result.Resources{
-		Registers:    sum(registers),
-		Spills:       (sum(spills) + 3) / 4,
-		ScratchBytes: max(sum(stackFrame), sum(wholeStack)),
-		LocalBytes:   sum(shared),
+	if !registers.MatchString(section) {
+		return nil
 	}
+	r := &result.Resources{Registers: new(sum(registers)), LocalBytes: new(sum(shared))} // no smem is printed for none
+	if spills.MatchString(section) {
+		r.Spills, r.ScratchBytes = new((sum(spills)+3)/4), new(max(sum(stackFrame), sum(wholeStack)))
+	}
+	return r
 }

@@ -1,0 +1,62 @@
+package ptx
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	commentOrString = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"[^"\n]*"`)
+	// These directives end with their line, not with a semicolon.
+	lineDirective = regexp.MustCompile(`(?m)^\s*\.(?:loc|file)\s.*`)
+	definition    = regexp.MustCompile(`\.(?:entry|func)\s*(?:\([^)]*\))?\s*([\w$%.]+)[^;{]*\{`)
+	// Braces, labels and a predicate may stand before an opcode.
+	opcode     = regexp.MustCompile(`^(?:[\s{}]|[\w$%]+\s*:\s)*(?:@!?[\w$%]+\s+)?([a-z][\w.:]*)`)
+	identifier = regexp.MustCompile(`[\w$%.]+`)
+)
+
+// Opcodes returns the opcode, with its modifiers, of each instruction of a
+// kernel and of the functions that it calls. It returns nil if the module does
+// not define the kernel.
+func Opcodes(text []byte, entry string) []string {
+	bodies := functionBodies(lineDirective.ReplaceAllString(commentOrString.ReplaceAllString(string(text), " "), ""))
+	var opcodes []string
+	for pending := []string{entry}; len(pending) > 0; pending = pending[1:] {
+		body := bodies[pending[0]]
+		delete(bodies, pending[0])
+		for statement := range strings.SplitSeq(body, ";") {
+			m := opcode.FindStringSubmatch(statement)
+			if m == nil {
+				continue
+			}
+			opcodes = append(opcodes, m[1])
+			if name, _, _ := strings.Cut(m[1], "."); name == "call" {
+				pending = append(pending, identifier.FindAllString(statement[len(m[0]):], -1)...)
+			}
+		}
+	}
+	return opcodes
+}
+
+// functionBodies returns what stands between the outer braces of each function.
+func functionBodies(text string) map[string]string {
+	bodies := map[string]string{}
+	for {
+		m := definition.FindStringSubmatchIndex(text)
+		if m == nil {
+			return bodies
+		}
+		end := m[1]
+		for depth := 1; depth > 0; end++ {
+			switch {
+			case end == len(text):
+				return bodies
+			case text[end] == '{':
+				depth++
+			case text[end] == '}':
+				depth--
+			}
+		}
+		bodies[text[m[2]:m[3]]], text = text[m[1]:end-1], text[end:]
+	}
+}
