@@ -24,6 +24,7 @@ func fuzz(f *testing.F, formats ...Format) {
 	for _, name := range []string{"ROCm 4.5", "emulator", "legacy", "NVIDIA", "PoCL 3", "other"} {
 		loaders = append(loaders, loader(f, name))
 	}
+	f.Setenv("PATH", "") // or most of the time goes to finding the tools for remedies
 	f.Fuzz(func(t *testing.T, data []byte) {
 		before := allocated()
 		d, err := Identify(data)

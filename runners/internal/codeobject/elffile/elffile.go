@@ -258,7 +258,7 @@ func (f *File) Symbols() iter.Seq[Symbol] {
 
 // Relocated yields the symbol of each relocation in a 64-bit file.
 func (f *File) Relocated() iter.Seq[Symbol] {
-	sizes := map[elf.SectionType]int{elf.SHT_REL: 16, elf.SHT_RELA: 24}
+	sizes := map[elf.SectionType]int{elf.SHT_REL: 16, elf.SHT_RELA: 24} //nolint:misspell // ELF's own name
 	return func(yield func(Symbol) bool) {
 		for _, section := range f.Sections {
 			size := sizes[section.Type]
