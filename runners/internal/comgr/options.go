@@ -51,7 +51,7 @@ func (o *options) add(word string) error {
 		o.clang = append(o.clang, "-D__FAST_RELAXED_MATH__=1", word, "-cl-unsafe-math-optimizations")
 	case word == "-cl-opt-disable":
 		o.level = "-O0"
-	case has("-O") && len(word) == 3 && strings.Contains("012345sg", word[2:]):
+	case has("-O") && len(word) == 3 && strings.ContainsAny(word[2:], "012345sg"):
 		o.level = word
 	case has("-cl-std="):
 		if o.language = languages[word[len("-cl-std="):]]; o.language == 0 {

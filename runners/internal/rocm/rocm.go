@@ -87,8 +87,11 @@ func (c *Compiler) probe(ctx context.Context) error {
 
 var precompiledHeader = regexp.MustCompile(`(?i)\b(PCH|AST file|precompiled)\b|\.pch\b`)
 
+// trialKernel has a macro of the header, since damage shows only when clang needs the header's text.
+const trialKernel = "kernel void k(global float *x) { x[get_global_id(0)] = sqrt(x[0]) * M_PI_F; }"
+
 func (c *Compiler) tryKernel(ctx context.Context) error {
-	job, err := c.runtime.Build("kernel void k(global float *x) { x[get_global_id(0)] = sqrt(x[0]); }", nil, false)
+	job, err := c.runtime.Build(trialKernel, nil, false)
 	if err != nil {
 		return err
 	}

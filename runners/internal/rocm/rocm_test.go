@@ -24,7 +24,8 @@ const kernel = `#include "step.h"
 kernel void walk(global float *x, int n) {
   float v = x[get_global_id(0)];
   for (int i = 0; i < 200; i++) v = STEP(v) + x[i];
-  x[get_global_id(0)] = exp(v) / n;
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  x[get_global_id(0)] = exp(v) / n + FLT_EPSILON;
 }`
 
 func conda(t *testing.T) string {
@@ -150,9 +151,9 @@ func TestOptionsAndFaults(t *testing.T) {
 
 // No comgr 3 is packaged for CI, so a shim takes its numbers to a real comgr 2.
 func TestVersion3Numbering(t *testing.T) {
-	real, shim := conda(t), filepath.Join(t.TempDir(), "libamd_comgr.so.3")
-	out, err := exec.Command(need.Program(t, "gcc"), "-shared", "-fPIC", "-o", shim, "testdata/comgr3.c", `-DREAL="`+real+`"`,
-		"-I"+filepath.Join(filepath.Dir(real), "..", "include"), "-Wl,--no-as-needed,-rpath,"+filepath.Dir(real), real).CombinedOutput()
+	two, shim := conda(t), filepath.Join(t.TempDir(), "libamd_comgr.so.3")
+	out, err := exec.Command(need.Program(t, "gcc"), "-shared", "-fPIC", "-o", shim, "testdata/comgr3.c", `-DREAL="`+two+`"`,
+		"-I"+filepath.Join(filepath.Dir(two), "..", "include"), "-Wl,--no-as-needed,-rpath,"+filepath.Dir(two), two).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
@@ -162,7 +163,7 @@ func TestVersion3Numbering(t *testing.T) {
 	if got := three.Info().Version; !strings.HasPrefix(got, "comgr 3.0 ") {
 		t.Errorf("version %q", got)
 	}
-	got, want := mustBuild(t, three, r), mustBuild(t, open(t, real, "gfx90a"), r)
+	got, want := mustBuild(t, three, r), mustBuild(t, open(t, two, "gfx90a"), r)
 	if !bytes.Equal(got.Binary.Bytes, want.Binary.Bytes) || !bytes.Equal(got.Listings["kernel.s"], want.Listings["kernel.s"]) {
 		t.Error("the two numberings give different code")
 	}

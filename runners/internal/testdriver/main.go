@@ -37,8 +37,7 @@ func main() {
 		if !ok {
 			return
 		}
-		name := string(bytes.TrimRight(c.Name[:], "\x00"))
-		d.order(orderReturn, functions[name](c.Args), 0)
+		d.order(orderReturn, functions[string(bytes.TrimRight(c.Name[:], "\x00"))](c.Args), 0)
 	}
 }
 
