@@ -21,6 +21,7 @@ var (
 	seedCount  = flag.Int("seeds", 4, "how many generated kernels to compare with PoCL")
 	firstSeed  = flag.Int("first-seed", 0, "the seed of the first generated kernel")
 	everyBuild = flag.Bool("every-build", false, "build each generated kernel in every way, not in a quarter of them")
+	moreFlags  = flag.String("clang-flags", "", "further `flags` for each generated kernel's build, such as -O0")
 	keepIn     = flag.String("keep", "", "a `folder` for the generated sources and their code objects")
 )
 
@@ -104,6 +105,7 @@ func (b generatedBuild) compile(t *testing.T, seed int, source string) []byte {
 			args = append(args, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", filepath.Join(library, file))
 		}
 	}
+	args = append(args, strings.Fields(*moreFlags)...)
 	if out, err := exec.CommandContext(t.Context(), need.Program(t, b.clang), args...).CombinedOutput(); err != nil {
 		t.Fatalf("seed %d, %s: %v\n%s", seed, b, err, out)
 	}
