@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/build"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/host"
@@ -30,10 +31,14 @@ type Compiler struct {
 
 // New returns dev's compiler, whose binaries are kept under fileName. It starts no worker yet.
 func New(keeper *proc.Keeper, dev *device.Info, fileName string) *Compiler {
+	twin := 0 // offline devices can differ in nothing but their place
+	if dev.Kind == spec.None {
+		twin = dev.Index
+	}
 	return &Compiler{
 		keeper: keeper, dev: dev, fileName: fileName,
 		fingerprint: digest.Of(dev.Name, dev.Version, dev.DriverVersion, dev.PlatformVersion, dev.Extensions,
-			host.Stamps(dev.Libraries...), opencl.Settings()),
+			host.Stamps(dev.Libraries...), opencl.Settings(), twin),
 		pool: worker.NewPool(maxWorkers, func(ctx context.Context) (*worker.Client, error) {
 			return worker.StartOn(ctx, keeper, dev)
 		}),
