@@ -101,6 +101,9 @@ func (s *session) checkOnce(ctx context.Context, v *Variant, learn bool) (worker
 		if f := device.AsFault(err); f != nil {
 			if build.Explain(f, loaded.Log); f.Status == result.LoadFailed {
 				f.Detail += fmt.Sprintf("\nThe binary is %s, and this driver takes %s.", found.Summary(), loader.Takes())
+				if found != nil && found.Verdict(loader).Doubt != "" {
+					f.Detail += "\nThe likely cause: " + found.Verdict(loader).Doubt + "."
+				}
 			}
 		}
 		return loaded, err
