@@ -37,6 +37,9 @@ func writeBenchfmt(b *bytes.Buffer, v *view.View) error {
 		suffix = "-1" // on every name, so that the rows still pair up
 	}
 	w := benchfmt.NewWriter(b)
+	if v.BuildOnly {
+		return benchfmtResources(w, v, suffix)
+	}
 	for _, r := range v.Rows {
 		if r.Timing == nil {
 			continue
@@ -55,15 +58,51 @@ func writeBenchfmt(b *bytes.Buffer, v *view.View) error {
 	return nil
 }
 
+// benchfmtResources writes a line for each build, with its figures as units.
+func benchfmtResources(w *benchfmt.Writer, v *view.View, suffix string) error {
+	var records []benchfmt.Record
+	for _, f := range view.Figures() {
+		better := "lower"
+		if f.MoreIsBetter {
+			better = "higher"
+		}
+		// An exact unit lets benchstat compare single values.
+		for _, property := range [][2]string{{"assume", "exact"}, {"better", better}} {
+			key := benchfmt.UnitMetadataKey{Unit: f.Name, Key: property[0]}
+			records = append(records, &benchfmt.UnitMetadata{UnitMetadataKey: key, OrigUnit: f.Name, Value: property[1]})
+		}
+	}
+	for _, r := range v.Rows {
+		line := &benchfmt.Result{Name: benchfmt.Name(benchmarkName(r) + suffix), Iters: 1}
+		for _, f := range view.Figures() {
+			if n, known := f.Of(r); known {
+				line.Values = append(line.Values, benchfmt.Value{Value: float64(n), Unit: f.Name})
+			}
+		}
+		if len(line.Values) > 0 {
+			records = append(records, line)
+		}
+	}
+	for _, record := range records {
+		if err := w.Write(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // benchmarkName differs from the baseline's in /compiler alone, so flags that
 // vary go into that key's value.
 func benchmarkName(r *view.Row) string {
 	parts := []string{"Gap", "kernel=" + r.Kernel}
 	for _, p := range r.ParamList() {
-		if p.Name == "kernel" || p.Name == "compiler" || p.Name == "relaxed" {
+		if p.Name == "kernel" || p.Name == "compiler" || p.Name == "relaxed" || p.Name == "target" && r.Target != "" {
 			p.Name = "param." + p.Name
 		}
 		parts = append(parts, p.Name+"="+p.Text)
+	}
+	if r.Target != "" {
+		parts = append(parts, "target="+r.Target)
 	}
 	if len(r.Relaxed) > 0 {
 		parts = append(parts, "relaxed="+strings.Join(r.Relaxed, ","))

@@ -14,6 +14,9 @@ var csvColumns = []string{
 	"id", "kernel", "params", "compiler", "flags", "relaxed", "baseline", "status",
 	"median_ns", "rounds", "ratio", "ratio_low", "ratio_high", "verdict", "identical",
 	"registers", "spills", "reference", "max_abs_error", "max_rel_error", "max_ulp_error", "detail",
+	"target", "accumulation_registers", "scalar_registers", "scratch_bytes", "local_bytes", "occupancy", "code_bytes",
+	"instructions", "vector_alu", "scalar_alu", "global_memory", "constant_memory", "local_memory", "scratch_memory",
+	"control_flow", "waiting",
 }
 
 func writeCSV(b *bytes.Buffer, v *view.View) error {
@@ -32,7 +35,7 @@ func writeCSV(b *bytes.Buffer, v *view.View) error {
 // csvCells returns a row's values by column, without those that it lacks.
 func csvCells(r *view.Row) map[string]string {
 	cells := map[string]string{
-		"id": r.ID, "kernel": r.Kernel, "params": r.ParamText(), "compiler": r.Compiler,
+		"id": r.ID, "kernel": r.Kernel, "params": r.ParamText(), "compiler": r.Compiler, "target": r.Target,
 		"flags": view.FlagText(r.Flags), "relaxed": view.FlagText(r.Relaxed),
 		"baseline": strconv.FormatBool(r.IsBaseline()), "status": string(r.Status), "detail": r.Detail,
 	}
@@ -47,8 +50,10 @@ func csvCells(r *view.Row) map[string]string {
 		number("ratio_high", 'f', c.High)
 		cells["verdict"], cells["identical"] = string(c.Verdict), strconv.FormatBool(c.Identical)
 	}
-	if res := r.Build.Resources; res != nil && res.Registers != nil && res.Spills != nil {
-		cells["registers"], cells["spills"] = strconv.Itoa(*res.Registers), strconv.Itoa(*res.Spills)
+	for _, f := range view.Figures() {
+		if n, known := f.Of(r); known {
+			cells[f.Name] = strconv.Itoa(n)
+		}
 	}
 	if c := r.Check; c != nil {
 		number("max_abs_error", 'g', c.MaxAbsError)

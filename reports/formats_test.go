@@ -43,6 +43,16 @@ func TestJSONLeavesOutWhatIsUnknown(t *testing.T) {
 	}
 }
 
+func TestJSONOfABuildHasItsTargetAndOnlyKnownFigures(t *testing.T) {
+	rows := jsonRows(t, sample.Runs()["builds"])
+	if amd := rows[1]["resources"].(map[string]any); rows[1]["target"] != "gfx942" || amd["registers"] != 12.0 || amd["spills"] != 0.0 {
+		t.Errorf("got %v", rows[1])
+	}
+	if ptx := rows[5]["resources"].(map[string]any); rows[5]["target"] != "sm_90" || len(ptx) != 1 || ptx["instructions"] == nil {
+		t.Errorf("got %v", rows[5])
+	}
+}
+
 func TestJSONKeepsText(t *testing.T) {
 	if got := jsonRows(t, sample.Runs()["hostile"])[0]["kernel"]; got != strings.ToValidUTF8(sample.Hostile, "\ufffd") {
 		t.Errorf("kernel = %q", got)
@@ -51,7 +61,7 @@ func TestJSONKeepsText(t *testing.T) {
 
 func TestNoFormatEmitsControlCharacters(t *testing.T) {
 	for _, f := range formats {
-		out := render(t, sample.Runs()["hostile"], f)
+		out := render(t, sample.Runs()["hostile"], f) + render(t, sample.Runs()["built-hostile"], f)
 		if !utf8.ValidString(out) || strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
 			t.Errorf("%s: %q", f, out)
 		}

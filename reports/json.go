@@ -43,6 +43,7 @@ type jsonVariant struct {
 	ID       string         `json:"id"`
 	Kernel   string         `json:"kernel"`
 	Compiler string         `json:"compiler"`
+	Target   string         `json:"target,omitempty"`
 	Params   map[string]any `json:"params"`
 	Flags    []string       `json:"flags"`
 	Relaxed  []string       `json:"relaxed,omitempty"`
@@ -99,7 +100,7 @@ func encodeJSON(b *bytes.Buffer, value any) error {
 
 func newJSONVariant(r *view.Row) jsonVariant {
 	variant := jsonVariant{
-		ID: r.ID, Kernel: r.Kernel, Compiler: r.Compiler, Params: r.Params, Flags: notNull(r.Flags),
+		ID: r.ID, Kernel: r.Kernel, Compiler: r.Compiler, Target: r.Target, Params: r.Params, Flags: notNull(r.Flags),
 		Relaxed: r.Relaxed, Baseline: r.IsBaseline(),
 	}
 	if variant.Params == nil {

@@ -18,7 +18,11 @@ func writeMarkdown(b *bytes.Buffer, v *view.View) error {
 // writeSummary is writeMarkdown for a file that lies beside the chart.
 func writeSummary(b *bytes.Buffer, v *view.View) error {
 	markdownHeadline(b, v)
-	fmt.Fprintf(b, "\n![The gap chart](%s)\n", chartFile)
+	subject := "gap"
+	if v.BuildOnly {
+		subject = "resource"
+	}
+	fmt.Fprintf(b, "\n![The %s chart](%s)\n", subject, chartFile)
 	markdownBody(b, v)
 	return nil
 }
@@ -29,10 +33,13 @@ func markdownHeadline(b *bytes.Buffer, v *view.View) {
 }
 
 func markdownBody(b *bytes.Buffer, v *view.View) {
-	if columns := v.Columns(); len(columns) > 0 {
-		markdownGrid(b, columns)
-		if key := v.Key(columns); key != "" {
-			fmt.Fprintf(b, "\n(%s)\n", plain.Markdown(key))
+	for _, g := range v.Grids() {
+		if g.Title != "" {
+			fmt.Fprintf(b, "\n### %s\n", g.Title)
+		}
+		markdownGrid(b, g.Columns)
+		if g.Key != "" {
+			fmt.Fprintf(b, "\n(%s)\n", plain.Markdown(g.Key))
 		}
 	}
 	means, caveats := v.Means()

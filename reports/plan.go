@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/clgap/clgap/reports/internal/plain"
@@ -13,18 +14,26 @@ import (
 )
 
 // WritePlan lists variants that have not run, as suite.Plan returns them.
-// Benchfmt, which holds only times, is an error.
+// Benchfmt, which holds only figures, is an error.
 func WritePlan(w io.Writer, variants []result.Record, f Format) error {
 	v := view.New(&result.Run{Records: variants})
-	columns := []view.Column{{Header: "id"}, {Header: "kernel"}, {Header: "params"}, {Header: "compiler"}, {Header: "flags"}, {Header: "baseline"}}
+	columns := []view.Column{{Header: "id"}, {Header: "kernel"}, {Header: "params"}, {Header: "target"},
+		{Header: "compiler"}, {Header: "flags"}, {Header: "baseline"}}
 	rows := []jsonVariant{}
 	for _, r := range v.Rows {
 		rows = append(rows, newJSONVariant(r))
-		for i, cell := range []string{r.ID, r.Kernel, r.ParamText(), r.Compiler, view.FlagText(r.Flags), strconv.FormatBool(r.IsBaseline())} {
+		for i, cell := range []string{r.ID, r.Kernel, r.ParamText(), r.Target,
+			r.Compiler, view.FlagText(r.Flags), strconv.FormatBool(r.IsBaseline())} {
 			columns[i].Cells = append(columns[i].Cells, cell)
 		}
 	}
-	total := fmt.Sprintf("%s of %s.\n", view.Count(len(v.Rows), "variant"), view.Count(v.Kernels, "kernel"))
+	total := fmt.Sprintf("%s of %s", view.Count(len(v.Rows), "variant"), view.Count(v.Kernels, "kernel"))
+	if targets := v.Targets(); len(targets) > 0 && targets[0] != "" {
+		total += " for " + view.Count(len(targets), "target")
+	} else {
+		columns = slices.DeleteFunc(columns, func(c view.Column) bool { return c.Header == "target" })
+	}
+	total += ".\n"
 	var b bytes.Buffer
 	var err error
 	switch f {

@@ -21,7 +21,7 @@ const (
 	JSON     Format = "json"     // one row per record, under a fixed schema
 	Markdown Format = "markdown" // for a pull request or a CI summary
 	CSV      Format = "csv"      // one row per record, with fixed columns
-	Benchfmt Format = "benchfmt" // one line per round, for benchstat
+	Benchfmt Format = "benchfmt" // one line per round or build, for benchstat
 )
 
 // ParseFormat returns the format with the given name.

@@ -38,6 +38,8 @@ func TestGolden(t *testing.T) {
 	runs := sample.Runs()
 	for name, formats := range map[string][]reports.Format{
 		"mixed":      formats,
+		"builds":     {reports.Table, reports.Markdown, reports.CSV, reports.Benchfmt},
+		"emulator":   {reports.Table},
 		"sweep":      {reports.Table},
 		"check-only": {reports.Table},
 		"unfinished": {reports.Table},
@@ -61,7 +63,7 @@ func TestGolden(t *testing.T) {
 }
 
 func TestTableFitsATerminal(t *testing.T) {
-	for _, name := range []string{"mixed", "forty", "wide-sweep", "check-only"} {
+	for _, name := range []string{"mixed", "forty", "wide-sweep", "check-only", "builds"} {
 		for line := range strings.Lines(render(t, sample.Runs()[name], reports.Table)) {
 			if n := utf8.RuneCountInString(line) - 1; n > 110 {
 				t.Errorf("%s: %d columns: %s", name, n, line)
@@ -72,7 +74,7 @@ func TestTableFitsATerminal(t *testing.T) {
 
 func TestUntimedRunsShowNoTime(t *testing.T) {
 	// Their records hold times, which must not get through.
-	for _, name := range []string{"check-only", "emulator"} {
+	for _, name := range []string{"check-only", "emulator", "builds"} {
 		for _, f := range formats {
 			out := render(t, sample.Runs()[name], f)
 			if time := regexp.MustCompile(`55200|55\.2|ns/op|slower`).FindString(out); time != "" {
@@ -97,6 +99,18 @@ func TestSeveralCompilersGetAColumnAndAnAnswerEach(t *testing.T) {
 	} {
 		if !strings.Contains(out, want) {
 			t.Errorf("no %q in:\n%s", want, out)
+		}
+	}
+}
+
+func TestAPlanHasTargetsOnlyIfItBuildsForThem(t *testing.T) {
+	for _, f := range []reports.Format{reports.Table, reports.JSON, reports.Markdown, reports.CSV} {
+		for name, want := range map[string]bool{"builds": true, "mixed": false} {
+			var b strings.Builder
+			err := reports.WritePlan(&b, sample.Runs()[name].Records, f)
+			if out := b.String(); err != nil || strings.Contains(out, "target") != want || strings.Contains(out, "gfx1100") != want {
+				t.Errorf("%s as %s (%v):\n%s", name, f, err, out)
+			}
 		}
 	}
 }

@@ -16,7 +16,8 @@ import (
 const chartFile = "gap.png"
 
 // Save writes summary.md, gap.svg and gap.png into dir, which it creates if
-// need be. A reader sees each file's old content or its new, never a part.
+// need be. The chart of a run that only builds shows resources. A reader sees
+// each file's old content or its new, never a part.
 func Save(dir string, run *result.Run) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fmt.Errorf("cannot save the report: %w", err)

@@ -22,13 +22,16 @@ func writeTable(b *bytes.Buffer, v *view.View) error {
 	for _, sentence := range v.Headline() {
 		wrap(b, "", "  ", sentence)
 	}
-	if columns := v.Columns(); len(columns) > 0 {
+	for _, g := range v.Grids() {
 		b.WriteByte('\n')
-		if err := terminalGrid(b, columns); err != nil {
+		if g.Title != "" {
+			fmt.Fprintln(b, g.Title)
+		}
+		if err := terminalGrid(b, g.Columns); err != nil {
 			return err
 		}
-		if key := v.Key(columns); key != "" {
-			wrap(b, "", "", "("+key+")")
+		if g.Key != "" {
+			wrap(b, "", "", "("+g.Key+")")
 		}
 	}
 	means, caveats := v.Means()

@@ -1,5 +1,5 @@
 // Package chart draws the gap chart: each ratio with its interval, on a log
-// axis around 1.
+// axis around 1. For a run that only builds it draws resources instead.
 package chart
 
 import (
@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -29,10 +28,23 @@ const (
 	maxNote    vg.Length = 230
 )
 
+// A drawing is a chart that has been laid out.
+type drawing interface {
+	size() (width, height vg.Length)
+	draw(draw.Canvas)
+}
+
+func drawingOf(v *view.View) drawing {
+	if v.BuildOnly {
+		return layOutResources(v)
+	}
+	return layOut(v)
+}
+
 // SVG writes the chart of v.
 func SVG(b *bytes.Buffer, v *view.View) error {
-	ch := layOut(v)
-	canvas := vgsvg.New(ch.width, ch.height)
+	ch := drawingOf(v)
+	canvas := vgsvg.New(ch.size())
 	ch.draw(draw.New(canvas))
 	var svg strings.Builder
 	if _, err := canvas.WriteTo(&svg); err != nil {
@@ -47,30 +59,24 @@ func SVG(b *bytes.Buffer, v *view.View) error {
 // PNG writes the chart of v, at a lower resolution if it is very tall.
 func PNG(b *bytes.Buffer, v *view.View) error {
 	const dpi, maxPixels = 144, 16000
-	ch := layOut(v)
-	fitting := int(maxPixels * vg.Inch / ch.height)
-	canvas := vgimg.NewWith(vgimg.UseWH(ch.width, ch.height), vgimg.UseDPI(max(1, min(dpi, fitting))))
+	ch := drawingOf(v)
+	width, height := ch.size()
+	fitting := int(maxPixels * vg.Inch / height)
+	canvas := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(max(1, min(dpi, fitting))))
 	ch.draw(draw.New(canvas))
 	_, err := vgimg.PngCanvas{Canvas: canvas}.WriteTo(b)
 	return err
 }
 
-// A caption is a line of text above or below the rows.
-type caption struct {
-	text  string
-	style text.Style
-}
-
 // A chart has, from the top: captions; rows with labels to the left of the
 // field and notes to its right; and, if any row has a point, an axis and a key.
 type chart struct {
-	view         *view.View
-	above, below []caption
-	rows         []row
-	hasPoints    bool
+	frame
+	view      *view.View
+	rows      []row
+	hasPoints bool
 
 	labelWidth, noteWidth vg.Length
-	width, height         vg.Length
 }
 
 func layOut(v *view.View) *chart {
@@ -81,7 +87,7 @@ func layOut(v *view.View) *chart {
 		r.label = fit(r.labelPen(), r.label, maxLabel)
 		ch.labelWidth = max(ch.labelWidth, r.labelPen().Width(r.label))
 		if len(r.points) == 0 { // the note takes the points' place
-			r.note = fit(r.notePen(), r.note, fieldWidth-3*gutter)
+			r.note = fit(r.notePen(), r.note, ch.noteRoom())
 		} else if r.note != "" {
 			r.note = fit(r.notePen(), r.note, maxNote)
 			ch.noteWidth = max(ch.noteWidth, gutter+r.notePen().Width(r.note))
@@ -96,27 +102,22 @@ func layOut(v *view.View) *chart {
 	return ch
 }
 
+// noteRoom is the width for the note of a row without points, which must end before the line at 1.
+func (ch *chart) noteRoom() vg.Length {
+	if !ch.hasPoints {
+		return fieldWidth - 3*gutter
+	}
+	_, width := newField(draw.Canvas{}, vg.Rectangle{Max: vg.Point{X: fieldWidth}}, ch.rows, ch.view.Run.Method.LeastEffect).noteSpan()
+	return width - keyIndent
+}
+
 func (ch *chart) addCaptions() {
 	v := ch.view
-	title := v.Baseline
-	if names := v.Compared(); len(names) > 0 {
-		title = strings.Join(names, ", ") + " against " + title
-	}
-	var subtitle []string
+	plotted := ""
 	if ch.hasPoints {
-		subtitle = append(subtitle, "time over "+v.Baseline+"'s, log scale")
+		plotted = "time over " + v.Baseline + "'s, log scale"
 	}
-	for _, c := range v.Run.Compilers {
-		subtitle = append(subtitle, view.Join(": ", c.Name, c.Version))
-	}
-	small := pen(9, muted)
-	ch.above = []caption{
-		{view.Join(" on ", title, v.Run.Device.Name), bold(pen(13, ink))},
-		{strings.Join(subtitle, "  ·  "), small},
-	}
-	if !v.Finished() {
-		ch.above = append(ch.above, caption{v.Progress(), bold(pen(10, alarm))})
-	}
+	ch.frame = headed(v, v.Run.Device.Name, plotted)
 	if !v.Timed {
 		ch.above = append(ch.above, caption{v.Tally() + " " + v.Untimed(), pen(10, ink)})
 	} else if !ch.hasPoints {
@@ -124,13 +125,12 @@ func (ch *chart) addCaptions() {
 	}
 	_, caveats := v.Best()
 	for _, caveat := range caveats {
-		ch.below = append(ch.below, caption{caveat, small})
+		ch.below = append(ch.below, caption{caveat, pen(9, muted)})
 	}
 }
 
 func (ch *chart) draw(c draw.Canvas) {
-	fill(c, color.White, c.Rectangle)
-	top := ch.drawCaptions(c, ch.above, ch.height-margin) - gutter
+	top := ch.drawFrame(c) - gutter
 	left := margin + ch.labelWidth + gutter
 	area := vg.Rectangle{
 		Min: vg.Point{X: left, Y: top - rowHeight*vg.Length(len(ch.rows))},
@@ -147,18 +147,8 @@ func (ch *chart) draw(c draw.Canvas) {
 			y := f.rowY(i) + rowHeight/2
 			c.StrokeLine2(draw.LineStyle{Color: muted, Width: 0.6}, margin, y, ch.width-margin, y)
 		}
-		f.drawRow(i, r)
+		f.drawRow(i, r, ch.hasPoints)
 	}
-	ch.drawCaptions(c, ch.below, margin+lineHeight*vg.Length(len(ch.below)))
-}
-
-// drawCaptions writes downwards from top, and returns where it ended.
-func (ch *chart) drawCaptions(c draw.Canvas, captions []caption, top vg.Length) vg.Length {
-	for _, line := range captions {
-		c.FillText(line.style, vg.Point{X: margin, Y: top - lineHeight/2}, fit(line.style, line.text, ch.width-2*margin))
-		top -= lineHeight
-	}
-	return top
 }
 
 func fill(c draw.Canvas, with color.Color, r vg.Rectangle) {

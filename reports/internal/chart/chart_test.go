@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/clgap/clgap/reports/internal/sample"
 	"github.com/clgap/clgap/reports/internal/view"
@@ -24,14 +26,17 @@ func TestSVGSaysWhatHappened(t *testing.T) {
 	wanted := map[string][]string{
 		"mixed": {
 			"llvm against vendor on Example GPU", "saxpy WG=64", "1.080", "identical", "relaxed", "build_failed",
-			"vendor: crashed", "geometric mean", "4 of 8 kernels", "← faster than vendor", "±2%",
+			"vendor: crashed", "geometric mean", "4 of 8 kernels", "← faster than vendor", "±2%", "\nfailed\n",
 		},
-		"check-only": {"Nothing was timed", "build_failed"},
-		"failures":   {"no ratio to show", "wrong", "timeout"},
-		"unfinished": {"only 3 of 17 variants"},
-		"wide-sweep": {"kernel1 (120 variants)", "3 timeout", "optimistic"},
-		"extremes":   {"0.050", "50.0", "name_4"},
-		"hostile":    {"=a|b"},
+		"check-only":  {"Nothing was timed", "build_failed"},
+		"failures":    {"no ratio to show", "wrong", "timeout"},
+		"unfinished":  {"only 3 of 17 variants"},
+		"wide-sweep":  {"kernel1 (120 variants)", "3 timeout", "optimistic"},
+		"extremes":    {"0.050", "50.0", "name_4"},
+		"emulator":    {"checked on an emulator"},
+		"builds":      {"llvm against vendor on gfx942, gfx1100, sm_90", "occupancy", "62→92", "vendor: unsupported", "comgr 2.8", "Nothing was timed"},
+		"built-sweep": {"nbody (12 variants)", "92 to 191"},
+		"hostile":     {"=a|b"},
 	}
 	for name, run := range sample.Runs() {
 		var b bytes.Buffer
@@ -81,6 +86,28 @@ func TestPNGHasAClearWhiteBorder(t *testing.T) {
 					t.Fatalf("%s: something is drawn at the edge, at %d,%d", name, x, y)
 				}
 			}
+		}
+	}
+}
+
+func TestTheLineAtOneIsUnbroken(t *testing.T) {
+	v := view.New(sample.Runs()["mixed"])
+	var b bytes.Buffer
+	if err := PNG(&b, v); err != nil {
+		t.Fatal(err)
+	}
+	img, err := png.Decode(&b)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ch := layOut(v)
+	left := margin + ch.labelWidth + gutter
+	one := newField(draw.Canvas{}, rect(left, 0, left+fieldWidth, 0), ch.rows, v.Run.Method.LeastEffect).ratioX(1)
+	scale := vg.Length(img.Bounds().Dx()) / ch.width
+	for i, r := range ch.rows {
+		y := margin + lineHeight*vg.Length(len(ch.above)) + gutter + rowHeight*(vg.Length(i)+0.1)
+		if c := color.GrayModel.Convert(img.At(int(one*scale), int(y*scale))).(color.Gray); c.Y > 0xc0 {
+			t.Errorf("the line is not drawn in the row of %s", r.label)
 		}
 	}
 }

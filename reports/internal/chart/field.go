@@ -74,19 +74,15 @@ func (f *field) drawAxis(baseline string) {
 }
 
 func (f *field) drawKey(y vg.Length) {
-	words, x := pen(8.5, muted), f.area.Min.X
-	entry := func(label string) {
-		f.FillText(words, vg.Point{X: x + 13, Y: y}, label)
-		x += 13 + words.Width(label) + gutter
-	}
+	k := key{f.Canvas, vg.Point{X: f.area.Min.X, Y: y}}
 	for _, v := range verdicts {
-		f.DrawGlyphNoClip(markOf(v), vg.Point{X: x + 5, Y: y})
-		entry(string(v))
+		k.mark(markOf(v), string(v))
 	}
-	f.StrokeLine2(draw.LineStyle{Color: muted, Width: 1.2}, x, y, x+10, y)
-	entry("95% interval")
-	fill(f.Canvas, band, rect(x, y-5, x+10, y+5))
-	entry("least effect, ±" + view.PercentText(f.leastEffect))
+	k.mark(failureMark, "failed")
+	f.StrokeLine2(draw.LineStyle{Color: muted, Width: 1.2}, k.at.X, y, k.at.X+10, y)
+	k.explain("95% interval")
+	fill(f.Canvas, band, rect(k.at.X, y-5, k.at.X+10, y+5))
+	k.explain("least effect, ±" + view.PercentText(f.leastEffect))
 }
 
 func (r row) labelPen() text.Style {
@@ -103,11 +99,11 @@ func (r row) notePen() text.Style {
 	return pen(9, muted)
 }
 
-func (f *field) drawRow(i int, r row) {
+func (f *field) drawRow(i int, r row, hasAxis bool) {
 	y := f.rowY(i)
 	f.FillText(r.labelPen(), vg.Point{X: margin, Y: y}, r.label)
 	if len(r.points) == 0 {
-		f.drawStatus(i, r)
+		f.drawStatus(i, r, hasAxis)
 		return
 	}
 	f.FillText(r.notePen(), vg.Point{X: f.area.Max.X + gutter, Y: y}, r.note)
@@ -143,15 +139,27 @@ func (f *field) drawRow(i int, r row) {
 	}
 }
 
-// drawStatus writes the note of a row without points. It blanks the row's part
-// of the field, so that the note's place is not read as a ratio.
-func (f *field) drawStatus(i int, r row) {
-	x, y := f.area.Min.X, f.rowY(i)
-	fill(f.Canvas, background(i), rect(x-1, y-rowHeight/2, f.area.Max.X+1, y+rowHeight/2))
-	if r.failed {
-		line := draw.LineStyle{Color: alarm, Width: 1.3}
-		f.StrokeLine2(line, x+2, y-3, x+8, y+3)
-		f.StrokeLine2(line, x+2, y+3, x+8, y-3)
+// noteSpan returns the wider of the two parts of the field beside the band.
+func (f *field) noteSpan() (left, width vg.Length) {
+	bandLow, bandHigh := view.Band(f.leastEffect)
+	before, after := f.ratioX(bandLow)-f.area.Min.X, f.area.Max.X-f.ratioX(bandHigh)
+	if before >= after {
+		return f.area.Min.X, before - gutter/2
 	}
-	f.FillText(r.notePen(), vg.Point{X: x + 13, Y: y}, r.note)
+	return f.area.Max.X - after + gutter/2, after - gutter/2
+}
+
+// drawStatus writes the note of a row without points. It blanks the grid behind
+// the note, so that its place is not read as a ratio, and keeps clear of the line at 1.
+func (f *field) drawStatus(i int, r row, hasAxis bool) {
+	x, y := f.area.Min.X, f.rowY(i)
+	if hasAxis {
+		var width vg.Length
+		x, width = f.noteSpan()
+		fill(f.Canvas, background(i), rect(x-1, y-rowHeight/2, x+width+1, y+rowHeight/2))
+	}
+	if r.failed {
+		f.DrawGlyphNoClip(failureMark, vg.Point{X: x + 5, Y: y})
+	}
+	f.FillText(r.notePen(), vg.Point{X: x + keyIndent, Y: y}, r.note)
 }

@@ -33,21 +33,17 @@ type row struct {
 func rowsOf(v *view.View) []row {
 	var rows []row
 	several := len(v.Compared()) > 1
-	for _, g := range view.GroupBy(v.Lines, func(r *view.Row) string { return r.Kernel + "\x00" + r.Compiler }) {
+	for _, g := range view.GroupBy(v.Lines, kernelAndCompiler) {
 		compiler := ""
 		if several {
 			compiler = g.Rows[0].Compiler
 		}
-		if n := len(g.Rows); n > maxUnfolded || n > 1 && len(v.Lines) > maxRows {
+		if folds(len(g.Rows), v) {
 			rows = append(rows, folded(view.Join(" · ", g.Rows[0].Kernel, compiler), g.Rows, v.Timed))
 			continue
 		}
 		for _, r := range g.Rows {
-			flags := ""
-			if r.Set != nil && r.Set.Label != "" {
-				flags = r.Set.OwnText()
-			}
-			rows = append(rows, single(view.Join(" · ", r.Subject(), compiler, flags), r, v))
+			rows = append(rows, single(variantLabel(r, compiler), r, v))
 		}
 	}
 	best, _ := v.Best()
@@ -67,6 +63,20 @@ func rowsOf(v *view.View) []row {
 		})
 	}
 	return rows
+}
+
+func kernelAndCompiler(r *view.Row) string { return r.Kernel + "\x00" + r.Compiler }
+
+func folds(variants int, v *view.View) bool {
+	return variants > maxUnfolded || variants > 1 && len(v.Lines) > maxRows
+}
+
+func variantLabel(r *view.Row, compiler string) string {
+	flags := ""
+	if r.Set != nil && r.Set.Label != "" {
+		flags = r.Set.OwnText()
+	}
+	return view.Join(" · ", r.Subject(), compiler, flags)
 }
 
 func single(label string, r *view.Row, v *view.View) row {

@@ -16,12 +16,13 @@ import (
 )
 
 var (
-	ink    = color.Gray{0x20}
-	muted  = color.Gray{0x60}
-	rule   = color.Gray{0xdd}
-	stripe = color.Gray{0xf6}
-	band   = color.NRGBA{0x70, 0x80, 0x90, 0x30}
-	alarm  = color.RGBA{0xa0, 0x1a, 0x58, 0xff}
+	ink     = color.Gray{0x20}
+	muted   = color.Gray{0x60}
+	rule    = color.Gray{0xdd}
+	stripe  = color.Gray{0xf6}
+	heading = color.Gray{0xee}
+	band    = color.NRGBA{0x70, 0x80, 0x90, 0x30}
+	alarm   = color.RGBA{0xa0, 0x1a, 0x58, 0xff}
 )
 
 var verdicts = []result.Verdict{result.Faster, result.Same, result.Inconclusive, result.Slower}
@@ -40,6 +41,17 @@ func markOf(v result.Verdict) draw.GlyphStyle {
 		return mark
 	}
 	return marks[result.Inconclusive]
+}
+
+var failureMark = draw.GlyphStyle{Color: alarm, Radius: 3, Shape: cross{}}
+
+// A cross is bolder than the library's.
+type cross struct{}
+
+func (cross) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	line, r := draw.LineStyle{Color: style.Color, Width: 1.3}, style.Radius
+	c.StrokeLine2(line, at.X-r, at.Y-r, at.X+r, at.Y+r)
+	c.StrokeLine2(line, at.X-r, at.Y+r, at.X+r, at.Y-r)
 }
 
 // An arrowhead points left (-1) or right (+1).

@@ -100,6 +100,8 @@ func Runs() map[string]*result.Run {
 	return map[string]*result.Run{
 		"mixed": mixed(), "check-only": checkOnly, "emulator": emulator, "unfinished": unfinished, "empty": empty,
 		"failures": failures, "hostile": hostile(), "sweep": sweep(2, 5), "wide-sweep": sweep(5, 120),
+		"builds": builds(1, "saxpy", "nbody", "sgemm"), "built-sweep": builds(12, "saxpy", "nbody"), "built-nothing": builds(1),
+		"built-hostile": builds(2, Hostile), "built-alone": builds(0, "saxpy", "nbody"),
 		"one":       ratios("saxpy", 1.08),
 		"forty":     ratios("kernel", forty...),
 		"identical": ratios("kernel", 1, 1, 1),

@@ -3,7 +3,6 @@ package view
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/clgap/clgap/suite/result"
 )
@@ -11,7 +10,7 @@ import (
 // absent stands for one side of a pair that has no value.
 const absent = "–"
 
-// A Column of the table has one cell for each of the view's Lines.
+// A Column of a table has one cell for each line.
 type Column struct {
 	Header string
 	Cells  []string
@@ -19,18 +18,41 @@ type Column struct {
 	Numeric bool
 }
 
-// Columns returns the table, without the columns that would say nothing.
-func (v *View) Columns() []Column {
-	var columns []Column
-	add := func(header string, numeric bool, cell func(*Row) string) {
-		c := Column{Header: header, Numeric: numeric}
-		for _, r := range v.Lines {
-			c.Cells = append(c.Cells, cell(r))
-		}
-		if slices.ContainsFunc(c.Cells, func(s string) bool { return s != "" }) {
-			columns = append(columns, c)
-		}
+// A Grid is a table of some of the view's Lines.
+type Grid struct {
+	Title   string // empty for the main one
+	Columns []Column
+	// Key explains the columns whose headers are not enough.
+	Key string
+
+	lines []*Row
+}
+
+// add appends a column, unless it would say nothing.
+func (g *Grid) add(header string, numeric bool, cell func(*Row) string) {
+	c := Column{Header: header, Numeric: numeric}
+	for _, r := range g.lines {
+		c.Cells = append(c.Cells, cell(r))
 	}
+	if slices.ContainsFunc(c.Cells, func(s string) bool { return s != "" }) {
+		g.Columns = append(g.Columns, c)
+	}
+}
+
+// Grids returns the tables that have any line.
+func (v *View) Grids() []Grid {
+	var grids []Grid
+	if v.BuildOnly {
+		grids = v.buildGrids()
+	} else {
+		grids = []Grid{v.runGrid()}
+	}
+	return slices.DeleteFunc(grids, func(g Grid) bool { return len(g.Columns) == 0 })
+}
+
+func (v *View) runGrid() Grid {
+	g := Grid{lines: v.Lines}
+	add := g.add
 	add("kernel", false, (*Row).Subject)
 	own := "variant"
 	if names := v.Compared(); len(names) > 1 {
@@ -48,10 +70,11 @@ func (v *View) Columns() []Column {
 	} else {
 		add("numerics", false, (*Row).RelaxedLabel)
 	}
-	add("regs", true, bothSides(func(r *result.Resources) *int { return r.Registers }))
-	add("spills", true, bothSides(func(r *result.Resources) *int { return r.Spills }))
+	add("regs", true, Registers.pair)
+	add("spills", true, Spills.pair)
 	add("rel. error", true, errorCell)
-	return columns
+	g.Key = v.key(g.Columns)
+	return g
 }
 
 // Transpose returns the header and then each line, with every cell escaped.
@@ -68,8 +91,7 @@ func Transpose(columns []Column, escape func(string) string) [][]string {
 	return lines
 }
 
-// Key explains the columns whose headers are not enough.
-func (v *View) Key(columns []Column) string {
+func (v *View) key(columns []Column) string {
 	var parts []string
 	for _, c := range columns {
 		switch c.Header {
@@ -128,25 +150,6 @@ func verdictText(c *result.Comparison) string {
 		return "identical"
 	}
 	return string(c.Verdict)
-}
-
-func bothSides(figure func(*result.Resources) *int) func(*Row) string {
-	side := func(r *Row) string {
-		if r == nil || r.Build.Resources == nil || figure(r.Build.Resources) == nil {
-			return absent
-		}
-		return strconv.Itoa(*figure(r.Build.Resources))
-	}
-	return func(r *Row) string {
-		switch base, own := side(r.Base), side(r); {
-		case base == absent && own == absent:
-			return ""
-		case r.IsBaseline():
-			return own
-		default:
-			return base + "→" + own
-		}
-	}
 }
 
 func errorCell(r *Row) string {

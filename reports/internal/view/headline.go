@@ -13,7 +13,7 @@ func (v *View) Headline() []string {
 		sentences = append(sentences, v.Progress())
 	}
 	if !v.Timed {
-		return append(sentences, v.Tally(), v.Untimed())
+		return append(sentences, v.untimedHeadline()...)
 	}
 	for _, name := range v.Compared() {
 		sentences = append(sentences, v.answer(name))
@@ -22,6 +22,21 @@ func (v *View) Headline() []string {
 		sentences = append(sentences, "Nothing was compared with "+v.Baseline+".")
 	}
 	return append(sentences, v.Tally())
+}
+
+func (v *View) untimedHeadline() (sentences []string) {
+	if v.BuildOnly {
+		for _, name := range v.Compared() {
+			sentences = append(sentences, v.buildAnswer(name))
+		}
+	}
+	sentences = append(sentences, v.Tally(), v.Untimed())
+	if v.BuildOnly || v.emulated() { // with no driver, a name such as "vendor" does not tell what built
+		for _, tool := range v.Tools(identity) {
+			sentences = append(sentences, tool.Name+" is "+tool.Text+".")
+		}
+	}
+	return sentences
 }
 
 func (v *View) answer(compiler string) string {
@@ -49,8 +64,11 @@ func (v *View) Progress() string {
 
 // Untimed says why a run that is not Timed has no times.
 func (v *View) Untimed() string {
-	if v.Run.Device.Kind == "emulator" {
-		return "Nothing was timed: the device is an emulator."
+	switch {
+	case v.BuildOnly:
+		return "Nothing was timed or checked: these are builds without a device."
+	case v.emulated():
+		return "Nothing was timed: the outputs were checked on an emulator, not on hardware."
 	}
 	return "Nothing was timed: the run was check-only."
 }

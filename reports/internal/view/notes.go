@@ -103,11 +103,12 @@ func (v *View) Setup() []Fact {
 		{"device", Join(", ", d.Name, d.Kind, d.Target)},
 		{"driver", Join(", ", d.Driver, d.Platform)},
 	}
-	for _, c := range v.Run.Compilers {
-		facts = append(facts, Fact{c.Name, Join(", ",
-			cmp.Or(c.Version, c.Kind), labelled("library", c.Library), labelled("format", c.Format),
-			labelled("flags", FlagText(v.commonFlags(c.Name))))})
+	if v.BuildOnly {
+		facts = []Fact{{"targets", strings.Join(v.Targets(), ", ")}}
 	}
+	facts = append(facts, v.Tools(func(c result.Compiler) string {
+		return Join(", ", identity(c), labelled("format", c.Format), labelled("flags", FlagText(v.commonFlags(c.Name))))
+	})...)
 	var relaxed []string
 	for _, r := range v.Rows {
 		for _, option := range r.Relaxed {
@@ -162,7 +163,10 @@ func (v *View) references() string {
 
 func (v *View) method() string {
 	m := v.Run.Method
-	parts := []string{labelled("clgap", v.Run.Version), fmt.Sprintf("seed %d", m.Seed)}
+	parts := []string{labelled("clgap", v.Run.Version)}
+	if !v.BuildOnly {
+		parts = append(parts, fmt.Sprintf("seed %d", m.Seed))
+	}
 	if v.Timed {
 		parts = append(parts, "least effect "+PercentText(m.LeastEffect))
 		if m.ColdCache {

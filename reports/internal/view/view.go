@@ -15,8 +15,10 @@ import (
 // A View is a run as the reports show it.
 type View struct {
 	Run *result.Run
-	// Timed is false for a check-only run and on an emulator.
+	// Timed is false for a check-only run, on an emulator, and with no device.
 	Timed bool
+	// BuildOnly says that there was no device, so that rows have targets and are compared by resources.
+	BuildOnly bool
 	// Baseline is the name of the baseline compiler.
 	Baseline string
 	// Rows has one row per record.
@@ -43,7 +45,8 @@ type Row struct {
 
 // New arranges run, and leaves it unchanged.
 func New(run *result.Run) *View {
-	v := &View{Run: run, Timed: !run.Method.CheckOnly && run.Device.Kind != "emulator", Baseline: "baseline"}
+	v := &View{Run: run, BuildOnly: run.Device.Kind == "none", Baseline: "baseline"}
+	v.Timed = !run.Method.CheckOnly && !v.BuildOnly && !v.emulated()
 	if len(run.Compilers) > 0 {
 		v.Baseline = run.Compilers[0].Name
 	}
@@ -69,6 +72,8 @@ func New(run *result.Run) *View {
 	return v
 }
 
+func (v *View) emulated() bool { return v.Run.Device.Kind == "emulator" }
+
 func (v *View) newRow(rec result.Record) *Row {
 	r := &Row{Record: rec}
 	if !v.Timed || r.Failed() || r.Timing == nil || !positive(r.Timing.MedianNS) {
@@ -93,10 +98,11 @@ func (r *Row) Subject() string { return Join(" ", r.Kernel, r.ParamText()) }
 
 // Name tells the row from all others, as in "saxpy WG=64 (llvm -O2)".
 func (r *Row) Name() string {
+	subject := Join(" for ", r.Subject(), r.Target)
 	if r.Set != nil {
-		return r.Subject() + " (" + r.Set.Name() + ")"
+		return subject + " (" + r.Set.Name() + ")"
 	}
-	return r.Subject() + " (" + Join(", ", r.Compiler, r.RelaxedLabel()) + ")"
+	return subject + " (" + Join(", ", r.Compiler, r.RelaxedLabel()) + ")"
 }
 
 // RelaxedLabel is "relaxed" for a row with relaxed numerics, and else empty.
