@@ -24,8 +24,8 @@ func fuzz(f *testing.F, formats ...Format) {
 	for _, name := range []string{"ROCm 4.5", "emulator", "legacy", "NVIDIA", "PoCL 3", "other"} {
 		loaders = append(loaders, loader(f, name))
 	}
-	f.Setenv("PATH", "") // or most of the time goes to finding the tools for remedies
 	f.Fuzz(func(t *testing.T, data []byte) {
+		t.Setenv("PATH", "") // or most of the time goes to finding the tools for remedies
 		before := allocated()
 		d, err := Identify(data)
 		if used := allocated() - before; used > 8<<20+500*uint64(len(data)) {
