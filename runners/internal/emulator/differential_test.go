@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -25,18 +24,13 @@ var (
 	keepIn     = flag.String("keep", "", "a `folder` for the generated sources and their code objects")
 )
 
-// A generatedBuild is one way to compile a generated kernel.
-type generatedBuild struct{ processor, clang, level string }
-
-func (b generatedBuild) String() string { return b.processor + "-" + b.clang + b.level }
-
 // buildsOfSeed returns a build at each level. Four seeds in a row cover every build.
-func buildsOfSeed(seed int) (builds []generatedBuild) {
+func buildsOfSeed(seed int) (builds []build) {
 	for turn, level := range []string{"-O1", "-O2", "-O3"} {
 		for _, clang := range []string{"clang-19", "clang-22"} {
 			for _, processor := range []string{"gfx803", "gfx942"} {
 				if *everyBuild || (seed+turn)%4 == 0 {
-					builds = append(builds, generatedBuild{processor, clang, level})
+					builds = append(builds, build{processor, clang, level})
 				}
 				turn++
 			}
@@ -71,7 +65,7 @@ func TestGeneratedKernelsAgreeWithPoCL(t *testing.T) {
 			}
 			for _, b := range buildsOfSeed(seed) {
 				t.Run(b.String(), func(t *testing.T) {
-					got, err := emulateGenerated(b.processor, b.compile(t, seed, kernel.Source), kernel)
+					got, err := emulateGenerated(b.processor, compileGenerated(t, b, seed, kernel.Source), kernel)
 					if err == nil {
 						err = kernel.Compare(got, want)
 					}
@@ -84,35 +78,18 @@ func TestGeneratedKernelsAgreeWithPoCL(t *testing.T) {
 	}
 }
 
-func (b generatedBuild) compile(t *testing.T, seed int, source string) []byte {
+// compileGenerated builds a kernel, and keeps its source and code object if asked to.
+func compileGenerated(t *testing.T, b build, seed int, source string) []byte {
 	t.Helper()
-	dir := *keepIn
-	if dir == "" {
-		dir = t.TempDir()
-	}
-	stem := filepath.Join(dir, fmt.Sprintf("seed%d-%s", seed, b))
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(stem+".cl", []byte(source), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	library := filepath.Join(need.Toolchain(t, "rocm-device-libs"), "lib", "amdgcn", "bitcode")
-	args := []string{"-target", "amdgcn-amd-amdhsa", "-mcpu=" + b.processor, "-mcode-object-version=5", "-cl-std=CL1.2", b.level,
-		"--rocm-device-lib-path=" + library, "-w", stem + ".cl", "-o", stem + ".co"}
-	if b.clang == "clang-22" { // it does not link these two switches, which the library reads
-		for _, file := range []string{"oclc_daz_opt_off.bc", "oclc_correctly_rounded_sqrt_off.bc"} {
-			args = append(args, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", filepath.Join(library, file))
+	keep := func(extension string, content []byte) {
+		if *keepIn != "" {
+			must(t, os.MkdirAll(*keepIn, 0o755))
+			must(t, os.WriteFile(filepath.Join(*keepIn, fmt.Sprintf("seed%d-%s%s", seed, b, extension)), content, 0o644))
 		}
 	}
-	args = append(args, strings.Fields(*moreFlags)...)
-	if out, err := exec.CommandContext(t.Context(), need.Program(t, b.clang), args...).CombinedOutput(); err != nil {
-		t.Fatalf("seed %d, %s: %v\n%s", seed, b, err, out)
-	}
-	object, err := os.ReadFile(stem + ".co")
-	if err != nil {
-		t.Fatal(err)
-	}
+	keep(".cl", []byte(source))
+	object := build{b.processor, b.clang, b.flags + " " + *moreFlags}.object(t, source)
+	keep(".co", object)
 	return object
 }
 

@@ -18,8 +18,8 @@ const (
 	maxKernargSize = 1 << 20
 	// maxScratch is what a work-item can have: 2^13 - 1 KiB for a wavefront.
 	maxScratch = 8191 << 10 / isa.Lanes
-	// dynamicStack is added for a kernel whose calls have no known depth.
-	dynamicStack = 16 << 10
+	// dynamicStack is the least that ROCm gives a kernel whose calls have no known depth.
+	dynamicStack = 1 << 10
 	// usualGroupSize is the largest group that ROCm chooses by itself.
 	usualGroupSize = 256
 )
@@ -196,7 +196,7 @@ func (l *launch) setSegments() error {
 		return l.refusal(exhausted, "it needs %d bytes of private memory, and a work-item can have %d", l.scratchBytes, maxScratch)
 	}
 	if l.kernel.DynamicStack {
-		l.scratchBytes += dynamicStack
+		l.scratchBytes = max(l.scratchBytes, dynamicStack)
 	}
 	l.scratchBytes = roundUp(l.scratchBytes, 1024/isa.Lanes) // a wavefront's share comes in KiB
 	return nil
