@@ -86,11 +86,11 @@ func layOut(v *view.View) *chart {
 		r := &ch.rows[i]
 		r.label = fit(r.labelPen(), r.label, maxLabel)
 		ch.labelWidth = max(ch.labelWidth, r.labelPen().Width(r.label))
-		if len(r.points) == 0 { // the note takes the points' place
-			r.note = fit(r.notePen(), r.note, ch.noteRoom())
+		if !ch.hasPoints { // the note takes the points' place
+			r.note = fit(r.notePen(), r.note, fieldWidth-3*gutter)
 		} else if r.note != "" {
 			r.note = fit(r.notePen(), r.note, maxNote)
-			ch.noteWidth = max(ch.noteWidth, gutter+r.notePen().Width(r.note))
+			ch.noteWidth = max(ch.noteWidth, gutter+keyIndent+r.notePen().Width(r.note))
 		}
 	}
 	ch.addCaptions()
@@ -100,15 +100,6 @@ func layOut(v *view.View) *chart {
 		ch.height += axisHeight + 2*lineHeight + gutter
 	}
 	return ch
-}
-
-// noteRoom is the width for the note of a row without points, which must end before the line at 1.
-func (ch *chart) noteRoom() vg.Length {
-	if !ch.hasPoints {
-		return fieldWidth - 3*gutter
-	}
-	_, width := newField(draw.Canvas{}, vg.Rectangle{Max: vg.Point{X: fieldWidth}}, ch.rows, ch.view.Run.Method.LeastEffect).noteSpan()
-	return width - keyIndent
 }
 
 func (ch *chart) addCaptions() {
@@ -138,7 +129,9 @@ func (ch *chart) draw(c draw.Canvas) {
 	}
 	f := newField(c, area, ch.rows, ch.view.Run.Method.LeastEffect)
 	f.drawStripes(len(ch.rows))
+	noteLeft := area.Min.X
 	if ch.hasPoints {
+		noteLeft = area.Max.X + gutter // within the field, its place would be read as a ratio
 		f.drawAxis(ch.view.Baseline)
 		f.drawKey(area.Min.Y - axisHeight - 1.5*lineHeight - gutter/2)
 	}
@@ -147,7 +140,8 @@ func (ch *chart) draw(c draw.Canvas) {
 			y := f.rowY(i) + rowHeight/2
 			c.StrokeLine2(draw.LineStyle{Color: muted, Width: 0.6}, margin, y, ch.width-margin, y)
 		}
-		f.drawRow(i, r, ch.hasPoints)
+		f.drawRow(i, r)
+		f.drawNote(noteLeft, i, r)
 	}
 }
 

@@ -99,14 +99,12 @@ func (r row) notePen() text.Style {
 	return pen(9, muted)
 }
 
-func (f *field) drawRow(i int, r row, hasAxis bool) {
+func (f *field) drawRow(i int, r row) {
 	y := f.rowY(i)
 	f.FillText(r.labelPen(), vg.Point{X: margin, Y: y}, r.label)
 	if len(r.points) == 0 {
-		f.drawStatus(i, r, hasAxis)
 		return
 	}
-	f.FillText(r.notePen(), vg.Point{X: f.area.Max.X + gutter, Y: y}, r.note)
 	least, most := math.Inf(1), 0.0
 	left, right := f.area.Max.X, f.area.Min.X
 	for n, p := range r.points {
@@ -139,25 +137,8 @@ func (f *field) drawRow(i int, r row, hasAxis bool) {
 	}
 }
 
-// noteSpan returns the wider of the two parts of the field beside the band.
-func (f *field) noteSpan() (left, width vg.Length) {
-	bandLow, bandHigh := view.Band(f.leastEffect)
-	before, after := f.ratioX(bandLow)-f.area.Min.X, f.area.Max.X-f.ratioX(bandHigh)
-	if before >= after {
-		return f.area.Min.X, before - gutter/2
-	}
-	return f.area.Max.X - after + gutter/2, after - gutter/2
-}
-
-// drawStatus writes the note of a row without points. It blanks the grid behind
-// the note, so that its place is not read as a ratio, and keeps clear of the line at 1.
-func (f *field) drawStatus(i int, r row, hasAxis bool) {
-	x, y := f.area.Min.X, f.rowY(i)
-	if hasAxis {
-		var width vg.Length
-		x, width = f.noteSpan()
-		fill(f.Canvas, background(i), rect(x-1, y-rowHeight/2, x+width+1, y+rowHeight/2))
-	}
+func (f *field) drawNote(x vg.Length, i int, r row) {
+	y := f.rowY(i)
 	if r.failed {
 		f.DrawGlyphNoClip(failureMark, vg.Point{X: x + 5, Y: y})
 	}

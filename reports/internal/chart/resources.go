@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -94,7 +95,11 @@ func resourceRows(v *view.View) (rows []resourceRow) {
 			if n := len(g.Rows); folds(n, v) {
 				failed := slices.DeleteFunc(slices.Clone(g.Rows), func(r *view.Row) bool { return !r.Failed() })
 				label := fmt.Sprintf("%s (%d variants)", view.Join(" · ", g.Rows[0].Kernel, compiler), n)
-				rows = append(rows, resourceRow{label, view.CountStatuses(failed), g.Rows})
+				note := view.CountStatuses(failed)
+				for _, r := range g.Rows {
+					note = cmp.Or(note, v.FailureNote(r)) // of a baseline, where no variant failed
+				}
+				rows = append(rows, resourceRow{label, note, g.Rows})
 				continue
 			}
 			for _, r := range g.Rows {
