@@ -127,7 +127,7 @@ func (d *Device) tryCanary(ctx context.Context, builder build.Builder, options .
 		return err
 	}
 	compiler := d.compiler(&spec.Compiler{}, "", builder)
-	for _, probe := range canary.Probes(d.info.Kind) {
+	for _, probe := range canary.Probes(d.info.Family()) {
 		v := compiler.variant(probe.Case, tree)
 		v.request.Listings = false
 		if err := v.Build(ctx); err != nil {

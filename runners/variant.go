@@ -10,6 +10,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/llvm"
 	"github.com/clgap/clgap/runners/internal/target"
+	"github.com/clgap/clgap/runners/internal/usage"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -78,7 +79,7 @@ func (v *Variant) noteResources(loadLog string) {
 	var most *result.Resources
 	for _, step := range v.kernelCase.Steps {
 		r := v.compiler.device.target.Resources(evidence, step.Entry)
-		if r != nil && (most == nil || r.Spills > most.Spills || r.Spills == most.Spills && r.Registers > most.Registers) {
+		if usage.Heavier(r, most) {
 			most = r
 		}
 	}

@@ -68,10 +68,10 @@ func readELF(d *Description, data []byte) error {
 	for _, name := range o.Undefined {
 		d.Undefined = append(d.Undefined, label([]byte(name)))
 	}
+	// Linked libraries leave their compiler's name too, which cannot be newer than the one that read them.
 	for line := range bytes.SplitSeq(f.Section(".comment"), []byte{0}) {
-		if bytes.Contains(line, []byte("clang")) {
+		if bytes.Contains(line, []byte("clang")) && (d.Producer == "" || llvmMajor(label(line)) > llvmMajor(d.Producer)) {
 			d.Producer = label(line)
-			break
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/source"
 )
 
@@ -27,11 +28,11 @@ func Source(options []string) (*source.Tree, error) {
 	return source.Snapshot(files, "", []string{"canary.cl"}, options)
 }
 
-// Probes returns the launches for a kind of device: several groups under an
-// offset and, on a GPU, more groups than NVIDIA's hardware takes in one launch.
-func Probes(kind spec.DeviceKind) []Probe {
+// Probes returns the launches for a line of drivers: several groups under an
+// offset and, for NVIDIA, more groups than its hardware takes in one launch.
+func Probes(family device.Family) []Probe {
 	probes := []Probe{probe([2]int{48, 8}, [2]int{16, 4}, [2]int{5, 3})}
-	if kind == spec.GPU {
+	if family == device.NVIDIA {
 		probes = append(probes, probe([2]int{1, 140_000}, [2]int{1, 2}, [2]int{0, 7}))
 	}
 	return probes

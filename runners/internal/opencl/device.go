@@ -3,14 +3,13 @@ package opencl
 import (
 	"errors"
 	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"time"
 	"unsafe"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
 )
 
 // The properties of platforms and devices that clgap asks for.
@@ -148,7 +147,7 @@ func (d *Device) describe(driver device.Driver, index int) {
 		MaxAlloc:        large(deviceMaxAlloc),
 		CacheSize:       large(deviceCacheSize),
 		TimerResolution: time.Duration(large(deviceTimerResolution)),
-		Libraries:       loadedLibraries(),
+		Libraries:       host.LoadedLibraries(),
 	}
 	switch {
 	case d.info.Family() == device.Oclgrind: // which claims every type
@@ -159,17 +158,4 @@ func (d *Device) describe(driver device.Driver, index int) {
 	if d.info.Has("cl_nv_device_attribute_query") {
 		d.info.ComputeCapability = 10*small(deviceCapabilityMajor) + small(deviceCapabilityMinor)
 	}
-}
-
-// loadedLibraries returns the shared objects in this process, sorted.
-func loadedLibraries() []string {
-	maps, _ := os.ReadFile("/proc/self/maps") // without it, the versions alone identify the driver
-	var paths []string
-	for line := range strings.Lines(string(maps)) {
-		if i := strings.IndexByte(line, '/'); i >= 0 && strings.Contains(line[i:], ".so") {
-			paths = append(paths, strings.TrimSpace(line[i:]))
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
 }

@@ -1,6 +1,7 @@
 package target
 
 import (
+	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -9,11 +10,14 @@ import (
 	"slices"
 
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/runners/internal/codeobject"
 	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/llvm"
+	"github.com/clgap/clgap/runners/internal/usage"
 	"github.com/clgap/clgap/suite/result"
 )
+
+//go:embed amdgpu_workitem.cl
+var amdgpuWorkItem string
 
 // amdTargetID matches a target id, which is the name that ROCm gives a device.
 var amdTargetID = regexp.MustCompile(`^gfx[0-9]{1,2}[0-9a-f]{2}(:(sramecc|xnack)[+-])*$`)
@@ -64,7 +68,9 @@ func (t amdgpu) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, 
 				r := t.recipe(clang, linker, version, "libclc")
 				r.Target = append(r.Target, "-nogpulib")
 				r.Builtins = []llvm.Builtins{{Path: libclc}}
-				if version >= 5 {
+				if version < 5 {
+					r.Builtins = slices.Insert(r.Builtins, 0, llvm.Builtins{Path: "clgap-workitem.bc", Source: amdgpuWorkItem})
+				} else {
 					r.KnownFault = "libclc reads the global offset where code object v5 and later keep the group counts; " +
 						"set code_object_version = 4"
 				}
@@ -144,12 +150,5 @@ func withDeviceLibs(r llvm.Recipe, dir string) llvm.Recipe {
 }
 
 func (amdgpu) Resources(e Evidence, entry string) *result.Resources {
-	kernels, _ := codeobject.Kernels(e.Binary) // a binary without metadata has no figures
-	for _, k := range kernels {
-		if k.Name == entry {
-			return &result.Resources{Registers: k.VGPRs, ScalarRegisters: k.SGPRs,
-				Spills: k.VGPRSpills + k.SGPRSpills, ScratchBytes: k.ScratchBytes, LocalBytes: k.LocalBytes}
-		}
-	}
-	return nil
+	return usage.AMDGPU(e.Binary, e.Disassembly, entry)
 }

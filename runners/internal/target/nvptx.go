@@ -10,6 +10,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/llvm"
 	"github.com/clgap/clgap/runners/internal/ptx"
+	"github.com/clgap/clgap/runners/internal/usage"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -113,5 +114,5 @@ func findLibdevice(want *spec.Compiler) []string {
 }
 
 func (nvptx) Resources(e Evidence, entry string) *result.Resources {
-	return ptx.Resources(e.LoadLog, entry)
+	return usage.PTX(e.Binary, e.LoadLog, entry)
 }

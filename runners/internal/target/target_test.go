@@ -117,7 +117,7 @@ func TestAMDGPUCodeObjects(t *testing.T) {
 					t.Errorf("%s is undefined", s.Name)
 				}
 			}
-			if r := target.Resources(Evidence{Binary: binary}, "blackscholes"); r == nil || r.Registers < 8 || r.ScalarRegisters < 8 {
+			if r := target.Resources(Evidence{Binary: binary}, "blackscholes"); r == nil || *r.Registers < 8 || *r.ScalarRegisters < 8 {
 				t.Errorf("resources are %+v", r)
 			}
 		})
