@@ -47,7 +47,11 @@ func (d *Device) chooseComgr(ctx context.Context, table *spec.Compiler) (build.B
 	if !target.IsAMDGPU(d.target) {
 		return build.Absent("comgr builds for AMD's processors only, not for " + d.info.Name), nil
 	}
-	return d.firstFit(d.comgrTrials(ctx, table), "comgr library", "None is installed.", installComgr)
+	none := "None is installed."
+	if len(table.LibraryPath) > 0 {
+		none = "None is in " + strings.Join(table.LibraryPath, " or ") + "."
+	}
+	return d.firstFit(d.comgrTrials(ctx, table), "comgr library", none, installComgr)
 }
 
 // comgrTrials tries each comgr library that table allows.

@@ -12,6 +12,7 @@ import (
 	"github.com/clgap/clgap/kernels"
 	"github.com/clgap/clgap/runners/internal/build"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/readymade"
 	"github.com/clgap/clgap/runners/internal/source"
 	"github.com/clgap/clgap/runners/internal/target"
@@ -46,6 +47,9 @@ func (d *Device) builder(ctx context.Context, table *spec.Compiler) (build.Build
 		if _, err := d.installedClangs(ctx); err != nil {
 			return nil, err
 		}
+	}
+	if len(table.LibraryPath) > 0 && len(host.Distinct(table.LibraryPath)) == 0 {
+		return nil, fmt.Errorf("library_path names %s, which does not exist; correct or remove it", strings.Join(table.LibraryPath, " and "))
 	}
 	switch table.Kind {
 	case spec.LLVM:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/clgap/clgap/internal/inspection"
 	"github.com/clgap/clgap/runners/internal/binaries"
@@ -19,7 +20,7 @@ func Inspect(ctx context.Context, path, target, selector string) (*inspection.Re
 	}
 	d, err := binaries.Identify(data)
 	if errors.Is(err, binaries.ErrUnknown) {
-		return nil, fmt.Errorf("%s: %w; `clgap inspect --help` lists them", path, err)
+		return nil, fmt.Errorf("%s: %w; `clgap inspect --help` lists the formats of binaries, and OpenCL C and textual IR are not among them", path, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w; build or copy it again", path, err)
 	}
@@ -28,7 +29,7 @@ func Inspect(ctx context.Context, path, target, selector string) (*inspection.Re
 	var loader binaries.Loader
 	switch {
 	case target != "":
-		loader, err = binaries.LoaderForTarget(target)
+		loader, err = binaries.LoaderForTarget(strings.ToLower(target))
 	case selector != "":
 		loader, err = loaderOfDevice(ctx, selector)
 	default:

@@ -54,7 +54,13 @@ func (d *Device) Measure(ctx context.Context, group []*Variant, data []spec.Data
 		}
 	}
 	m := &measurement{
-		session: &d.session, method: method, finished: finished, baseline: group[0],
+		session: &d.session, method: method, baseline: group[0],
+		finished: func(v *Variant) error {
+			if v.note != "" {
+				v.Record.Warnings = slices.Concat(v.Record.Warnings, []string{v.note})
+			}
+			return finished(v)
+		},
 		timed: !method.CheckOnly && d.info.Kind != spec.Emulator,
 		rng:   rand.New(rand.NewPCG(method.Seed, 0)),
 		twins: map[*Variant][]*Variant{}, retried: map[*Variant]bool{},

@@ -26,6 +26,7 @@ type Variant struct {
 	request     build.Request
 	built       build.Output
 	disassembly string
+	note        string // a warning that twins do not share
 }
 
 // Build makes the variant's binary, or takes it from the cache. Different

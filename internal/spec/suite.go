@@ -76,7 +76,7 @@ type Compiler struct {
 	// The rest narrows the choice of an LLVM toolchain; zero values leave it to the canary.
 	Clang       string   // a command name or an absolute path
 	Library     string   // one of Libraries
-	LibraryPath []string // absolute folders or files, searched before the usual places
+	LibraryPath []string // absolute folders or files, whose libraries replace those in the usual places
 	CodeObject  int      // AMDGPU code object version
 	// Wrap, unless empty, is a command that turns LLVM's binary into the file that is loaded.
 	Wrap []string

@@ -144,7 +144,7 @@ func (ch *resourceChart) draw(c draw.Canvas) {
 		k.mark(changeMark(view.Registers, -1), "better")
 		k.mark(changeMark(view.Registers, +1), "worse")
 	}
-	k.mark(failureMark, "not built")
+	k.mark(failureMark, "one side not built")
 }
 
 func (p panel) drawAxis(c draw.Canvas, bottom, top vg.Length) {

@@ -53,7 +53,7 @@ func readAssembly(d *Description, text []byte) error {
 		case ".end_amdhsa_kernel", ".end_amdgpu_metadata", ".end_amd_amdgpu_hsa_metadata":
 			open--
 		case ".ident":
-			d.Producer = label(operand)
+			d.noteProducer(label(operand))
 			continue
 		default:
 			continue

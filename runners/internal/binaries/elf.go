@@ -68,10 +68,9 @@ func readELF(d *Description, data []byte) error {
 	for _, name := range o.Undefined {
 		d.Undefined = append(d.Undefined, label([]byte(name)))
 	}
-	// Linked libraries leave their compiler's name too, which cannot be newer than the one that read them.
 	for line := range bytes.SplitSeq(f.Section(".comment"), []byte{0}) {
-		if bytes.Contains(line, []byte("clang")) && (d.Producer == "" || llvmMajor(label(line)) > llvmMajor(d.Producer)) {
-			d.Producer = label(line)
+		if bytes.Contains(line, []byte("clang")) {
+			d.noteProducer(label(line))
 		}
 	}
 	return nil
@@ -115,4 +114,12 @@ func readLegacy(d *Description, f *elffile.File) error {
 		}
 	}
 	return nil
+}
+
+// noteProducer keeps the newest compiler that a file names. Linked libraries
+// name theirs too, which cannot be newer than the one that read them.
+func (d *Description) noteProducer(name string) {
+	if d.Producer == "" || llvmMajor(name) > llvmMajor(d.Producer) {
+		d.Producer = name
+	}
 }

@@ -40,7 +40,7 @@ const (
 
 // LoaderFor returns the loader of a device.
 func LoaderFor(info *device.Info) Loader {
-	l := Loader{name: info.Name, family: info.Family(), llvm: llvmMajor(info.PlatformVersion), il: info.IL}
+	l := Loader{name: info.Name, family: info.Family(), llvm: info.LLVM(), il: info.IL}
 	switch l.family {
 	case device.ROCm:
 		l.takes = []Format{CodeObject}

@@ -35,7 +35,7 @@ func (t TargetID) String() string {
 	return id
 }
 
-var processorName = regexp.MustCompile(`^gfx([1-9][0-9]?[0-9a-f]{2}|[1-9][0-9]?(-[0-9])?-generic)$`)
+var processorName = regexp.MustCompile(`^gfx(([6-9]|1[0-9])[0-9a-f]{2}|[1-9][0-9]?(-[0-9])?-generic)$`)
 
 // ParseTargetID reads an id such as "gfx90a:xnack-". A well-formed processor
 // that is newer than this package is accepted, with any feature.

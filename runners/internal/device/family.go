@@ -1,6 +1,10 @@
 package device
 
-import "strings"
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
 
 // A Family is a line of drivers that take the same binaries.
 type Family string
@@ -41,4 +45,16 @@ func (i *Info) Family() Family {
 		return Oclgrind
 	}
 	return Other
+}
+
+var llvmLibrary = regexp.MustCompile(`.*/libLLVM(?:-|\.so\.)(\d+).*`)
+
+// LLVM returns the release of the LLVM inside the driver, or 0 if it is not known.
+func (i *Info) LLVM() (major int) {
+	_, version, found := strings.Cut(i.PlatformVersion, "LLVM ")
+	if !found && i.Family() == Oclgrind {
+		version = llvmLibrary.ReplaceAllString(strings.Join(i.Libraries, " "), "$1")
+	}
+	_, _ = fmt.Sscanf(version, "%d", &major)
+	return major
 }

@@ -47,7 +47,8 @@ func New(keeper *proc.Keeper, dev *device.Info, fileName string) *Compiler {
 
 // Info implements build.Builder.
 func (c *Compiler) Info() result.Compiler {
-	return result.Compiler{Version: c.dev.Platform + " " + c.dev.DriverVersion, Path: c.dev.Driver.Library}
+	version := strings.TrimPrefix(c.dev.DriverVersion, c.dev.Platform+" ")
+	return result.Compiler{Version: c.dev.Platform + " " + version, Path: c.dev.Driver.Library}
 }
 
 // Fingerprint implements build.Builder. It stands for the driver as a whole.

@@ -62,15 +62,15 @@ func (s *Shelf) Fingerprint() string {
 func (s *Shelf) Build(ctx context.Context, q build.Request) (build.Output, error) {
 	var known, unknown []build.Output
 	var reasons []string
-	status := result.LoadFailed
 	for _, path := range s.paths {
 		out, identified, err := s.offer(ctx, q, path)
 		switch f := device.AsFault(err); {
 		case f != nil:
-			reasons = append(reasons, fmt.Sprintf("%s: %s", filepath.Base(path), f.Detail))
-			if f.Status != result.LoadFailed {
-				status = f.Status
+			f.Detail = fmt.Sprintf("%s: %s", filepath.Base(path), f.Detail)
+			if f.Status != result.LoadFailed { // no other file may hide a slip in one that is being edited
+				return out, f
 			}
+			reasons = append(reasons, f.Detail)
 		case err != nil:
 			return build.Output{}, err
 		case identified:
@@ -82,7 +82,7 @@ func (s *Shelf) Build(ctx context.Context, q build.Request) (build.Output, error
 	log := strings.Join(reasons, "\n")
 	fit := append(known, unknown...)
 	if len(fit) == 0 {
-		return build.Output{}, device.Faultf(status, "%s", log)
+		return build.Output{}, device.Faultf(result.LoadFailed, "%s", log)
 	}
 	fit[0].Spares, fit[0].Log = fit[1:], strings.TrimSpace(log+"\n"+fit[0].Log)
 	return fit[0], nil

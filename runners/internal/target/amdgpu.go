@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/host"
@@ -18,9 +19,6 @@ import (
 
 //go:embed amdgpu_workitem.cl
 var amdgpuWorkItem string
-
-// amdTargetID matches a target id, which is the name that ROCm gives a device.
-var amdTargetID = regexp.MustCompile(`^gfx[0-9]{1,2}[0-9a-f]{2}(:(sramecc|xnack)[+-])*$`)
 
 // amdgpu is an AMD processor.
 type amdgpu struct {
@@ -55,6 +53,8 @@ func (t amdgpu) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, 
 		versions := []int{5, 4}
 		if clang.Major < 16 {
 			versions = []int{4}
+		} else if strings.Contains(t.id, "-generic") {
+			versions = []int{6}
 		}
 		for _, ocml := range findDeviceLibs(want) {
 			for _, version := range chosenOr(want.CodeObject, versions) {

@@ -3,7 +3,6 @@ package target
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
@@ -29,26 +28,14 @@ func (t spir) Name() string {
 	return ""
 }
 
-var llvmLibrary = regexp.MustCompile(`.*/libLLVM(?:-|\.so\.)(\d+).*`)
-
-// driverLLVM returns the version of the LLVM inside the driver, or 0 if it does not say.
-func (t spir) driverLLVM() (major int) {
-	_, version, found := strings.Cut(t.dev.PlatformVersion, "LLVM ")
-	if !found && t.dev.Family() == device.Oclgrind {
-		version = llvmLibrary.ReplaceAllString(strings.Join(t.dev.Libraries, " "), "$1")
-	}
-	_, _ = fmt.Sscanf(version, "%d", &major)
-	return major
-}
-
 func (t spir) Install() string {
 	switch {
 	case t.takesSPIRV():
 		return "Install clang 20 or later, or an older clang with llvm-spirv of the same version."
 	case t.Name() == "":
 		return "Use a driver that takes SPIR or SPIR-V, ROCm's or NVIDIA's."
-	case t.driverLLVM() > 0:
-		return fmt.Sprintf("SPIR is LLVM bitcode, and this driver reads none newer than its own: install clang-%d.", t.driverLLVM())
+	case t.dev.LLVM() > 0:
+		return fmt.Sprintf("SPIR is LLVM bitcode, and this driver reads none newer than its own: install clang-%d.", t.dev.LLVM())
 	}
 	return "SPIR is LLVM bitcode: install a clang that is no newer than the LLVM inside the driver."
 }
@@ -67,7 +54,7 @@ func (t spir) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, er
 	if t.dev.Family() == device.Oclgrind {
 		bitcode.Target = append(bitcode.Target, "-gline-tables-only") // for the lines in its findings
 	}
-	switch theirs := t.driverLLVM(); {
+	switch theirs := t.dev.LLVM(); {
 	case t.takesSPIRV() || theirs == 0 || clang.Major <= theirs:
 	case theirs == 14 && clang.Major == 15: // which differ in little else
 		bitcode.Target = append(bitcode.Target, "-Xclang", "-no-opaque-pointers")

@@ -52,12 +52,13 @@ type Driver struct {
 
 // For returns the target of a device.
 func For(dev *device.Info) Target {
+	_, notAMD := codeobject.ParseTargetID(dev.Name) // ROCm names a device by its target id
 	switch {
 	case dev.ComputeCapability > 0:
 		return nvptx{dev.ComputeCapability}
 	case dev.Family() == device.LegacyAMD && codeobject.LegacyProcessor(dev.Name) != "":
 		return amdgpu{id: codeobject.LegacyProcessor(dev.Name), needsWrap: dev.Kind != spec.None}
-	case amdTargetID.MatchString(dev.Name):
+	case notAMD == nil:
 		return amdgpu{id: dev.Name}
 	default:
 		return spir{dev}
@@ -75,7 +76,7 @@ func Named(name string) (*device.Info, error) {
 	case strings.HasPrefix(name, "gfx"):
 		dev.Version = "OpenCL 2.0" // as ROCm's devices say
 		if _, err := codeobject.ParseTargetID(name); err != nil {
-			return nil, fmt.Errorf("--target %s: %w", name, err)
+			return nil, fmt.Errorf("--target: %w", err)
 		}
 	default:
 		var known []string

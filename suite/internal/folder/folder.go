@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -117,10 +118,14 @@ func (f *Folder) putAside(run *result.Run) error {
 
 var notPortable = regexp.MustCompile(`^\.|[^\w.-]`)
 
+func portable(name string) string {
+	name = notPortable.ReplaceAllString(name, "_")
+	return name[:min(len(name), 100)]
+}
+
 // Add keeps a variant's files, then its record.
 func (f *Folder) Add(rec *result.Record, files map[string][]byte) error {
-	kernel := notPortable.ReplaceAllString(rec.Kernel, "_")
-	dir := path.Join(buildsDir, kernel[:min(len(kernel), 100)], rec.ID)
+	dir := path.Join(buildsDir, portable(rec.Kernel), portable(strings.TrimSuffix(rec.Compiler+"-"+rec.Target, "-"))+"-"+rec.ID)
 	// What is there belongs to an outdated record of the same variant.
 	if err := os.RemoveAll(filepath.Join(f.dir, dir)); err != nil {
 		return err
