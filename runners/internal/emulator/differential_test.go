@@ -1,6 +1,7 @@
 package emulator_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -21,6 +22,7 @@ var (
 	firstSeed  = flag.Int("first-seed", 0, "the seed of the first generated kernel")
 	everyBuild = flag.Bool("every-build", false, "build each generated kernel in every way, not in a quarter of them")
 	moreFlags  = flag.String("clang-flags", "", "further `flags` for each generated kernel's build, such as -O0")
+	referee    = flag.String("reference", "", "the `library` of a driver to use in place of PoCL, such as Oclgrind's")
 	keepIn     = flag.String("keep", "", "a `folder` for the generated sources and their code objects")
 )
 
@@ -43,12 +45,18 @@ func buildsOfSeed(seed int) (builds []build) {
 // lacks or gets wrong. To look into a failure:
 //
 //	go test ./runners/internal/emulator -run 'Generated/./gfx803-clang-19-O2' -first-seed 7 -seeds 1 -every-build -keep DIR
+//
+// The fault can be another's, so ask a second driver with -reference, and read the assembly:
+//   - seed 63: clang 19 leaves the index of a local store unscaled;
+//   - seed 121: clang 19 divides a ulong of all ones in 32 bits;
+//   - seed 300: clang 19 and 22 drop the clamp of an add_sat with a constant on gfx803;
+//   - seed 303: PoCL gets a loop wrong that work-items leave at different times.
 func TestGeneratedKernelsAgreeWithPoCL(t *testing.T) {
 	icd, err := os.ReadFile(need.CPUDevice(t))
 	if err != nil {
 		t.Fatal(err)
 	}
-	pocl := device.Driver{Library: strings.TrimSpace(string(icd))}
+	pocl := device.Driver{Library: cmp.Or(*referee, strings.TrimSpace(string(icd)))}
 	keeper, err := proc.NewKeeper()
 	if err != nil {
 		t.Fatal(err)

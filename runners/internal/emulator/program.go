@@ -141,7 +141,7 @@ const (
 
 func (p *program) relocate(f *elf.File, symbols []elf.Symbol) error {
 	for _, section := range f.Sections {
-		if section.Type != elf.SHT_RELA || section.Flags&elf.SHF_ALLOC == 0 {
+		if section.Type != elf.SHT_RELA || section.Flags&elf.SHF_ALLOC == 0 { //nolint:misspell // the name is ELF's
 			continue
 		}
 		var r elf.Rela64

@@ -92,9 +92,9 @@ func (g *generator) swizzle(t typ, operand func(typ) string) string {
 	if t.lanes != 1 && t.lanes != 3 && source.lanes <= 4 && g.oneIn(2) {
 		return g.let(t, "shuffle(%s, %s)", operand(source), g.integer(t.unsigned(), 0))
 	}
-	selector := ".s"
+	selector := []byte(".s")
 	for range t.lanes {
-		selector += strconv.FormatInt(int64(g.IntN(source.lanes)), 16)
+		selector = strconv.AppendInt(selector, int64(g.IntN(source.lanes)), 16)
 	}
 	return g.let(t, "(%s)%s", operand(source), selector)
 }
