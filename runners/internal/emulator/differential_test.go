@@ -47,6 +47,7 @@ func buildsOfSeed(seed int) (builds []build) {
 //	go test ./runners/internal/emulator -run 'Generated/./gfx803-clang-19-O2' -first-seed 7 -seeds 1 -every-build -keep DIR
 //
 // The fault can be another's, so ask a second driver with -reference, and read the assembly:
+//   - seed 53: PoCL gets the cosine of a float2 wrong;
 //   - seed 63: clang 19 leaves the index of a local store unscaled;
 //   - seed 121: clang 19 divides a ulong of all ones in 32 bits;
 //   - seed 300: clang 19 and 22 drop the clamp of an add_sat with a constant on gfx803;
