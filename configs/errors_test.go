@@ -127,7 +127,7 @@ func TestErrorsElsewhere(t *testing.T) {
 		{"[kernel.k]\nsource = \"k.cl\"\nglobal = [1]\n[[kernel.k.args]]\nlocal = \"int\"\ncount = 1\n[[kernel.k.args]]\ncount = 1\nbuffer = 4", `suite.toml:9: kernel "k", argument 2: buffer: found 4; give a type in quotes, such as "float" or "uint4"`},
 		{withKeys("global = [2]"), `suite.toml:5: not valid TOML: key global is already defined`},
 		{withKeys("vars.n = 0xffffffffffffffff"), `suite.toml:5: not valid TOML: hexadecimal number is too large to fit in a 64-bit signed integer; write a large integer as a string, such as "0xffffffffffffffff"`},
-		{withKeys(`[compiler.c]`), `suite.toml:5: compiler "c": kind: missing; give vendor or llvm, in quotes`},
+		{withKeys(`[compiler.c]`), `suite.toml:5: compiler "c": kind: missing; give vendor, llvm, comgr or binary, in quotes`},
 		{withKeys("[compiler.c]\nkind = \"lvm\""), `suite.toml:6: compiler "c": kind: unknown value "lvm"; did you mean "llvm"?`},
 		{withKeys("[compiler.vendor]\nclang = \"clang\""), `suite.toml:6: compiler "vendor": clang: kind "vendor" has no such setting; remove it, or set kind to llvm`},
 		{withKeys("[compiler.llvm]\nflag = []"), `suite.toml:6: compiler "llvm": unknown key "flag"; did you mean "flags"?`},

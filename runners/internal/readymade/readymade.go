@@ -80,7 +80,7 @@ func (s *Shelf) Build(ctx context.Context, q build.Request) (build.Output, error
 		}
 	}
 	log := strings.Join(reasons, "\n")
-	fit := append(known, unknown...)
+	fit := slices.Concat(known, unknown)
 	if len(fit) == 0 {
 		return build.Output{}, device.Faultf(result.LoadFailed, "%s", log)
 	}
