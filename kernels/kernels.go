@@ -37,13 +37,13 @@ func Prepare(c *spec.Case, seed uint64) ([]spec.Data, error) {
 
 func prepareBuffer(b *spec.Buffer, seed uint64) (d spec.Data, err error) {
 	d = spec.Data{Name: b.Name, Type: b.Type, Count: b.Count, Access: b.Access, Check: b.Check}
-	if b.Access != spec.In && b.Expect != nil {
+	if b.Access.IsOutput() && b.Expect != nil {
 		if len(b.Expect) != b.Size() {
 			return d, fmt.Errorf("expect holds %d bytes, but %d of %s take %d", len(b.Expect), b.Count, b.Type.Name, b.Size())
 		}
 		d.Want = b.Expect
 	}
-	if b.Access != spec.Out {
+	if b.Access.IsInput() {
 		d.Initial, err = fill.Bytes(b, seed)
 	}
 	return d, err
@@ -51,7 +51,7 @@ func prepareBuffer(b *spec.Buffer, seed uint64) (d spec.Data, err error) {
 
 // Compare checks got against d.Want under d.Check. Integers must be exact,
 // padding is ignored, NaN matches NaN, an infinity matches only itself, and -0
-// equals 0. If d has no Want, anything passes.
+// equals 0 unless d.Check says otherwise. If d has no Want, anything passes.
 //
 // The default tolerance is |got-want| <= r*(|want|+m), where m is the median
 // magnitude of the finite, non-zero wanted values, and r is 1e-2 for half, 1e-4

@@ -127,7 +127,9 @@ func (c *Compiler) variant(kernelCase *spec.Case, tree *source.Tree) *Variant {
 	k := kernelCase.Kernel
 	request := build.Request{Source: tree, Defines: kernelCase.Defines, Timeout: k.Timeout.Build, Listings: c.device.label != ""}
 	for _, step := range kernelCase.Steps {
-		request.Entries = append(request.Entries, step.Entry)
+		if !slices.Contains(request.Entries, step.Entry) {
+			request.Entries = append(request.Entries, step.Entry)
+		}
 	}
 	return &Variant{compiler: c, kernelCase: kernelCase, request: request, Record: result.Record{
 		Key: digest.Of(build.Key(c.builder, request), c.device.online.Fingerprint(), kernelCase.Steps, k.Timeout),

@@ -2,6 +2,7 @@ package runners
 
 import (
 	"context"
+	"slices"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
@@ -74,12 +75,15 @@ func (v *Variant) blame(err error) error {
 	return nil
 }
 
-// noteResources records the most that any of the case's kernels takes.
+// noteResources records the most that any of the case's timed kernels takes.
 func (v *Variant) noteResources(loadLog string) {
 	evidence := target.Evidence{Binary: v.built.Code(), Disassembly: v.disassembly, LoadLog: loadLog}
 	var most *result.Resources
-	for _, step := range v.kernelCase.Steps {
-		r := v.compiler.device.target.Resources(evidence, step.Entry)
+	for _, entry := range v.request.Entries {
+		if !slices.ContainsFunc(v.kernelCase.Steps, func(s spec.Step) bool { return s.Entry == entry && !s.Setup }) {
+			continue
+		}
+		r := v.compiler.device.target.Resources(evidence, entry)
 		if usage.Heavier(r, most) {
 			most = r
 		}

@@ -19,6 +19,8 @@ type Options struct {
 	Out string
 	// Kernels are patterns, as for path.Match, that choose among the suite's kernels.
 	Kernels []string
+	// Tags, if any, keep only the kernels that have one of them.
+	Tags []string
 	// Jobs is the number of builds at a time; 0 means one for each core.
 	Jobs int
 	// Method is nil for DefaultMethod.

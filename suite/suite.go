@@ -31,7 +31,7 @@ func Plan(ctx context.Context, s *configs.Suite, o Options) ([]result.Record, er
 		return nil, err
 	}
 	model := spec.Unseal(s)
-	kernels, err := plan.Select(model, o.Kernels)
+	kernels, err := plan.Select(model, o.Kernels, o.Tags)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) 
 }
 
 func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, err error) {
-	kernels, err := plan.Select(model, o.Kernels)
+	kernels, err := plan.Select(model, o.Kernels, o.Tags)
 	if err != nil {
 		return nil, err
 	}

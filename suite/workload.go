@@ -64,7 +64,7 @@ func (w *workload) prepare(ctx context.Context, dev *runners.Device, seed uint64
 			sources = []string{"go"}
 		}
 	}
-	if slices.ContainsFunc(w.data, func(d spec.Data) bool { return d.Access != spec.In && d.Want == nil }) {
+	if slices.ContainsFunc(w.data, func(d spec.Data) bool { return d.Access.IsOutput() && d.Want == nil }) {
 		sources = append(sources, "baseline")
 		err = w.learn(ctx, dev)
 	}

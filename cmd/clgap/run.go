@@ -25,6 +25,7 @@ func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
 	flags := cmd.Flags()
 	flags.StringVar(&c.options.Out, "out", suite.DefaultOut, "the `folder` for the results; an unfinished run in it is resumed")
 	flags.StringArrayVar(&c.options.Kernels, "kernel", nil, "only the kernels that match this `glob`; may be repeated")
+	flags.StringSliceVar(&c.options.Tags, "tag", nil, "only the kernels with one of these `tags`")
 	flags.IntVar(&c.options.Jobs, "jobs", 0, "builds at a time (default: one for each core)")
 	flags.BoolVar(&c.dryRun, "dry-run", false, "list the variants and stop")
 	return c

@@ -9,7 +9,11 @@ type Case struct {
 	Defines []string       // one -DNAME=VALUE for each parameter
 	Buffers []Buffer
 	Steps   []Step // the launches, in order
+	Work    Work
 }
+
+// Work is what one execution of the timed steps gets done. Zero means not given.
+type Work struct{ Bytes, Flops, Ops float64 }
 
 // Access says what a kernel may do to a buffer.
 type Access string
@@ -19,7 +23,15 @@ const (
 	In    Access = "in"
 	Out   Access = "out"
 	InOut Access = "inout"
+	// Scratch starts as junk, and only its bounds are checked.
+	Scratch Access = "scratch"
 )
+
+// IsInput reports whether such a buffer has a first content.
+func (a Access) IsInput() bool { return a == In || a == InOut }
+
+// IsOutput reports whether such a buffer has a right answer.
+func (a Access) IsOutput() bool { return a == Out || a == InOut }
 
 // A Buffer describes device memory and what it must hold afterwards.
 type Buffer struct {
@@ -27,7 +39,7 @@ type Buffer struct {
 	Type   Type
 	Count  int // elements of Type
 	Access Access
-	Fill   Fill   // unused for Out
+	Fill   Fill   // of an input
 	Expect []byte // the right answer, laid out as on the device; nil if the suite gives none
 	Check  Tolerance
 }
@@ -56,7 +68,11 @@ type Fill struct {
 
 // Tolerance bounds the error of floating-point components; integers are exact.
 type Tolerance struct {
-	// Default asks for the documented tolerance, and the other fields are unused.
+	// Unordered lets the elements come in any order.
+	Unordered bool
+	// SignedZeros tells -0 from 0.
+	SignedZeros bool
+	// Default asks for the documented tolerance, and the fields below are unused.
 	Default bool
 	// A component passes if |got-want| <= Abs + Rel*|want|, or if it is at
 	// most ULP representable values away.
@@ -71,6 +87,7 @@ type Step struct {
 	Local  []int // nil: the driver chooses
 	Offset []int // nil: none
 	Args   []Arg
+	Setup  bool // its time does not count
 }
 
 // An ArgKind says how an argument is passed.
@@ -101,8 +118,8 @@ type Data struct {
 	Count   int
 	Access  Access
 	Check   Tolerance
-	Initial []byte // nil for Out
-	Want    []byte // nil for In, and where the right answer is not known yet
+	Initial []byte // nil unless it is an input
+	Want    []byte // nil unless it is an output, and where the right answer is not known yet
 }
 
 // Size returns the buffer's length in bytes.

@@ -5,6 +5,8 @@ package spec
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -27,11 +29,26 @@ type Kernel struct {
 	Options  []string // one argument each; paths in them are relative to Suite.Dir
 	Params   []Param  // in file order
 	Timeout  Timeout
+	Tags     []string
+	// Structs are the names of the struct types in its arguments. Until Resolve
+	// has been given their layouts, Bind's cases are good for their Defines alone.
+	Structs []string
+	// Resolve returns the kernel as it is with a layout for each of Structs.
+	Resolve func(layouts map[string]Type) (*Kernel, error)
 	// Sized says that some variables depend on the kind of device.
 	Sized bool
 	// Bind evaluates the table for one value of each of Params. It returns a
 	// nil case when a where clause rules the combination out.
 	Bind func(device DeviceKind, values []any) (*Case, error)
+}
+
+// IsIR reports whether the kernel's source is LLVM IR, as text or as bitcode.
+func (k *Kernel) IsIR() bool { return len(k.Sources) > 0 && IsIR(k.Sources[0]) }
+
+// IsIR reports whether a file's name is that of LLVM IR.
+func IsIR(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".ll" || extension == ".bc"
 }
 
 // A Param is a swept name. Its values are int64, float64, bool or string.

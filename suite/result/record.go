@@ -49,6 +49,8 @@ type Record struct {
 	// parameters or flags, where a failure is no surprise.
 	Swept bool `json:"swept,omitempty"`
 
+	Work *Work `json:"work,omitempty"` // nil where the suite gives none
+
 	Status   Status   `json:"status"`
 	Detail   string   `json:"detail"` // the cause and remedy of any other status than OK
 	Warnings []string `json:"warnings,omitempty"`
@@ -57,6 +59,13 @@ type Record struct {
 	Check      *Check      `json:"check,omitempty"`      // nil if no output was compared
 	Timing     *Timing     `json:"timing,omitempty"`     // nil unless OK and timed on real hardware
 	Comparison *Comparison `json:"comparison,omitempty"` // nil for a baseline, and unless both were timed
+}
+
+// Work is what one timed execution gets done. A figure that is not given is 0.
+type Work struct {
+	Bytes float64 `json:"bytes,omitempty"` // moved to or from global memory
+	Flops float64 `json:"flops,omitempty"` // floating-point operations
+	Ops   float64 `json:"ops,omitempty"`   // other operations
 }
 
 // Build says how a variant's binary was made.

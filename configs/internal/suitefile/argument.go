@@ -32,19 +32,17 @@ const argumentExample = `{ name = "x", buffer = "float", count = "n" }`
 func (r *reader) arguments(kernel document.Value, s *scope) []*argument {
 	check := readCheck(kernel.Get("check"), spec.Tolerance{Default: true})
 	var args []*argument
-	checkable := false
+	checkable, buffers := false, 0
 	for i, table := range kernel.Get("args").Items() {
 		table = table.As("argument %d", i+firstArgument)
-		a := r.argument(table, s, check)
-		a.Name = fmt.Sprint("arg", i+firstArgument)
-		name := table.Get("name")
-		if name.Present() {
-			a.Name = name.Text("the argument's name, in quotes")
+		a := r.argument(table, i, s, check)
+		if a.Kind == spec.BufferArg {
+			a.Buffer, buffers = buffers, buffers+1
 		}
 		if j := slices.IndexFunc(args, func(other *argument) bool { return other.Name == a.Name }); j >= 0 {
-			name.Failf("argument %d is called %q too; rename one", j+firstArgument, a.Name)
+			table.Get("name").Failf("argument %d is called %q too; rename one", j+firstArgument, a.Name)
 		}
-		checkable = checkable || a.buffer != nil && a.buffer.Access != spec.In
+		checkable = checkable || a.buffer != nil && a.buffer.Access.IsOutput()
 		args = append(args, a)
 	}
 	if !checkable {
@@ -56,10 +54,23 @@ func (r *reader) arguments(kernel document.Value, s *scope) []*argument {
 // firstArgument is the number that messages give to a kernel's first argument.
 const firstArgument = 1
 
-func (r *reader) argument(table document.Value, s *scope, check spec.Tolerance) *argument {
-	a := &argument{Arg: spec.Arg{Pos: table.Pos(), Kind: readArgumentKind(table)}}
-	a.Type = readType(table.Get(string(a.Kind)))
+// argument reads the i-th entry of a list of arguments.
+func (r *reader) argument(table document.Value, i int, s *scope, check spec.Tolerance) *argument {
+	a := &argument{Arg: spec.Arg{Name: fmt.Sprint("arg", i+firstArgument), Pos: table.Pos(), Kind: readArgumentKind(table)}}
+	known := true
+	if name, isStruct := structName(table.Get(string(a.Kind))); isStruct {
+		a.Type, known = r.layout(name)
+	} else {
+		a.Type = readType(table.Get(string(a.Kind)))
+	}
+	if name := table.Get("name"); name.Present() {
+		a.Name = name.Text("the argument's name, in quotes")
+	}
 	if table.Err() != nil {
+		return a
+	}
+	if !known {
+		standIn(a, table)
 		return a
 	}
 	if a.Kind == spec.ScalarArg {
@@ -137,7 +148,7 @@ func readType(v document.Value) spec.Type {
 	if ok {
 		v.Failf("unknown type %q; did you mean %q?", name, near)
 	} else {
-		v.Failf("unknown type %q; use %s, or a vector such as float4", name, strings.Join(scalars, ", "))
+		v.Failf("unknown type %q; use %s, a vector such as float4, or \"struct NAME\"", name, strings.Join(scalars, ", "))
 	}
 	return t
 }

@@ -54,7 +54,16 @@ func (t *template) evaluate(device spec.DeviceKind, values []any) (*spec.Case, e
 		b.fail(err)
 	}
 	c := &spec.Case{Kernel: t.kernel, Vars: b.values}
-	c.Steps = []spec.Step{b.step(&t.launch, c)}
+	for _, a := range t.args {
+		if a.Kind == spec.BufferArg {
+			c.Buffers = append(c.Buffers, b.buffer(a))
+		}
+	}
+	b.expand(t.steps, false, c)
+	c.Work = spec.Work{Bytes: b.amount(t.work.bytes), Flops: b.amount(t.work.flops), Ops: b.amount(t.work.ops)}
+	if len(values) == len(t.params) && !slices.ContainsFunc(c.Steps, func(s spec.Step) bool { return !s.Setup }) {
+		b.fail(fmt.Errorf("%v: kernel %q: no step is timed; have one that is not setup run at least once", t.kernel.Pos, t.kernel.Name))
+	}
 	if b.err != nil {
 		return nil, t.atCase(b.err, device, values)
 	}
@@ -76,36 +85,16 @@ func (t *template) atCase(err error, device spec.DeviceKind, values []any) error
 	return fmt.Errorf("%w (at %s)", err, strings.Join(settings, ", "))
 }
 
-// step evaluates l, and adds its buffers to c.
-func (b *binding) step(l *launch, c *spec.Case) spec.Step {
-	step := spec.Step{
-		Entry:  l.entry,
-		Global: b.extents(l.global),
-		Local:  b.extents(l.local),
-		Args:   make([]spec.Arg, len(l.args)),
+// amount evaluates one figure of work, which may be nil.
+func (b *binding) amount(e *expression) float64 {
+	if e == nil {
+		return 0
 	}
-	for _, e := range l.offset {
-		offset, _ := b.size(e, 0, maxSize)
-		step.Offset = append(step.Offset, offset)
+	n, _, ok := b.number(e, spec.Double)
+	if ok && (!finite(n) || n.Float <= 0) {
+		b.fail(e.Errorf("%v is no amount of work; give a number above 0", n))
 	}
-	for i, a := range l.args {
-		arg := a.Arg
-		switch a.Kind {
-		case spec.BufferArg:
-			arg.Buffer = len(c.Buffers)
-			c.Buffers = append(c.Buffers, b.buffer(a))
-		case spec.LocalArg:
-			arg.Count, _ = b.size(a.count, 1, maxSize/a.Type.Size)
-		case spec.ScalarArg:
-			arg.Value = make([]byte, a.Type.Size)
-			for j, component := range a.Type.Components {
-				_, bits, _ := b.number(a.value[j], component.Scalar)
-				component.Scalar.Store(arg.Value[component.Offset:], bits)
-			}
-		}
-		step.Args[i] = arg
-	}
-	return step
+	return n.Float
 }
 
 // extents evaluates a range, whose product is at most maxSize.

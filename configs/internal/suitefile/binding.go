@@ -20,6 +20,7 @@ var errUnbound = errors.New("a parameter has no value")
 type binding struct {
 	vars   map[string]*expression
 	values map[string]any // the params, and the vars evaluated so far
+	turns  int            // of the steps so far
 	err    error
 }
 

@@ -22,10 +22,7 @@ type buffer struct {
 const fitRemedy = "change the value or the type"
 
 func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.Tolerance) *buffer {
-	b := &buffer{Buffer: spec.Buffer{Type: t, Access: spec.In, Check: readCheck(table.Get("check"), check)}}
-	if access := table.Get("access"); access.Present() {
-		b.Access = spec.Access(access.Choice(string(spec.In), string(spec.Out), string(spec.InOut)))
-	}
+	b := &buffer{Buffer: spec.Buffer{Type: t, Access: readAccess(table), Check: readCheck(table.Get("check"), check)}}
 	refuseContradictions(table, b)
 	switch values, file := table.Get("values"), table.Get("file"); {
 	case values.Present():
@@ -34,7 +31,7 @@ func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.
 	case file.Present():
 		b.Fill = spec.Fill{Kind: spec.Given, Data: r.array(file, t)}
 		b.countKey = "file"
-	case b.Access != spec.Out:
+	case b.Access.IsInput():
 		b.readFill(table, s)
 	}
 	b.Count = len(b.Fill.Data) / t.Size
@@ -56,6 +53,13 @@ func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.
 	return b
 }
 
+func readAccess(table document.Value) spec.Access {
+	if access := table.Get("access"); access.Present() {
+		return spec.Access(access.Choice(string(spec.In), string(spec.Out), string(spec.InOut), string(spec.Scratch)))
+	}
+	return spec.In
+}
+
 func refuseContradictions(table document.Value, b *buffer) {
 	refuse := func(why string, keys ...string) {
 		for _, key := range keys {
@@ -69,8 +73,11 @@ func refuseContradictions(table document.Value, b *buffer) {
 		refuse(`an "out" buffer has no first content; remove this key, or set access = "inout"`, "fill", "min", "max", "values", "file")
 	case spec.In:
 		refuse(`an "in" buffer is no output; remove this key, or set access = "out" or "inout"`, "expect", "check")
+	case spec.Scratch:
+		refuse(`a "scratch" buffer has no first content and is not checked; remove this key, or set access = "inout"`,
+			"fill", "min", "max", "values", "file", "expect", "check")
 	}
-	if !b.Type.Components[0].Scalar.IsFloat() {
+	if setsBound(table.Get("check")) && !slices.ContainsFunc(b.Type.Components, func(c spec.Component) bool { return c.Scalar.IsFloat() }) {
 		refuse("integers are compared exactly; remove this key", "check")
 	}
 	if table.Get("values").Present() {

@@ -2,7 +2,6 @@ package suitefile
 
 import (
 	"errors"
-	"math"
 	"os"
 	"regexp"
 	"slices"
@@ -18,15 +17,10 @@ var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 type template struct {
 	kernel *spec.Kernel
 	scope
-	where  []*expression
-	launch launch
-}
-
-// A launch is a spec.Step before its expressions are evaluated.
-type launch struct {
-	entry                 string
-	global, local, offset []*expression
-	args                  []*argument
+	where []*expression
+	args  []*argument
+	steps []*step
+	work  struct{ bytes, flops, ops *expression }
 }
 
 func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kernel, error) {
@@ -36,7 +30,7 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 		table.Failf("the name is empty; write [kernel.NAME]")
 	}
 	table.Table("[kernel.NAME]", "source", "entry", "options", "vars", "sizes", "params", "where",
-		"global", "local", "offset", "check", "timeout", "args")
+		"global", "local", "offset", "check", "timeout", "args", "steps", "tags", "work")
 	k := &spec.Kernel{
 		Name:     name,
 		Pos:      table.Pos(),
@@ -51,14 +45,15 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 		clause.Text(`a condition in quotes, such as "n % WG == 0"`)
 		t.where = append(t.where, t.expression(clause))
 	}
-	t.launch = launch{entry: readEntry(table.Get("entry"), name)}
-	t.launch.global = t.dimensions(table.Get("global"), nil)
-	if len(t.launch.global) == 0 {
-		table.Get("global").Expected(`the number of work-items, such as ["n"]`)
+	for _, tag := range table.Get("tags").Items() {
+		k.Tags = append(k.Tags, tag.Text(`a word in quotes, such as "nightly"`))
 	}
-	t.launch.local = t.dimensions(table.Get("local"), t.launch.global)
-	t.launch.offset = t.dimensions(table.Get("offset"), t.launch.global)
-	t.launch.args = r.arguments(table, &t.scope)
+	work := table.Get("work")
+	work.Table(`{ bytes = "12 * n" } or { flops = "2 * n" }`, "bytes", "flops", "ops")
+	t.work.bytes, t.work.flops, t.work.ops = t.datum(work.Get("bytes")), t.datum(work.Get("flops")), t.datum(work.Get("ops"))
+	r.structs = nil
+	r.launches(t, table)
+	k.Structs, k.Resolve = r.structs, r.resolver(name, timeout)
 	if err := table.Err(); err != nil {
 		return nil, err
 	}
@@ -81,6 +76,9 @@ func (r *reader) sources(v document.Value) []string {
 		}
 		if slices.Contains(paths, path) {
 			item.Failf("%q is listed twice; remove one", name)
+		}
+		if len(paths) > 0 && (spec.IsIR(path) || spec.IsIR(paths[0])) {
+			item.Failf("LLVM IR must be a kernel's only source; join the files with llvm-link")
 		}
 		paths = append(paths, path)
 	}
@@ -115,34 +113,3 @@ func (s *scope) dimensions(v document.Value, global []*expression) []*expression
 	}
 	return sizes
 }
-
-// readCheck returns the tolerance that v sets, or fallback if v is absent.
-func readCheck(v document.Value, fallback spec.Tolerance) spec.Tolerance {
-	if !v.Present() {
-		return fallback
-	}
-	const example = "{ rtol = 1e-5, atol = 0 } or { ulp = 4 }"
-	v.Table(example, "rtol", "atol", "ulp")
-	if len(v.Entries(example)) == 0 {
-		v.Failf("sets no bound; remove it for the default, or write { ulp = 0 } for an exact match")
-	}
-	check := spec.Tolerance{Rel: readBound(v.Get("rtol")), Abs: readBound(v.Get("atol"))}
-	if ulp := v.Get("ulp"); ulp.Present() {
-		n, ok := ulp.Scalar().(int64)
-		if !ok || n < 0 {
-			ulp.Expected("a whole number of at least 0")
-		}
-		check.ULP = uint64(n)
-	}
-	return check
-}
-
-func readBound(v document.Value) float64 {
-	bound, ok := toNumber(v.Scalar())
-	if v.Present() && (!ok || bound.Float < 0 || !finite(bound)) {
-		v.Expected("a finite number of at least 0")
-	}
-	return bound.Float
-}
-
-func finite(n spec.Number) bool { return !math.IsNaN(n.Float) && !math.IsInf(n.Float, 0) }

@@ -4,6 +4,7 @@ package suitefile
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -24,13 +25,14 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 		return nil, err
 	}
 	root.Table("", "kernel", "compiler", "timeout")
-	r := &reader{dir: dir, arrays: map[arrayKey][]byte{}}
+	r := &reader{file: file, text: text, dir: dir, arrays: map[arrayKey][]byte{}}
 	suite := &spec.Suite{Path: file, Dir: dir}
 	timeout := readTimeout(root.Get("timeout"), defaultTimeout)
 	for _, table := range root.Get("compiler").Entries("[compiler.NAME]") {
 		suite.Compilers = append(suite.Compilers, r.compiler(table))
 	}
-	if len(suite.Compilers) == 0 {
+	byDefault := len(suite.Compilers) == 0
+	if byDefault {
 		suite.Compilers = DefaultCompilers(file)
 	}
 	r.needsSource = slices.ContainsFunc(suite.Compilers, func(c *spec.Compiler) bool { return c.Kind != spec.Binary })
@@ -47,15 +49,34 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 	if err := root.Err(); err != nil {
 		return nil, err
 	}
-	return suite, nil
+	return suite, suitIR(suite, byDefault)
+}
+
+// suitIR sees to it that the baseline of a kernel in LLVM IR can build it.
+func suitIR(suite *spec.Suite, defaultCompilers bool) error {
+	i := slices.IndexFunc(suite.Kernels, (*spec.Kernel).IsIR)
+	if kind := suite.Compilers[0].Kind; i < 0 || kind == spec.LLVM || kind == spec.Binary {
+		return nil
+	}
+	if defaultCompilers && !slices.ContainsFunc(suite.Kernels, func(k *spec.Kernel) bool { return !k.IsIR() }) {
+		suite.Compilers = slices.DeleteFunc(suite.Compilers, func(c *spec.Compiler) bool { return c.Kind != spec.LLVM })
+		return nil
+	}
+	k := suite.Kernels[i]
+	return fmt.Errorf("%v: kernel %q: its source is LLVM IR, which the baseline %q cannot build; put a compiler of kind \"llvm\" first",
+		k.Pos, k.Name, suite.Compilers[0].Name)
 }
 
 // A reader holds what the tables of one file share.
 type reader struct {
+	file   string
+	text   []byte
 	dir    string
 	arrays map[arrayKey][]byte // the .npy files read so far
 	// needsSource is false if every compiler has ready-made binaries.
 	needsSource bool
+	layouts     map[string]spec.Type // of the structs that are known
+	structs     []string             // those that the present kernel names
 }
 
 func (r *reader) embedded() bool { return r.dir == "" }

@@ -26,6 +26,9 @@ func Output(d *spec.Data, got []byte) spec.Mismatch {
 				d.Name, len(got), len(d.Want), d.Count, d.Type.Name, d.Size()),
 		}
 	}
+	if d.Check.Unordered {
+		d, got = lineUp(d, got)
+	}
 	c := comparison{data: d, got: got}
 	if isPackedFloat(d.Type) {
 		c.packedFloats()
@@ -71,14 +74,7 @@ func (c *comparison) packedFloats() {
 
 func (c *comparison) anyType() {
 	t := c.data.Type
-	byScalar := map[spec.Scalar]bounds{}
-	limits := make([]bounds, len(t.Components))
-	for i, part := range t.Components {
-		if _, known := byScalar[part.Scalar]; !known && part.Scalar.IsFloat() {
-			byScalar[part.Scalar] = tolerance(c.data, part.Scalar)
-		}
-		limits[i] = byScalar[part.Scalar]
-	}
+	limits := limitsOf(c.data)
 	for e := range c.data.Count {
 		for i, part := range t.Components {
 			s, at := part.Scalar, e*t.Size+part.Offset
@@ -97,6 +93,9 @@ func (c *comparison) anyType() {
 func (c *comparison) near(got, want float64, ulps uint64, limit *bounds) bool {
 	if !isFinite(got) || !isFinite(want) {
 		return got == want || math.IsNaN(got) && math.IsNaN(want)
+	}
+	if limit.SignedZeros && got == 0 && want == 0 {
+		return math.Signbit(got) == math.Signbit(want)
 	}
 	diff, size := math.Abs(got-want), math.Abs(want)
 	if diff > c.MaxAbs {
@@ -143,5 +142,9 @@ func (c *comparison) describe() string {
 	if c.Count == 1 {
 		verb = "is"
 	}
-	return fmt.Sprintf("%s: %d of %d values %s wrong: %s", d.Name, c.Count, d.Count*lanes, verb, strings.Join(examples, "; "))
+	order := ""
+	if d.Check.Unordered {
+		order = " after sorting"
+	}
+	return fmt.Sprintf("%s: %d of %d values %s wrong%s: %s", d.Name, c.Count, d.Count*lanes, verb, order, strings.Join(examples, "; "))
 }

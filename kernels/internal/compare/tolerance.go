@@ -22,9 +22,22 @@ type bounds struct {
 func tolerance(d *spec.Data, s spec.Scalar) bounds {
 	b := bounds{d.Check, medianMagnitude(d, s)}
 	if d.Check.Default {
-		b.Tolerance = spec.Tolerance{Rel: defaultRel[s], Abs: defaultRel[s] * b.typical}
+		b.Rel, b.Abs, b.ULP = defaultRel[s], defaultRel[s]*b.typical, 0
 	}
 	return b
+}
+
+// limitsOf returns the bounds of each component of d's type.
+func limitsOf(d *spec.Data) []bounds {
+	byScalar := map[spec.Scalar]bounds{}
+	limits := make([]bounds, len(d.Type.Components))
+	for i, part := range d.Type.Components {
+		if _, known := byScalar[part.Scalar]; !known && part.Scalar.IsFloat() {
+			byScalar[part.Scalar] = tolerance(d, part.Scalar)
+		}
+		limits[i] = byScalar[part.Scalar]
+	}
+	return limits
 }
 
 const (

@@ -72,4 +72,4 @@ func Complete(c *spec.Case, data []spec.Data, seed uint64) (err error) {
 	return nil
 }
 
-func lacksAnswer(d spec.Data) bool { return d.Access != spec.In && d.Want == nil }
+func lacksAnswer(d spec.Data) bool { return d.Access.IsOutput() && d.Want == nil }

@@ -70,7 +70,7 @@ func scalar[T number](v *view, name string) T {
 // inputs function may write to it.
 func input[T number](v *view, name string) []T {
 	d := v.buffer(name)
-	if d.Access == spec.Out {
+	if !d.Access.IsInput() {
 		panic(disagree("%q is not an input", name))
 	}
 	return components[T](name, d.Type, d.Initial)
@@ -80,7 +80,7 @@ func input[T number](v *view, name string) []T {
 // an out buffer, and as a copy of the input for an inout one.
 func output[T number](v *view, name string) []T {
 	d := v.buffer(name)
-	if d.Access == spec.In {
+	if !d.Access.IsOutput() {
 		panic(disagree("%q is not an output", name))
 	}
 	if v.answers[name] == nil {

@@ -5,7 +5,6 @@ package bench
 import (
 	"bytes"
 	"math/rand/v2"
-	"time"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
@@ -16,14 +15,13 @@ const guardSize = 16 << 10
 
 // A Bench is a case's data on a device.
 type Bench struct {
-	dev       device.Device
-	data      []spec.Data
-	buffers   []device.Buffer
-	pristine  []device.Buffer // for each inout buffer a copy that no kernel sees, else nil
-	guards    [][]byte        // the content of each buffer's guard zones
-	flush     []device.Buffer // made at the first cold launch
-	lastFlush time.Duration
-	staging   []byte
+	dev      device.Device
+	data     []spec.Data
+	buffers  []device.Buffer
+	pristine []device.Buffer // for each inout buffer a copy that no kernel sees, else nil
+	guards   [][]byte        // the content of each buffer's guard zones
+	flush    []device.Buffer // made at the first cold launch
+	staging  []byte
 }
 
 // New allocates the buffers. Check fills them.
@@ -77,7 +75,7 @@ func (b *Bench) Free() {
 func (b *Bench) reset(poison byte) error {
 	for i, buffer := range b.buffers {
 		content := b.data[i].Initial
-		if b.data[i].Access == spec.Out {
+		if !b.data[i].Access.IsInput() {
 			content = b.staging[:b.data[i].Size()]
 			fill(content, poison)
 		}

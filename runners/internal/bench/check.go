@@ -86,6 +86,9 @@ func (c *checker) inspect(i int, poison byte) error {
 	if err := c.inspectGuards(i); err != nil {
 		return err
 	}
+	if d.Access == spec.Scratch {
+		return nil
+	}
 	got := c.staging[:d.Size()]
 	if err := c.buffers[i].Read(0, got); err != nil {
 		return err

@@ -11,14 +11,13 @@ import (
 // A Sample is one timed execution of a case, by both clocks.
 type Sample struct {
 	Device, Host time.Duration
-	// Flush is how long the flush of a cold launch kept the device busy beforehand.
-	Flush time.Duration
+	// Untimed is how long set-up steps and the flush of a cold launch kept the device busy.
+	Untimed time.Duration
 }
 
 // Restore readies buffers that a Check has filled for a timed launch: inout
-// buffers get their first content back, and with cold set the device's caches are flushed.
-func (b *Bench) Restore(cold bool) error {
-	b.lastFlush = 0
+// buffers get their first content back.
+func (b *Bench) Restore() error {
 	for i, pristine := range b.pristine {
 		if pristine != nil {
 			if err := b.buffers[i].CopyFrom(pristine); err != nil {
@@ -26,21 +25,32 @@ func (b *Bench) Restore(cold bool) error {
 			}
 		}
 	}
-	if cold {
-		return b.flushCaches()
-	}
 	return nil
 }
 
-// Time executes the steps once.
-func (b *Bench) Time(p device.Program, steps []spec.Step) (Sample, error) {
-	sum := Sample{Flush: b.lastFlush}
+// Time executes the steps once, calling next before each. With cold set, the
+// device's caches are flushed before the first that is timed.
+func (b *Bench) Time(p device.Program, steps []spec.Step, cold bool, next func(*spec.Step)) (Sample, error) {
+	var sum Sample
 	for i := range steps {
+		step := &steps[i]
+		if cold && !step.Setup {
+			took, err := b.flushCaches()
+			if err != nil {
+				return Sample{}, err
+			}
+			sum.Untimed, cold = sum.Untimed+took, false
+		}
+		next(step)
 		start := time.Now()
-		stamps, err := p.Launch(&steps[i], b.buffers)
+		stamps, err := p.Launch(step, b.buffers)
 		host := time.Since(start)
 		if err != nil {
 			return Sample{}, err
+		}
+		if step.Setup {
+			sum.Untimed += host
+			continue
 		}
 		elapsed, err := believe(stamps, host, b.dev.Info().TimerResolution)
 		if err != nil {
@@ -79,8 +89,8 @@ func flushSize(info *device.Info) int {
 	return int(min(size, info.MaxAlloc))
 }
 
-// flushCaches copies one large buffer to another.
-func (b *Bench) flushCaches() error {
+// ReadyFlush makes the buffers that a cold launch needs.
+func (b *Bench) ReadyFlush() error {
 	size := flushSize(b.dev.Info())
 	for len(b.flush) < 2 {
 		buffer, err := b.dev.Alloc(size, 0)
@@ -95,8 +105,12 @@ func (b *Bench) flushCaches() error {
 			return err
 		}
 	}
+	return nil
+}
+
+// flushCaches copies one large buffer to another, and returns how long that took.
+func (b *Bench) flushCaches() (time.Duration, error) {
 	start := time.Now()
 	err := b.flush[0].CopyFrom(b.flush[1])
-	b.lastFlush = time.Since(start)
-	return err
+	return time.Since(start), err
 }

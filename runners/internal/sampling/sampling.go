@@ -53,7 +53,7 @@ func (s *series) add(samples []bench.Sample) {
 	for i, sample := range samples {
 		times[i] = int64(sample.Device)
 		s.host = append(s.host, int64(sample.Host))
-		s.spent += sample.Device + sample.Flush
+		s.spent += sample.Device + sample.Untimed
 	}
 	s.rounds = append(s.rounds, times)
 	s.logs = append(s.logs, math.Log(median(times)))
@@ -125,7 +125,7 @@ func warmUp(g Group, method *result.Method) ([]*series, error) {
 				return nil, err
 			}
 			fastest[i] = min(fastest[i], samples[0].Device)
-			elapsed += samples[0].Host + samples[0].Flush
+			elapsed += samples[0].Host + samples[0].Untimed
 		}
 	}
 	// The first launch of a turn finds another variant's code in the caches.

@@ -158,20 +158,27 @@ type Time struct {
 
 func (q Time) serve(s *server, r *Reply) error {
 	slot := s.slots[q.Slot]
-	announced := time.Now()
-	for range q.Count {
-		if q.Cold {
-			s.announce(Transferring)
-		}
-		if err := s.bench.Restore(q.Cold); err != nil {
+	var announced time.Time
+	if q.Cold {
+		s.announce(Transferring)
+		if err := s.bench.ReadyFlush(); err != nil {
 			return err
 		}
-		// Announcing every launch would wake the client while a CPU device is being timed.
-		if q.Cold || time.Since(announced) > q.Limit/20 {
-			s.announce(Launching(slot.steps[0].Entry, q.Limit))
+	} else {
+		announced = time.Now()
+	}
+	// Announcing every launch would wake the client while a CPU device is being timed.
+	next := func(step *spec.Step) {
+		if time.Since(announced) > q.Limit/20 {
+			s.announce(Launching(step.Entry, q.Limit))
 			announced = time.Now()
 		}
-		sample, err := s.bench.Time(slot.program, slot.steps)
+	}
+	for range q.Count {
+		if err := s.bench.Restore(); err != nil {
+			return err
+		}
+		sample, err := s.bench.Time(slot.program, slot.steps, q.Cold, next)
 		if err != nil {
 			return err
 		}

@@ -4,9 +4,7 @@ package plan
 import (
 	"fmt"
 	"iter"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
@@ -27,33 +25,6 @@ type Group struct {
 type Variant struct {
 	result.Record
 	Table *spec.Compiler
-}
-
-// Select returns the kernels whose names match any of the patterns, or all if there is none.
-func Select(s *spec.Suite, patterns []string) ([]*spec.Kernel, error) {
-	if len(patterns) == 0 {
-		return s.Kernels, nil
-	}
-	var names []string
-	for _, k := range s.Kernels {
-		names = append(names, k.Name)
-	}
-	chosen := map[string]bool{}
-	for _, pattern := range patterns {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return nil, fmt.Errorf("--kernel %q is no pattern; use a name, with * for any text", pattern)
-		}
-		matched := false
-		for _, name := range names {
-			if ok, _ := path.Match(pattern, name); ok || name == pattern {
-				chosen[name], matched = true, true
-			}
-		}
-		if !matched {
-			return nil, fmt.Errorf("--kernel %q matches no kernel; the suite has %s", pattern, strings.Join(names, ", "))
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(s.Kernels), func(k *spec.Kernel) bool { return !chosen[k.Name] }), nil
 }
 
 // Make lists the groups of the kernels at their sizes for a kind of device, in
@@ -135,6 +106,9 @@ func group(c *spec.Case, target string, entrants []entrant) Group {
 			Kernel: c.Kernel.Name, Params: c.Params, Compiler: e.table.Name, Flags: e.flags, Relaxed: e.relaxed,
 			Swept: e.swept || count(paramValues(c.Kernel)) > 1,
 		}}
+		if c.Work != (spec.Work{}) {
+			v.Work = new(result.Work(c.Work))
+		}
 		g.Variants = append(g.Variants, v)
 		g.Variants[len(g.Variants)-1].Baseline = g.Variants[0].ID
 	}

@@ -112,7 +112,7 @@ func TestSelect(t *testing.T) {
 		"s* gemm":     `--kernel "gemm" matches no kernel; the suite has sgemm, nbody, saxpy, fft[2]`,
 		"[":           `--kernel "[" is no pattern; use a name, with * for any text`,
 	} {
-		kernels, err := Select(s, strings.Fields(patterns))
+		kernels, err := Select(s, strings.Fields(patterns), nil)
 		var got []string
 		for _, k := range kernels {
 			got = append(got, k.Name)
