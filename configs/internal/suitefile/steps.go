@@ -61,7 +61,10 @@ func (r *reader) steps(list document.Value, outer scope, shared []*argument) []*
 	for i, table := range list.Items() {
 		table = table.As("step %d", i+1)
 		table.Table(stepExample, slices.Concat(launchKeys, []string{"args", "repeat", "index", "setup", "steps"})...)
-		st := &step{repeat: outer.datum(table.Get("repeat")), setup: readSwitch(table.Get("setup"), false)}
+		st := &step{setup: readSwitch(table.Get("setup"), false)}
+		if repeat := table.Get("repeat"); repeat.Present() {
+			st.repeat = outer.expression(repeat)
+		}
 		inner := outer
 		if index := table.Get("index"); index.Present() {
 			st.index = index.Text(`a name in quotes, such as "pass"`)
