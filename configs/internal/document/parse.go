@@ -3,8 +3,6 @@
 package document
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,13 +11,16 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"github.com/clgap/clgap/internal/text"
 )
 
 type node struct {
 	line     int
 	key      string
-	content  any     // int64, float64, bool, string, or one of the markers below
-	children []*node // of a table or a list, in file order
+	content  any              // int64, float64, bool, string, or one of the markers below
+	children []*node          // of a table or a list, in file order
+	byKey    map[string]*node // of a table
 }
 
 type (
@@ -28,24 +29,22 @@ type (
 	date  struct{}
 )
 
-func (n *node) child(key string) *node {
-	for _, c := range n.children {
-		if c.key == key {
-			return c
-		}
+// Parse returns the top-level table of a file, in any encoding that
+// text.Decode reads. Errors call it file.
+func Parse(file string, content []byte) (Value, error) {
+	clean, err := text.Decode(content)
+	if err != nil {
+		return Value{}, fmt.Errorf("%s: %w", file, err)
 	}
-	return nil
-}
-
-// Parse returns the top-level table of text. Errors call the text file.
-func Parse(file string, text []byte) (Value, error) {
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if err := checkLimits(file, clean); err != nil {
+		return Value{}, err
+	}
 	// The decoder enforces TOML's rules, which the bare parser leaves to its caller.
-	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
-		return Value{}, syntaxError(file, err)
+	if err := toml.Unmarshal(clean, new(map[string]any)); err != nil {
+		return Value{}, syntaxError(file, clean, err)
 	}
 	var b builder
-	for offset, c := range text {
+	for offset, c := range clean {
 		if c == '\n' {
 			b.newlines = append(b.newlines, uint32(offset))
 		}
@@ -53,7 +52,7 @@ func Parse(file string, text []byte) (Value, error) {
 	root := &node{content: table{}}
 	current := root
 	var parser unstable.Parser
-	parser.Reset(text)
+	parser.Reset(clean)
 	for parser.NextExpression() {
 		switch e := parser.Expression(); e.Kind {
 		case unstable.KeyValue:
@@ -67,21 +66,9 @@ func Parse(file string, text []byte) (Value, error) {
 		}
 	}
 	if err := parser.Error(); err != nil {
-		return Value{}, syntaxError(file, err)
+		return Value{}, syntaxError(file, clean, err)
 	}
 	return Value{source: &source{file: file}, node: root}, nil
-}
-
-func syntaxError(file string, err error) error {
-	if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := located.Position()
-		file = fmt.Sprintf("%s:%d", file, line)
-	}
-	message := strings.TrimPrefix(err.Error(), "toml: ")
-	if strings.Contains(message, "too large") || strings.Contains(message, "out of range") {
-		message += `; write a large integer as a string, such as "0xffffffffffffffff"`
-	}
-	return fmt.Errorf("%s: not valid TOML: %s", file, message)
 }
 
 // A builder turns the parser's nodes, known to be valid TOML, into a tree.
@@ -102,10 +89,13 @@ func (b *builder) descend(n *node, e *unstable.Node) (*node, int) {
 		}
 		key := string(parts.Node().Data)
 		line = b.line(parts.Node())
-		next := n.child(key)
+		next := n.byKey[key]
 		if next == nil {
 			next = &node{line: line, key: key, content: table{}}
-			n.children = append(n.children, next)
+			if n.byKey == nil {
+				n.byKey = map[string]*node{}
+			}
+			n.children, n.byKey[key] = append(n.children, next), next
 		}
 		n = next
 	}

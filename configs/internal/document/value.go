@@ -35,7 +35,16 @@ func (e *Error) Error() string { return e.message }
 // records nothing, and is safe for concurrent use.
 func (v Value) Errorf(format string, args ...any) error {
 	parts := []string{v.Pos().String(), v.owner, v.path, fmt.Sprintf(format, args...)}
-	return &Error{strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": ")}
+	return &Error{shorten(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": "))}
+}
+
+// shorten cuts the middle out of a message that quotes a very long value, and keeps its place and remedy.
+func shorten(message string) string {
+	const end = 400
+	if len(message) <= 3*end {
+		return message
+	}
+	return strings.ToValidUTF8(message[:end]+" … "+message[len(message)-end:], "")
 }
 
 // Failf records the error that Errorf returns.
@@ -94,7 +103,7 @@ func (v Value) As(format string, args ...any) Value {
 func (v Value) Get(key string) Value {
 	var child *node
 	if v.Present() && v.node.content == (table{}) {
-		child = v.node.child(key)
+		child = v.node.byKey[key]
 	}
 	v.path = strings.TrimPrefix(v.path+"."+key, ".")
 	return v.at(child)
@@ -128,7 +137,7 @@ func (v Value) Entries(example string) []Value {
 // Table checks that v, if present, is a table with no keys but the known.
 func (v Value) Table(example string, known ...string) {
 	for _, entry := range v.Entries(example) {
-		if key := entry.Key(); !slices.Contains(known, key) {
+		if key := entry.Key(); v.Err() == nil && !slices.Contains(known, key) {
 			entry.path = v.path
 			entry.Failf("unknown key %q; %s", key, suggest.Remedy(key, known))
 		}

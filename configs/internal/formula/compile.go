@@ -8,6 +8,7 @@ package formula
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,8 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/limit"
+	"github.com/clgap/clgap/internal/text"
 )
 
 // A Scope gives names their values.
@@ -51,6 +54,9 @@ var foreign = []struct{ operator, remedy string }{
 
 // Compile checks text, which may use the given names.
 func Compile(text string, names []string) (*Formula, error) {
+	if len(text) > limit.ExpressionLength {
+		return nil, fmt.Errorf("the expression has %d characters, and the limit is %d; give parts of it names in vars", len(text), limit.ExpressionLength)
+	}
 	for _, f := range foreign {
 		if strings.Contains(text, f.operator) {
 			return nil, fmt.Errorf("there is no %s operator; %s", f.operator, f.remedy)
@@ -61,7 +67,7 @@ func Compile(text string, names []string) (*Formula, error) {
 		if strings.Contains(located.Message, "out of range") {
 			return nil, errOverflow
 		}
-		return nil, fmt.Errorf("%s at column %d; write an expression such as \"2 * (n + 1)\"", located.Message, located.Column+1)
+		return nil, fmt.Errorf("%s at column %d; %s", located.Message, located.Column+1, syntaxRemedy(text))
 	} else if err != nil {
 		return nil, err
 	}
@@ -73,7 +79,27 @@ func Compile(text string, names []string) (*Formula, error) {
 	return &Formula{Uses: c.uses, root: root}, nil
 }
 
+var (
+	commaInNumber = regexp.MustCompile(`\d,\d`)
+	groupedNumber = regexp.MustCompile(`\d[ ']\d{3}`)
+	withUnit      = regexp.MustCompile(`\d ?([kKMG]i?B?|[fuUlL])\b`)
+)
+
+// syntaxRemedy guesses why the parser refused expression.
+func syntaxRemedy(expression string) string {
+	switch hint := text.Typographic(expression); {
+	case hint != "":
+		return hint
+	case commaInNumber.MatchString(expression), groupedNumber.MatchString(expression):
+		return "a number takes a decimal point, not a comma, and only _ between thousands: 0.5, 1_000"
+	case withUnit.MatchString(expression):
+		return `a number takes no unit or suffix; write it out, or as in "4 * 2 ** 20"`
+	}
+	return `write an expression such as "2 * (n + 1)"`
+}
+
 type compiler struct {
+	depth       int
 	names, uses []string
 	err         error // the first
 }
@@ -86,6 +112,14 @@ func (c *compiler) failf(format string, args ...any) evaluator {
 }
 
 func (c *compiler) compile(node ast.Node) evaluator {
+	c.depth++
+	defer func() { c.depth-- }()
+	if c.depth > limit.ExpressionDepth {
+		c.failf("operations are nested more than %d deep; give parts of the expression names in vars", limit.ExpressionDepth)
+	}
+	if c.err != nil {
+		return nil
+	}
 	switch n := node.(type) {
 	case *ast.IntegerNode:
 		return constant(int64(n.Value))

@@ -1,8 +1,9 @@
-// Package npyfile reads NumPy's .npy files into device memory's layout.
+// Package npyfile reads NumPy's .npy files, and raw ones, into device memory's layout.
 package npyfile
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/big"
@@ -16,16 +17,33 @@ import (
 
 var errFormat = errors.New("is not a .npy file; write it with numpy.save")
 
-// Decode returns the array in file as elements of t. Its shape is ignored: the
-// numbers are t's components, flat. Errors read on from the file's name.
+const magic = "\x93NUMPY"
+
+// Read returns the data in the file of that name as elements of t. A file
+// without NumPy's magic is raw: little-endian, and laid out as on the device.
+// The result may share file's memory. Errors read on from the file's name.
+func Read(name string, file []byte, t spec.Type) ([]byte, error) {
+	if !bytes.HasPrefix(file, []byte(magic)) {
+		return decodeRaw(name, file, t)
+	}
+	return Decode(file, t)
+}
+
+// Decode reads a .npy file. Its shape is ignored: the numbers are t's components, flat.
 func Decode(file []byte, t spec.Type) ([]byte, error) {
 	header, body, err := split(file)
 	if err != nil {
 		return nil, err
 	}
 	scalar := t.Components[0].Scalar
+	if slices.ContainsFunc(t.Components, func(c spec.Component) bool { return c.Scalar != scalar }) {
+		return nil, fmt.Errorf("is a .npy file, but %s has fields of several types; write a raw file with tofile, from a dtype with align=True", t.Name)
+	}
 	width, lanes := scalar.Size(), len(t.Components)
 	descr := strings.Trim(header.Descr.Type, `'"`)
+	if strings.HasPrefix(header.Descr.Type, "[") {
+		return nil, errors.New("has a structured dtype; write a raw file with tofile, from a dtype with align=True")
+	}
 	if code, name := dtype(scalar); strings.TrimLeft(descr, "<>|=") != code {
 		return nil, fmt.Errorf("has dtype %s, but %s needs %s; save it with astype(%q), or change the buffer's type", descr, t.Name, name, name)
 	}
@@ -46,6 +64,9 @@ func Decode(file []byte, t spec.Type) ([]byte, error) {
 		return nil, fmt.Errorf("holds %d numbers; give %d for each %s, and at least one element", n, lanes, t.Name)
 	}
 	bigEndian := strings.HasPrefix(descr, ">")
+	if !bigEndian && t.Size == lanes*width {
+		return body, nil
+	}
 	data := make([]byte, n/lanes*t.Size)
 	for i := range n {
 		_, offset := t.At(i)
@@ -65,12 +86,28 @@ func split(file []byte) (header npy.Header, body []byte, err error) {
 			err = errFormat
 		}
 	}()
-	rest := bytes.NewBuffer(file)
-	reader, err := npy.NewReader(rest)
+	// Version 3 is version 2 with a header in UTF-8. npyio does not know it, and
+	// allocates whatever length a header claims.
+	const lengthAt = len(magic) + 2
+	version, end := file[len(magic)], 0
+	switch version {
+	case 1:
+		end = lengthAt + 2 + int(binary.LittleEndian.Uint16(file[lengthAt:]))
+	case 2, 3:
+		end = lengthAt + 4 + int(binary.LittleEndian.Uint32(file[lengthAt:]))
+	default:
+		return header, nil, fmt.Errorf("has .npy format version %d, and clgap reads 1 to 3; write it with numpy.save", version)
+	}
+	if end > min(len(file), 1<<20) {
+		return header, nil, errFormat
+	}
+	head := bytes.Clone(file[:end])
+	head[len(magic)] = min(version, 2)
+	reader, err := npy.NewReader(bytes.NewReader(head))
 	if err != nil {
 		return header, nil, errFormat
 	}
-	return reader.Header, rest.Bytes(), nil
+	return reader.Header, file[end:], nil
 }
 
 // dtype returns NumPy's code and name for s, such as "f4" and "float32".

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/clgap/clgap/internal/text"
 )
 
 // Split cuts line at white space. Quotes and backslashes group and escape as
-// in a POSIX shell; nothing is expanded.
+// in a POSIX shell; nothing is expanded. A backslash before a letter, a digit
+// or a dot has nothing to escape, so it stays, as a Windows path needs.
 func Split(line string) ([]string, error) {
 	var (
 		words   []string
@@ -21,7 +24,7 @@ func Split(line string) ([]string, error) {
 	for _, r := range line + " " {
 		switch {
 		case escaped:
-			if quote == '"' && r != '"' && r != '\\' {
+			if quote == '"' && r != '"' && r != '\\' || unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '_' {
 				word.WriteByte('\\')
 			}
 			word.WriteRune(r)
@@ -32,6 +35,8 @@ func Split(line string) ([]string, error) {
 			quote = 0
 		case quote == 0 && (r == '"' || r == '\''):
 			quote, inWord = r, true
+		case quote == 0 && misprint(r, word.String()):
+			return nil, errors.New(text.Typographic(string(r)))
 		case quote != 0 || !unicode.IsSpace(r):
 			word.WriteRune(r)
 			inWord = true
@@ -48,4 +53,11 @@ func Split(line string) ([]string, error) {
 		return nil, errors.New("a backslash ends the text; remove it or double it")
 	}
 	return words, nil
+}
+
+// misprint reports whether r, after the start of a word, is a word processor's
+// quote or dash where a plain one would have a meaning. Within a path it is a letter like any other.
+func misprint(r rune, start string) bool {
+	opens := len(start) <= len("-I") || strings.HasSuffix(start, "=")
+	return r > unicode.MaxASCII && opens && !unicode.IsSpace(r) && text.Typographic(string(r)) != ""
 }

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/limit"
 )
 
 // The scan does not preprocess: it follows every #include, whatever condition
@@ -22,14 +24,20 @@ var (
 	lineSplice   = regexp.MustCompile(`\\\r?\n`)
 )
 
-// add takes a file and, in turn, what it includes.
-func (s *scanner) add(path string, content []byte) {
+// add takes a file and, in turn, what it includes. One that is not text is
+// taken as it is, with an error.
+func (s *scanner) add(path string, content []byte) error {
 	if _, known := s.files[filepath.Clean(path)]; known {
-		return
+		return nil
+	}
+	tidied, err := s.tidy(path, content)
+	if err == nil {
+		content = tidied
 	}
 	s.files[filepath.Clean(path)] = content
 	s.dirs[filepath.Dir(path)] = true
 	s.follow(path, content)
+	return err
 }
 
 func (s *scanner) follow(path string, content []byte) {
@@ -41,9 +49,7 @@ func (s *scanner) follow(path string, content []byte) {
 		case filepath.IsAbs(name):
 			s.addOutside(name)
 		default:
-			// Not filepath.Dir or Join: ".." after a symbolic link is the system's to resolve.
-			beside := path[:strings.LastIndexByte(path, '/')]
-			for _, dir := range append([]string{beside}, s.searchPath...) {
+			for _, dir := range s.foldersFor(path) {
 				s.addIfPresent(dir, name)
 			}
 		}
@@ -51,28 +57,34 @@ func (s *scanner) follow(path string, content []byte) {
 }
 
 func (s *scanner) addIfPresent(dir, name string) {
-	content, err := s.read(dir + "/" + name)
-	if err != nil {
-		return // the compiler will say so, if it needs the file
+	content, known := s.files[filepath.Join(dir, name)]
+	if !known {
+		var err error
+		if content, err = s.read(dir + "/" + name); errors.Is(err, limit.ErrTooLarge) {
+			s.err = err
+		}
+		if err != nil {
+			return // the compiler will say so, if it needs the file
+		}
 	}
 	passed := dir
 	for part := range strings.SplitSeq(name, "/") {
 		s.dirs[filepath.Join("/", passed)] = true
 		passed += "/" + part
 	}
-	s.add(passed, content)
+	_ = s.add(passed, content) // likewise
 }
 
 // addOutside notes a header that is included by its absolute path.
 func (s *scanner) addOutside(path string) {
-	if content, err := s.read(path); err == nil && s.outside[path] == "" {
+	if s.outside[path] != "" {
+		return
+	}
+	if content, err := s.read(path); err == nil {
 		s.outside[path] = digest.Bytes(content)
 		s.follow(path, content)
 	}
 }
-
-// maxHeaders bounds the search for what a computed #include might name.
-const maxHeaders = 20_000
 
 var headerExtensions = []string{".h", ".cl", ".clh", ".hcl", ".ocl", ".inc", ".inl", ".def", ".c", ".hpp", ".tpp"}
 
@@ -106,10 +118,10 @@ func (s *scanner) addHeadersBelow(root string) error {
 		case err != nil:
 		case entry.IsDir() && path != start && strings.HasPrefix(entry.Name(), "."):
 			return filepath.SkipDir
-		case len(s.files) > maxHeaders:
+		case len(s.files) > limit.Headers:
 			return fmt.Errorf("an #include takes its name from a macro, and there are over %d files below %s that it might name; "+
-				"move the kernel and its headers into a folder of their own", maxHeaders, root)
-		case path == root || slices.Contains(headerExtensions, filepath.Ext(path)):
+				"move the kernel and its headers into a folder of their own", limit.Headers, root)
+		case path == root || slices.Contains(headerExtensions, strings.ToLower(filepath.Ext(path))):
 			s.addIfPresent(filepath.Dir(path), entry.Name())
 		}
 		return nil

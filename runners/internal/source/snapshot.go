@@ -30,15 +30,24 @@ func Snapshot(fsys fs.FS, dir string, sources, options []string) (*Tree, error) 
 	}
 	for _, path := range s.sources {
 		content, err := s.read(path)
+		if err == nil && isBitcode(path, content) {
+			s.files[path], s.dirs[filepath.Dir(path)] = content, true
+			continue
+		}
+		if err == nil {
+			err = s.add(path, content)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the kernel's source: %w", err)
 		}
-		s.add(path, content)
 	}
 	if s.computed {
 		if err := s.addEveryHeader(); err != nil {
 			return nil, err
 		}
+	}
+	if s.err != nil {
+		return nil, fmt.Errorf("cannot read a header: %w; split it, or pass its data in a buffer", s.err)
 	}
 	return s.tree(), nil
 }
@@ -54,6 +63,7 @@ type scanner struct {
 	dirs     map[string]bool   // that some path passes through
 	outside  map[string]string // the stamp of each file that a tool will read where it lies
 	computed bool              // some #include takes its name from a macro
+	err      error             // about a header that is too large
 }
 
 func (s *scanner) abs(path string) string {
@@ -61,16 +71,6 @@ func (s *scanner) abs(path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(s.dir, path)
-}
-
-func (s *scanner) read(path string) ([]byte, error) {
-	if s.fsys != nil {
-		return fs.ReadFile(s.fsys, filepath.Clean(path)[1:])
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	return os.ReadFile(path)
 }
 
 // parse sorts options into include folders, forced includes and the rest.
@@ -95,9 +95,9 @@ func (s *scanner) parse(options []string) {
 		case name == "-D" || name == "-U":
 			s.options = append(s.options, name+value)
 		case name == "-include":
-			forced = append(forced, s.abs(value))
+			forced = append(forced, s.optionPath(value))
 		default:
-			s.searchPath = append(s.searchPath, s.abs(value))
+			s.searchPath = append(s.searchPath, s.optionPath(value))
 		}
 	}
 	s.sources = append(forced, s.sources...)
