@@ -40,6 +40,15 @@ func writeBenchfmt(b *bytes.Buffer, v *view.View) error {
 	if v.BuildOnly {
 		return benchfmtResources(w, v, suffix)
 	}
+	for _, rate := range view.Rates() {
+		if !slices.ContainsFunc(v.Rows, func(r *view.Row) bool { return rate.Of(r) != 0 }) {
+			continue
+		}
+		key := benchfmt.UnitMetadataKey{Unit: rate.Unit, Key: "better"}
+		if err := w.Write(&benchfmt.UnitMetadata{UnitMetadataKey: key, OrigUnit: rate.Unit, Value: "higher"}); err != nil {
+			return err
+		}
+	}
 	for _, r := range v.Rows {
 		if r.Timing == nil {
 			continue
@@ -49,13 +58,24 @@ func writeBenchfmt(b *bytes.Buffer, v *view.View) error {
 			if len(round) == 0 {
 				continue
 			}
-			values := []benchfmt.Value{{Value: median(round), Unit: "ns/op"}}
+			values := roundValues(r, median(round))
 			if err := w.Write(&benchfmt.Result{Config: config, Name: name, Iters: len(round), Values: values}); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// roundValues returns a round's time, and the rates that follow from it.
+func roundValues(r *view.Row, ns float64) []benchfmt.Value {
+	values := []benchfmt.Value{{Value: ns, Unit: "ns/op"}}
+	for _, rate := range view.Rates() {
+		if x := rate.At(r, ns); x != 0 {
+			values = append(values, benchfmt.Value{Value: x, Unit: rate.Unit})
+		}
+	}
+	return values
 }
 
 // benchfmtResources writes a line for each build, with its figures as units.

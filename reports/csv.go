@@ -16,7 +16,7 @@ var csvColumns = []string{
 	"registers", "spills", "reference", "max_abs_error", "max_rel_error", "max_ulp_error", "detail",
 	"target", "accumulation_registers", "scalar_registers", "scratch_bytes", "local_bytes", "occupancy", "code_bytes",
 	"instructions", "vector_alu", "scalar_alu", "global_memory", "constant_memory", "local_memory", "scratch_memory",
-	"control_flow", "waiting",
+	"control_flow", "waiting", "gb_per_s", "gflop_per_s", "gop_per_s",
 }
 
 func writeCSV(b *bytes.Buffer, v *view.View) error {
@@ -43,6 +43,11 @@ func csvCells(r *view.Row) map[string]string {
 	if t := r.Timing; t != nil {
 		number("median_ns", 'f', t.MedianNS)
 		cells["rounds"] = strconv.Itoa(len(t.RoundsNS))
+	}
+	for _, rate := range view.Rates() {
+		if x := rate.Of(r); x != 0 {
+			number(rate.Name, 'f', x)
+		}
 	}
 	if c := r.Ratio(); c != nil {
 		number("ratio", 'f', c.Ratio)

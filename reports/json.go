@@ -52,10 +52,13 @@ type jsonVariant struct {
 
 type jsonRow struct {
 	jsonVariant
-	Status   result.Status `json:"status"`
-	Detail   string        `json:"detail"`
-	MedianNS float64       `json:"median_ns,omitempty"`
-	Rounds   int           `json:"rounds,omitempty"`
+	Status    result.Status `json:"status"`
+	Detail    string        `json:"detail"`
+	MedianNS  float64       `json:"median_ns,omitempty"`
+	Rounds    int           `json:"rounds,omitempty"`
+	GBPerS    float64       `json:"gb_per_s,omitempty"`
+	GFlopPerS float64       `json:"gflop_per_s,omitempty"`
+	GOpPerS   float64       `json:"gop_per_s,omitempty"`
 	jsonRatio
 	Identical bool `json:"identical,omitempty"`
 	*result.Check
@@ -113,6 +116,7 @@ func newJSONRow(r *view.Row) jsonRow {
 	row := jsonRow{
 		jsonVariant: newJSONVariant(r), Status: r.Status, Detail: r.Detail,
 		Check: r.Check, Resources: r.Build.Resources, Warnings: r.Warnings,
+		GBPerS: view.Bandwidth.Of(r), GFlopPerS: view.FlopRate.Of(r), GOpPerS: view.OpRate.Of(r),
 	}
 	if t := r.Timing; t != nil {
 		row.MedianNS, row.Rounds = t.MedianNS, len(t.RoundsNS)

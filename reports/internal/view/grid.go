@@ -70,6 +70,9 @@ func (v *View) runGrid() Grid {
 	} else {
 		add("numerics", false, (*Row).RelaxedLabel)
 	}
+	for _, rate := range Rates() {
+		add(rate.Unit, true, rate.pair)
+	}
 	add("regs", true, Registers.pair)
 	add("spills", true, Spills.pair)
 	add("rel. error", true, errorCell)
@@ -97,8 +100,8 @@ func (v *View) key(columns []Column) string {
 		switch c.Header {
 		case "ratio":
 			parts = append(parts, "ratio: time over "+v.Baseline+"'s, above 1 is slower")
-		case "regs":
-			parts = append(parts, "a→b: "+v.Baseline+"'s, then the variant's")
+		case "regs", Bandwidth.Unit, FlopRate.Unit, OpRate.Unit:
+			parts = appendNew(parts, "a→b: "+v.Baseline+"'s, then the variant's")
 		}
 	}
 	return Join("; ", parts...)
