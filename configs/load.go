@@ -4,13 +4,15 @@ package configs
 import (
 	"cmp"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/configs/internal/suitefile"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
 
@@ -21,11 +23,13 @@ type Suite = spec.Sealed
 // Load reads the suite file at path and the data files that it names. An error
 // in the file starts with path and the line.
 func Load(path string) (*Suite, error) {
-	if filepath.Ext(path) == ".cl" {
+	if strings.EqualFold(filepath.Ext(path), ".cl") {
 		return nil, fmt.Errorf("%s is a kernel, not a suite; name a TOML file that describes how to launch it", path)
 	}
-	text, err := os.ReadFile(path)
-	if err != nil {
+	text, err := limit.ReadFile(path, limit.SuiteFile)
+	if errors.Is(err, limit.ErrTooLarge) {
+		return nil, fmt.Errorf("cannot read the suite file: %w; move long lists into data files, or split the suite", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the suite file: %w; name a TOML file", err)
 	}
 	dir, err := filepath.Abs(filepath.Dir(path))

@@ -27,10 +27,12 @@ const (
 	ExpressionLength = 4096   // bytes
 	ExpressionDepth  = 200    // operations within one another
 	Names            = 1000   // vars and params of a kernel, and so the longest chain of vars
-	Arguments        = 1000   // of a launch
+	Arguments        = 250    // of a launch
+	Sources          = 1000   // files of a kernel
 	Kernels          = 1000
 	Compilers        = 1000
 	Launches         = 100_000   // of a case, with repeats
+	AllLaunches      = 1_000_000 // of all cases together
 	Variants         = 1_000_000 // counted before constraints
 )
 

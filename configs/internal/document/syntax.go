@@ -25,7 +25,11 @@ var slips = []struct {
 	{regexp.MustCompile(`[=\[,]\s*[-+]?(\.\d|\d+\.(\D|$)|\d+\.\d+f)`), "a number has digits on both sides of its point, and no suffix: 0.5, 2.0"},
 	{regexp.MustCompile(`=\s*\[?\s*([A-Za-z_(]|\d+\s*[*/<kKMG])`), `text and expressions go in quotes, as in "float" and "2 * n"`},
 	{regexp.MustCompile(`^\s*(//|;)`), "a comment starts with #"},
+	{regexp.MustCompile("^\\s*```"), "remove the lines with ```, which are Markdown"},
 }
+
+// firstByte matches where the parser takes the first byte of a character for a character.
+var firstByte = regexp.MustCompile(` U\+00[C-F][0-9A-F] '.'`)
 
 // syntaxError words the parser's or the decoder's complaint about content.
 func syntaxError(file string, content []byte, err error) error {
@@ -41,9 +45,9 @@ func syntaxError(file string, content []byte, err error) error {
 		remedy = `write a large integer as a string, such as "0xffffffffffffffff"`
 	}
 	if remedy != "" {
-		message += "; " + remedy
+		message = firstByte.ReplaceAllString(message, "") + "; " + remedy
 	}
-	return errors.New(shorten(fmt.Sprintf("%s: not valid TOML: %s", file, message)))
+	return errors.New(printable(fmt.Sprintf("%s: not valid TOML: %s", file, message)))
 }
 
 // remedyAt looks for a slip that touches the byte of line where reading stopped.

@@ -2,7 +2,9 @@ package document
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/clgap/clgap/configs/internal/suggest"
@@ -35,16 +37,19 @@ func (e *Error) Error() string { return e.message }
 // records nothing, and is safe for concurrent use.
 func (v Value) Errorf(format string, args ...any) error {
 	parts := []string{v.Pos().String(), v.owner, v.path, fmt.Sprintf(format, args...)}
-	return &Error{shorten(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": "))}
+	return &Error{printable(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": "))}
 }
 
-// shorten cuts the middle out of a message that quotes a very long value, and keeps its place and remedy.
-func shorten(message string) string {
+var unprintable = regexp.MustCompile(`\pC`)
+
+// printable escapes the control characters of a message. From one that quotes
+// a very long value it cuts the middle, and so keeps the place and the remedy.
+func printable(message string) string {
 	const end = 400
-	if len(message) <= 3*end {
-		return message
+	if len(message) > 3*end {
+		message = strings.ToValidUTF8(message[:end]+" … "+message[len(message)-end:], "")
 	}
-	return strings.ToValidUTF8(message[:end]+" … "+message[len(message)-end:], "")
+	return unprintable.ReplaceAllStringFunc(message, func(s string) string { return strings.Trim(strconv.Quote(s), `"`) })
 }
 
 // Failf records the error that Errorf returns.
@@ -60,8 +65,13 @@ func (v Value) Expected(wanted string) {
 		v.Failf("missing; give %s", wanted)
 		return
 	}
+	if text, _ := v.Scalar().(string); decimalComma.MatchString(text) {
+		wanted += "; a number takes a decimal point, not a comma"
+	}
 	v.Failf("found %s; give %s", v.describe(), wanted)
 }
+
+var decimalComma = regexp.MustCompile(`^\s*[-+]?\d+,\d`)
 
 func (v Value) describe() string {
 	switch content := v.node.content.(type) {

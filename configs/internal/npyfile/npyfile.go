@@ -26,11 +26,11 @@ func Read(name string, file []byte, t spec.Type) ([]byte, error) {
 	if !bytes.HasPrefix(file, []byte(magic)) {
 		return decodeRaw(name, file, t)
 	}
-	return Decode(file, t)
+	return decode(file, t)
 }
 
-// Decode reads a .npy file. Its shape is ignored: the numbers are t's components, flat.
-func Decode(file []byte, t spec.Type) ([]byte, error) {
+// decode reads a .npy file. Its shape is ignored: the numbers are t's components, flat.
+func decode(file []byte, t spec.Type) ([]byte, error) {
 	header, body, err := split(file)
 	if err != nil {
 		return nil, err

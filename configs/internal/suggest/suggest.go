@@ -17,11 +17,17 @@ func Remedy(word string, known []string) string {
 	return "use " + Or(known)
 }
 
+// longest keeps the search quick: an edit distance takes quadratic time.
+const longest = 100
+
 // Nearest returns the first of known that is fewest edits from word, if it is
 // near enough to be what was meant. Case counts for nothing.
 func Nearest(word string, known []string) (string, bool) {
 	best, least := "", min(len(word)-1, 2+len(word)/8)+1
 	for _, k := range known {
+		if max(len(word), len(k)) > longest {
+			continue
+		}
 		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(k)); d < least {
 			best, least = k, d
 		}

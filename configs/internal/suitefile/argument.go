@@ -33,7 +33,7 @@ func (r *reader) arguments(kernel document.Value, s *scope) []*argument {
 	check := readCheck(kernel.Get("check"), spec.Tolerance{Default: true})
 	var args []*argument
 	checkable, buffers := false, 0
-	for i, table := range kernel.Get("args").Items() {
+	for i, table := range arguments(kernel.Get("args")) {
 		table = table.As("argument %d", i+firstArgument)
 		a := r.argument(table, i, s, check)
 		if a.Kind == spec.BufferArg {

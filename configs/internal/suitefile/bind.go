@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/configs/internal/formula"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
 
@@ -30,18 +31,29 @@ func (t *template) bind(device spec.DeviceKind, values []any) (*spec.Case, error
 }
 
 // rehearse binds with no parameter set, to find at load every fault that does
-// not depend on one.
-func (t *template) rehearse() error {
+// not depend on one. It returns the most launches that it met.
+func (t *template) rehearse() (launches int, _ error) {
+	plainDone := false
 	for _, device := range deviceKinds {
-		if _, err := t.evaluate(device, nil); err != nil {
-			return err
+		if t.sizes[device] == nil {
+			if plainDone {
+				continue
+			}
+			plainDone = true
+		}
+		c, err := t.evaluate(device, nil)
+		if err != nil {
+			return 0, err
+		}
+		if c != nil {
+			launches = max(launches, len(c.Steps))
 		}
 	}
-	return nil
+	return launches, nil
 }
 
 func (t *template) evaluate(device spec.DeviceKind, values []any) (*spec.Case, error) {
-	b := &binding{vars: t.varsOn(device), values: make(map[string]any, len(t.names))}
+	b := &binding{vars: t.varsOn(device), values: make(map[string]any, len(t.names)), failed: map[string]error{}}
 	for i, value := range values {
 		b.values[t.params[i].Name] = value
 	}
@@ -59,6 +71,7 @@ func (t *template) evaluate(device spec.DeviceKind, values []any) (*spec.Case, e
 			c.Buffers = append(c.Buffers, b.buffer(a))
 		}
 	}
+	b.fail(checkCaseSize(c))
 	b.expand(t.steps, false, c)
 	c.Work = spec.Work{Bytes: b.amount(t.work.bytes), Flops: b.amount(t.work.flops), Ops: b.amount(t.work.ops)}
 	if len(values) == len(t.params) && !slices.ContainsFunc(c.Steps, func(s spec.Step) bool { return !s.Setup }) {
@@ -114,6 +127,9 @@ func (b *binding) buffer(a *argument) spec.Buffer {
 	buffer.Name = a.Name
 	if a.count != nil {
 		count, ok := b.size(a.count, 1, maxSize/a.Type.Size)
+		if size := limit.Bytes(count * a.Type.Size); size > limit.Buffer {
+			b.fail(a.count.Errorf("%s makes a buffer of %v, and the limit is %v; give a smaller count", a.count.gives(count), size, limit.Buffer))
+		}
 		if ok && buffer.Count != 0 && count != buffer.Count {
 			b.fail(a.count.Errorf("%s differs from the %d %s elements in %s; make them agree, or leave count out",
 				a.count.gives(count), buffer.Count, a.Type.Name, a.buffer.countKey))

@@ -19,8 +19,9 @@ var errUnbound = errors.New("a parameter has no value")
 // returns false, and leaves the first real error in err.
 type binding struct {
 	vars   map[string]*expression
-	values map[string]any // the params, and the vars evaluated so far
-	turns  int            // of the steps so far
+	values map[string]any   // the params, and the vars evaluated so far
+	failed map[string]error // the vars that have no value, and why
+	turns  int              // of the steps so far
 	err    error
 }
 
@@ -34,11 +35,16 @@ func (b *binding) Lookup(name string) (any, error) {
 	if !ok {
 		return nil, errUnbound
 	}
-	value, err := b.evaluate(e)
-	if err == nil {
-		b.values[name] = value
+	if err := b.failed[name]; err != nil {
+		return nil, err
 	}
-	return value, err
+	value, err := b.evaluate(e)
+	if err != nil {
+		b.failed[name] = err
+		return nil, err
+	}
+	b.values[name] = value
+	return value, nil
 }
 
 // evaluate places an error at the innermost expression that it came from.

@@ -1,11 +1,9 @@
 package suitefile
 
 import (
-	"os"
 	"slices"
 
 	"github.com/clgap/clgap/configs/internal/document"
-	"github.com/clgap/clgap/configs/internal/npyfile"
 	"github.com/clgap/clgap/configs/internal/suggest"
 	"github.com/clgap/clgap/internal/spec"
 )
@@ -121,6 +119,9 @@ func encodeList(v document.Value, t spec.Type) []byte {
 	}
 	data := make([]byte, len(items)/lanes*t.Size)
 	for i, item := range items {
+		if v.Err() != nil {
+			break
+		}
 		n, ok := literal(item)
 		if !ok {
 			item.Expected("a flat list of numbers")
@@ -132,31 +133,5 @@ func encodeList(v document.Value, t spec.Type) []byte {
 		}
 		scalar.Store(data[offset:], bits)
 	}
-	return data
-}
-
-type arrayKey struct{ path, typeName string }
-
-// array returns the .npy file that v names, as elements of t.
-func (r *reader) array(v document.Value, t spec.Type) []byte {
-	name := v.Text(`the path of a NumPy file, such as "x.npy"`)
-	if r.embedded() {
-		v.Failf("the corpus has no data files; list the numbers instead")
-		return nil
-	}
-	key := arrayKey{r.absolute(name), t.Name}
-	if data, ok := r.arrays[key]; ok {
-		return data
-	}
-	file, err := os.ReadFile(key.path)
-	if err != nil {
-		failUnreadable(v, name, err)
-		return nil
-	}
-	data, err := npyfile.Decode(file, t)
-	if err != nil {
-		v.Failf("%q %v", name, err)
-	}
-	r.arrays[key] = data
 	return data
 }

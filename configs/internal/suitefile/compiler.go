@@ -1,6 +1,7 @@
 package suitefile
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/clgap/clgap/configs/internal/document"
 	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
 
@@ -71,7 +73,7 @@ func (r *reader) compiler(table document.Value) *spec.Compiler {
 		c.Library = library.Choice(spec.Libraries...)
 	}
 	for _, path := range table.Get("library_path").Items() {
-		c.LibraryPath = append(c.LibraryPath, r.absolute(path.Text("the path of a folder or a file")))
+		c.LibraryPath = append(c.LibraryPath, r.locate(path.Text("the path of a folder or a file")))
 	}
 	if v := table.Get("code_object_version"); v.Present() {
 		version, _ := v.Scalar().(int64)
@@ -91,7 +93,7 @@ func (r *reader) compiler(table document.Value) *spec.Compiler {
 func (r *reader) wrap(v document.Value) []string {
 	const wanted = `a command as a list, such as ["mywrap", "{input}", "{output}"]`
 	var command []string
-	for _, item := range v.Items() {
+	for _, item := range atMost(limit.Arguments, v.Items(), "arguments", "put the command into a script") {
 		arg := item.Text(wanted)
 		if info, err := os.Stat(r.absolute(arg)); err == nil && info.Mode().IsRegular() {
 			arg = r.absolute(arg)
@@ -113,9 +115,9 @@ func (r *reader) wrap(v document.Value) []string {
 func (r *reader) binaries(v document.Value) []string {
 	const wanted = `paths or patterns of ready-made binaries, such as ["saxpy.s", "bin/*.co"]`
 	var files []string
-	for _, item := range v.Items() {
+	for _, item := range atMost(limit.Sources, v.Items(), "entries", "use a pattern") {
 		pattern := item.Text(wanted)
-		matches := []string{r.absolute(pattern)}
+		matches := []string{r.locate(pattern)}
 		if _, err := os.Stat(matches[0]); err != nil {
 			dir := strings.NewReplacer(`*`, `\*`, `?`, `\?`, `[`, `\[`).Replace(r.dir)
 			if matches, _ = filepath.Glob((&reader{dir: dir}).absolute(pattern)); len(matches) == 0 {
@@ -162,11 +164,14 @@ func readCompilerKind(table document.Value, name string) compilerKind {
 
 func readAxis(v document.Value) spec.Axis {
 	axis := spec.Axis{Name: v.Key()}
+	seen := map[string]bool{}
 	for _, item := range v.Items() {
 		choice := readOptions(item)
-		if slices.ContainsFunc(axis.Choices, func(c []string) bool { return slices.Equal(c, choice) }) {
+		key := fmt.Sprintf("%q", choice)
+		if seen[key] {
 			item.Failf("%q is listed twice; remove one", strings.Join(choice, " "))
 		}
+		seen[key] = true
 		axis.Choices = append(axis.Choices, choice)
 	}
 	if len(axis.Choices) == 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clgap/clgap/configs/internal/document"
 	"github.com/clgap/clgap/configs/internal/formula"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
 
@@ -18,6 +19,9 @@ type expression struct {
 
 func (s *scope) expression(v document.Value) *expression {
 	e := &expression{v, formula.Constant(v.Scalar())}
+	if v.Err() != nil {
+		return e
+	}
 	switch text := v.Scalar().(type) {
 	case nil:
 		v.Expected("a number, or an expression in quotes")
@@ -56,7 +60,7 @@ var integerText = regexp.MustCompile(`^[+-]?(0|0[xXoObB]\w+|[1-9][0-9_]*)$`)
 
 // literal returns v if it is a number, or an integer of any size in a string.
 func literal(v document.Value) (spec.Number, bool) {
-	if text, ok := v.Scalar().(string); ok && integerText.MatchString(text) {
+	if text, ok := v.Scalar().(string); ok && len(text) <= limit.ExpressionLength && integerText.MatchString(text) {
 		if i, ok := new(big.Int).SetString(text, 0); ok {
 			return spec.IntNumber(i), true
 		}

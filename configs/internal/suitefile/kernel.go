@@ -1,12 +1,11 @@
 package suitefile
 
 import (
-	"errors"
-	"os"
 	"regexp"
 	"slices"
 
 	"github.com/clgap/clgap/configs/internal/document"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
 
@@ -57,21 +56,23 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 	if err := table.Err(); err != nil {
 		return nil, err
 	}
-	return k, t.rehearse()
+	launches, err := t.rehearse()
+	if r.rehearsed += launches; err == nil && r.rehearsed > limit.AllLaunches {
+		err = table.Errorf("with it the suite has over %d launches, which is the limit; repeat less", limit.AllLaunches)
+	}
+	return k, err
 }
 
 func (r *reader) sources(v document.Value) []string {
 	const wanted = `the path of an OpenCL C file, such as "saxpy.cl"`
 	var paths []string
-	for _, item := range v.Items() {
+	for _, item := range atMost(limit.Sources, v.Items(), "source files", "join them with #include") {
 		name := item.Text(wanted)
 		path := name
 		if !r.embedded() {
-			path = r.absolute(name)
-			if info, err := os.Stat(path); err != nil {
+			path = r.locate(name)
+			if err := limit.CheckFile(path, limit.SourceFile); err != nil {
 				failUnreadable(item, name, err)
-			} else if info.IsDir() {
-				failUnreadable(item, name, errors.New("it is a folder"))
 			}
 		}
 		if slices.Contains(paths, path) {

@@ -10,6 +10,7 @@ import (
 	"github.com/clgap/clgap/configs/internal/document"
 	"github.com/clgap/clgap/configs/internal/formula"
 	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
 
@@ -33,11 +34,14 @@ func (s *scope) varsOn(device spec.DeviceKind) map[string]*expression {
 
 func readScope(kernel document.Value) scope {
 	s := scope{vars: map[string]*expression{}, sizes: map[spec.DeviceKind]map[string]*expression{}}
-	for _, v := range kernel.Get("params").Entries("{ WG = [64, 128] }") {
+	params, vars := kernel.Get("params").Entries("{ WG = [64, 128] }"), kernel.Get("vars").Entries("{ n = 1024 }")
+	if atMost(limit.Names, slices.Concat(params, vars), "params and vars", "fold some into others") == nil {
+		params, vars = nil, nil
+	}
+	for _, v := range params {
 		s.declare(v)
 		s.params = append(s.params, readParam(v))
 	}
-	vars := kernel.Get("vars").Entries("{ n = 1024 }")
 	for _, v := range vars {
 		s.declare(v)
 	}
@@ -75,7 +79,7 @@ func (s *scope) readSizes(sizes document.Value) {
 					remedy = "did you mean " + strconv.Quote(near) + "?"
 				}
 				v.Failf("overrides nothing in vars; %s", remedy)
-				continue
+				return
 			}
 			vars[v.Key()] = s.expression(v)
 			s.sizes[device] = vars
@@ -89,7 +93,7 @@ func (s *scope) refuseCycles(vars map[string]*expression) {
 	var visit func(name string, path []string)
 	visit = func(name string, path []string) {
 		e := vars[name]
-		if e == nil || done[name] {
+		if e == nil || done[name] || e.Err() != nil {
 			return
 		}
 		if start := slices.Index(path, name); start >= 0 {

@@ -5,11 +5,9 @@ import (
 
 	"github.com/clgap/clgap/configs/internal/document"
 	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
-
-// maxLaunches bounds the launches of one case, and the turns of its loops.
-const maxLaunches = 100_000
 
 // A step is a launch or a group of steps, before its expressions are evaluated.
 type step struct {
@@ -59,6 +57,9 @@ func (s *scope) launch(into *step, table document.Value, entry string) {
 func (r *reader) steps(list document.Value, outer scope, shared []*argument) []*step {
 	var steps []*step
 	for i, table := range list.Items() {
+		if list.Err() != nil {
+			break
+		}
 		table = table.As("step %d", i+1)
 		table.Table(stepExample, slices.Concat(launchKeys, []string{"args", "repeat", "index", "setup", "steps"})...)
 		st := &step{setup: readSwitch(table.Get("setup"), false)}
@@ -105,7 +106,10 @@ func (r *reader) stepArguments(list document.Value, s *scope, shared []*argument
 		list.Expected(`the names of its arguments, such as ["y", "x"]`)
 	}
 	var args []*argument
-	for i, item := range list.Items() {
+	for i, item := range arguments(list) {
+		if list.Err() != nil {
+			break
+		}
 		item = item.As("argument %d", i+firstArgument)
 		name, isName := item.Scalar().(string)
 		switch j := slices.Index(names, name); {
@@ -131,9 +135,10 @@ func (b *binding) expand(steps []*step, setup bool, c *spec.Case) {
 		if st.repeat != nil {
 			count, _ = b.size(st.repeat, 0, maxSize)
 		}
+		c.Steps = slices.Grow(c.Steps, min(count, limit.Launches))
 		for i := 0; i < count && b.err == nil; i++ {
-			if b.turns++; b.turns > maxLaunches && st.repeat != nil {
-				b.fail(st.repeat.Errorf("the steps come to over %d launches; repeat less, as clgap itself repeats the whole", maxLaunches))
+			if b.turns++; b.turns > limit.Launches && st.repeat != nil {
+				b.fail(st.repeat.Errorf("the steps come to over %d launches; repeat less, as clgap itself repeats the whole", limit.Launches))
 			}
 			if st.index != "" {
 				b.values[st.index] = int64(i)

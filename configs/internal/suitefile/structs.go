@@ -52,7 +52,7 @@ func (r *reader) resolver(kernel string, timeout spec.Timeout) func(map[string]s
 			return nil, err
 		}
 		again := *r
-		again.layouts, again.arrays = layouts, map[arrayKey][]byte{}
+		again.layouts, again.arrays, again.rehearsed = layouts, map[arrayKey][]byte{}, 0
 		return again.kernel(root.Get("kernel").Get(kernel), timeout)
 	}
 }

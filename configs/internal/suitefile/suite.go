@@ -3,15 +3,13 @@
 package suitefile
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/clgap/clgap/configs/internal/document"
 	"github.com/clgap/clgap/configs/internal/words"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
 
@@ -28,7 +26,7 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 	r := &reader{file: file, text: text, dir: dir, arrays: map[arrayKey][]byte{}}
 	suite := &spec.Suite{Path: file, Dir: dir}
 	timeout := readTimeout(root.Get("timeout"), defaultTimeout)
-	for _, table := range root.Get("compiler").Entries("[compiler.NAME]") {
+	for _, table := range atMost(limit.Compilers, root.Get("compiler").Entries("[compiler.NAME]"), "compilers", "use a sweep for flags") {
 		suite.Compilers = append(suite.Compilers, r.compiler(table))
 	}
 	byDefault := len(suite.Compilers) == 0
@@ -36,7 +34,7 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 		suite.Compilers = DefaultCompilers(file)
 	}
 	r.needsSource = slices.ContainsFunc(suite.Compilers, func(c *spec.Compiler) bool { return c.Kind != spec.Binary })
-	for _, table := range root.Get("kernel").Entries("[kernel.NAME]") {
+	for _, table := range atMost(limit.Kernels, root.Get("kernel").Entries("[kernel.NAME]"), "kernels", "split the suite") {
 		kernel, err := r.kernel(table, timeout)
 		if err != nil {
 			return nil, err
@@ -72,29 +70,15 @@ type reader struct {
 	file   string
 	text   []byte
 	dir    string
-	arrays map[arrayKey][]byte // the .npy files read so far
+	arrays map[arrayKey][]byte // the data files read so far
 	// needsSource is false if every compiler has ready-made binaries.
 	needsSource bool
 	layouts     map[string]spec.Type // of the structs that are known
+	rehearsed   int                  // launches of the kernels so far
 	structs     []string             // those that the present kernel names
 }
 
 func (r *reader) embedded() bool { return r.dir == "" }
-
-func (r *reader) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(r.dir, path)
-}
-
-// failUnreadable records that the file which v names gave err.
-func failUnreadable(v document.Value, name string, err error) {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	v.Failf("cannot read %q: %v; give a file's path, relative to the suite file", name, err)
-}
 
 // readTimeout returns timeout with the deadlines that v sets.
 func readTimeout(v document.Value, timeout spec.Timeout) spec.Timeout {

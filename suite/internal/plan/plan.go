@@ -7,12 +7,10 @@ import (
 	"slices"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite/result"
 )
-
-// MaxVariants is the most that a plan lists, counted before constraints.
-const MaxVariants = 1_000_000
 
 // A Group is the variants of one case under one numeric licence. The first is
 // the baseline of the others.
@@ -33,9 +31,13 @@ func Make(kernels []*spec.Kernel, compilers []*spec.Compiler, kind spec.DeviceKi
 	if err := checkSize(kernels, compilers, len(targets)); err != nil {
 		return nil, err
 	}
+	var room budget
+	if slices.Contains(targets, "") {
+		room.memory = limit.Memory()
+	}
 	var groups []Group
 	for _, k := range kernels {
-		cases, err := casesOf(k, kind)
+		cases, err := casesOf(k, kind, &room)
 		if err != nil {
 			return nil, err
 		}
@@ -67,30 +69,20 @@ func sweepChoices(c *spec.Compiler) [][][]string {
 	return lists
 }
 
-func checkSize(kernels []*spec.Kernel, compilers []*spec.Compiler, targets int) error {
-	var flagSets, total float64
-	for _, c := range compilers {
-		flagSets += float64(targets) * count(sweepChoices(c))
-	}
-	for _, k := range kernels {
-		if total += flagSets * count(paramValues(k)); total > MaxVariants {
-			return fmt.Errorf("%s: with kernel %q the suite has %.4g variants, and a run takes at most %d; sweep fewer params or flags",
-				k.Pos, k.Name, total, MaxVariants)
-		}
-	}
-	return nil
-}
-
-func casesOf(k *spec.Kernel, kind spec.DeviceKind) ([]*spec.Case, error) {
+func casesOf(k *spec.Kernel, kind spec.DeviceKind, room *budget) ([]*spec.Case, error) {
 	var cases []*spec.Case
 	for values := range product(paramValues(k)) {
 		c, err := k.Bind(kind, values)
 		if err != nil {
 			return nil, err
 		}
-		if c != nil {
-			cases = append(cases, c)
+		if c == nil {
+			continue
 		}
+		if err := room.admit(c); err != nil {
+			return nil, err
+		}
+		cases = append(cases, c)
 	}
 	if len(cases) == 0 {
 		return nil, fmt.Errorf("%s: kernel %q: where rules out every combination of params; loosen it", k.Pos, k.Name)
