@@ -33,7 +33,14 @@ type Variant struct {
 // Build makes the variant's binary, or takes it from the cache. Different
 // variants may build at the same time.
 func (v *Variant) Build(ctx context.Context) error {
-	out, err := v.compiler.builder.Build(ctx, v.request)
+	builder := v.compiler.builder
+	if kind := v.compiler.table.Kind; v.kernelCase.Kernel.IsIR() && kind != spec.LLVM && kind != spec.Binary {
+		builder = build.Absent("the source is LLVM IR, and this compiler takes only OpenCL C")
+	}
+	out, err := builder.Build(ctx, v.request)
+	if f := device.AsFault(err); f != nil {
+		target.BlameFeatures(v.compiler.device.info, v.request.Options(), f)
+	}
 	v.Record.Status, v.Record.Detail = result.OK, ""
 	v.Record.Build = result.Build{Commands: out.Commands, Log: out.Log}
 	if err != nil {

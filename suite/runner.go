@@ -136,10 +136,15 @@ func (r *runner) measure(ctx context.Context, t *task) error {
 	method := *r.Method
 	method.CheckOnly = method.CheckOnly || w.unknown != ""
 	r.tell("measuring "+name, "")
-	return r.dev.Measure(ctx, t.variants, w.data, &method, func(v *runners.Variant) error {
+	held := unanimity{record: r.record}
+	err := r.dev.Measure(ctx, t.variants, w.data, &method, func(v *runners.Variant) error {
 		w.label(&v.Record)
-		return r.record(v)
+		return held.add(v)
 	})
+	if err != nil {
+		return err
+	}
+	return held.end(w.reference)
 }
 
 // record writes a variant down. A baseline can come twice, and only a new

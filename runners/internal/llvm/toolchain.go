@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/build"
 	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/device"
@@ -37,6 +38,8 @@ type Recipe struct {
 	Wrap []string
 	// Listings are the arguments that select each readable output, by its file's name.
 	Listings map[string][]string
+	// Unlisted are extensions that the vendor's compiler takes without defining their macros.
+	Unlisted []string
 	// Inputs are files that the tools read on their own.
 	Inputs []string
 
@@ -139,6 +142,9 @@ func (t *Toolchain) Build(ctx context.Context, q build.Request) (build.Output, e
 	r := &t.recipe
 	out := build.Output{FileName: r.FileName, Commands: slices.Clone(t.setup),
 		Binary: device.Binary{IL: r.IL, Options: slices.Clone(r.LoadOptions)}}
+	if err := t.refuseForeignIR(q.Source); err != nil {
+		return out, err
+	}
 	var options []string
 	for _, option := range q.Options() {
 		if strings.HasPrefix(option, "-cl-nv-") { // for the assembler inside NVIDIA's driver
@@ -153,7 +159,7 @@ func (t *Toolchain) Build(ctx context.Context, q build.Request) (build.Output, e
 				return err
 			}
 		}
-		compile := t.compileCommand(q.Source.Sources, options)
+		compile := t.compileCommand(q, options)
 		if out.Binary.Bytes, err = t.produce(ctx, dir, compile, q.Timeout, &out); err != nil {
 			return err
 		}
@@ -168,9 +174,20 @@ func (t *Toolchain) Build(ctx context.Context, q build.Request) (build.Output, e
 }
 
 // compileCommand returns clang's arguments but for those that choose its output.
-func (t *Toolchain) compileCommand(sources, options []string) []string {
-	r := &t.recipe
-	command := slices.Concat([]string{r.Clang.Path, "-x", "cl"}, r.Target)
+func (t *Toolchain) compileCommand(q build.Request, options []string) []string {
+	r, sources := &t.recipe, q.Source.Sources
+	language := []string{"-x", "cl"}
+	if spec.IsIR(sources[0]) {
+		language = []string{"-x", "ir", "-Wno-unused-command-line-argument", "-Wno-override-module"}
+	} else if hasBareInline(q.Source) {
+		language = append(language, "-fgnu89-inline")
+	}
+	command := slices.Concat([]string{r.Clang.Path}, language, r.Target)
+	for _, extension := range r.Unlisted {
+		if assumes(q.Source, extension) {
+			command = append(command, "-Xclang", "-cl-ext=+"+extension)
+		}
+	}
 	for _, b := range r.Builtins {
 		command = append(command, LinkBuiltins(b.Path)...)
 	}

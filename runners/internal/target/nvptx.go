@@ -95,6 +95,7 @@ func (t nvptx) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
 			// With libclc's own triple, nvptx64--nvidiacl, the PTX loads and every launch fails.
 			Target: []string{"-target", "nvptx64-nvidia-nvcl", fmt.Sprintf("-march=sm_%d", p.capability),
 				fmt.Sprintf("--cuda-feature=+ptx%d", p.ptx), "-Wno-linker-warnings"},
+			Unlisted: []string{"cl_khr_fp16"},
 			Emit:     []string{"-S"},
 			Listings: map[string][]string{"kernel.ll": irListing},
 			Vet: func(text []byte, _ string) error {

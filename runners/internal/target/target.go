@@ -103,9 +103,9 @@ func IsAMDGPU(t Target) bool {
 func Predefined(dev *device.Info) []string {
 	var major, minor int
 	if _, err := fmt.Sscanf(dev.Version, "OpenCL %d.%d", &major, &minor); err != nil {
-		return nil
+		return withoutMissing(dev)
 	}
-	return []string{fmt.Sprintf("-D__OPENCL_VERSION__=%d%d0", major, minor)}
+	return append(withoutMissing(dev), fmt.Sprintf("-D__OPENCL_VERSION__=%d%d0", major, minor))
 }
 
 // inLibraryPath returns the files called name that a compiler table points to.
@@ -167,7 +167,7 @@ func undefined(symbols []string, library, elsewhere string) error {
 			where = "It is in CUDA's libdevice.10.bc, which was not linked. Install it or set library_path."
 		case strings.HasPrefix(name, "__ocml_"), strings.HasPrefix(name, "__ockl_"), strings.HasPrefix(name, "__oclc_"):
 			where = "It is in the ROCm device libraries. Install ones that match this clang, or set library_path."
-		case builtin || name == "printf":
+		case builtin || name == "printf" || name == "__printf_alloc":
 			lines = append(lines, fmt.Sprintf("%s is undefined: %s lacks this builtin. %s", name, library, elsewhere))
 			continue
 		}
