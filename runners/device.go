@@ -27,13 +27,14 @@ import (
 // A Device checks and times groups of variants. One that stands for a target only builds them.
 type Device struct {
 	*machine
-	label   string // a target's name in records; empty for a device that launches
-	info    *device.Info
-	target  target.Target
-	loader  binaries.Loader
-	online  *online.Compiler
-	pools   []interface{ Close() } // the compilers that keep workers
-	session session
+	label    string // a target's name in records; empty for a device that launches
+	info     *device.Info
+	target   target.Target
+	loader   binaries.Loader
+	online   *online.Compiler
+	pools    []interface{ Close() } // the compilers that keep workers
+	session  session
+	checkers []*session // more sessions, which only check
 }
 
 // Devices are what one run uses: one device, or any number of targets.
@@ -87,7 +88,7 @@ func (m *machine) open(info *device.Info) *Device {
 	d := &Device{
 		machine: m, info: info, target: t, loader: binaries.LoaderFor(info),
 		online:  online.New(m.keeper, info, t.Driver().FileName),
-		session: session{keeper: m.keeper, dev: info, loadOptions: t.Driver().LoadOptions},
+		session: session{keeper: m.keeper, dev: info},
 	}
 	d.pools = append(d.pools, d.online)
 	return d
@@ -132,13 +133,12 @@ func (ds Devices) Close() error {
 	return ds[0].keeper.Close()
 }
 
-func (d *Device) stopCompilers() {
+func (d *Device) stopWorkers() {
 	for _, pool := range d.pools {
 		pool.Close()
 	}
-}
-
-func (d *Device) stopWorkers() {
-	d.stopCompilers()
+	for _, s := range d.checkers {
+		s.stop()
+	}
 	d.session.stop()
 }

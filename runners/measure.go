@@ -9,6 +9,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/bench"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/sampling"
+	"github.com/clgap/clgap/runners/internal/worker"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -46,7 +47,6 @@ func (d *Device) Learn(ctx context.Context, v *Variant, data []spec.Data) ([]spe
 // as soon as its record is complete, the baseline's before any that is compared
 // with it, and a second time for a baseline that fails later on.
 func (d *Device) Measure(ctx context.Context, group []*Variant, data []spec.Data, method *result.Method, finished func(*Variant) error) error {
-	d.stopCompilers() // nothing else may hold the device while it is timed
 	d.session.use(data)
 	for _, v := range group {
 		if err := d.settle(ctx, v); err != nil {
@@ -54,7 +54,7 @@ func (d *Device) Measure(ctx context.Context, group []*Variant, data []spec.Data
 		}
 	}
 	m := &measurement{
-		session: &d.session, method: method, baseline: group[0],
+		session: &d.session, checkers: d.checkers, method: method, baseline: group[0],
 		finished: func(v *Variant) error {
 			if v.note != "" {
 				v.Record.Warnings = slices.Concat(v.Record.Warnings, []string{v.note})
@@ -82,6 +82,7 @@ func (d *Device) Measure(ctx context.Context, group []*Variant, data []spec.Data
 
 type measurement struct {
 	session  *session
+	checkers []*session
 	method   *result.Method
 	timed    bool
 	rng      *rand.Rand
@@ -118,6 +119,9 @@ func (m *measurement) sort(group []*Variant) ([]*Variant, error) {
 // batch measures some variants with the baseline, whose own record comes from the first batch.
 func (m *measurement) batch(ctx context.Context, others []*Variant, first bool) error {
 	members := append([]*Variant{m.baseline}, others...)
+	if err := m.screen(ctx, members); err != nil {
+		return err
+	}
 	var outcomes []sampling.Outcome
 	for again := true; again; {
 		var err error
@@ -158,10 +162,7 @@ func (m *measurement) admit(ctx context.Context, members []*Variant) ([]*Variant
 				continue
 			}
 			reply, err := m.session.check(ctx, v, false)
-			if f := device.AsFault(err); err == nil || f != nil && f.Status == result.Wrong {
-				v.Record.Check = &reply.Check
-			}
-			if err := m.fail(v, err); err != nil {
+			if err := m.note(v, reply, err); err != nil {
 				return nil, err
 			}
 		}
@@ -170,6 +171,14 @@ func (m *measurement) admit(ctx context.Context, members []*Variant) ([]*Variant
 			return members, nil
 		}
 	}
+}
+
+// note puts the outcome of a check into v's record, and finishes v if it failed.
+func (m *measurement) note(v *Variant, reply worker.Reply, err error) error {
+	if f := device.AsFault(err); err == nil || f != nil && f.Status == result.Wrong {
+		v.Record.Check = &reply.Check
+	}
+	return m.fail(v, err)
 }
 
 // rounds times the members. After a fault the samples so far are dropped, and

@@ -3,7 +3,6 @@ package runners
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/bench"
@@ -19,9 +18,8 @@ import (
 // a fault that may have harmed it, the worker is dropped, and the next use
 // starts another.
 type session struct {
-	keeper      *proc.Keeper
-	dev         *device.Info
-	loadOptions []string
+	keeper *proc.Keeper
+	dev    *device.Info
 
 	worker   *worker.Client
 	data     []spec.Data // what launches should run on
@@ -92,11 +90,9 @@ func (s *session) checkOnce(ctx context.Context, v *Variant, learn bool) (worker
 		s.dataSent = true
 	}
 	timeout := v.kernelCase.Kernel.Timeout
-	binary := v.built.Binary
-	binary.Options = slices.Concat(binary.Options, s.loadOptions)
 	s.lastSlot++
 	loaded, err := s.call(ctx, worker.Building("the loading of the binary", timeout.Build),
-		worker.Load{Slot: s.lastSlot, Binary: binary, Steps: v.kernelCase.Steps})
+		worker.Load{Slot: s.lastSlot, Binary: v.loadable(), Steps: v.kernelCase.Steps})
 	if err != nil {
 		if f := device.AsFault(err); f != nil {
 			if build.Explain(f, loaded.Log); f.Status == result.LoadFailed {
@@ -108,7 +104,9 @@ func (s *session) checkOnce(ctx context.Context, v *Variant, learn bool) (worker
 		}
 		return loaded, err
 	}
-	v.noteResources(loaded.Log)
+	if r := v.Record.Build.Resources; loaded.Log != "" && (r == nil || r.Registers == nil) {
+		v.noteResources(loaded.Log)
+	}
 	s.slots[v] = s.lastSlot
 	reply, err := s.call(ctx, worker.Transferring, worker.Check{Slot: s.lastSlot, Limit: timeout.Launch, Learn: learn})
 	if f := device.AsFault(err); f != nil && s.dev.Kind == spec.Emulator {

@@ -23,6 +23,7 @@ type Variant struct {
 	Files map[string][]byte
 
 	compiler    *Compiler
+	signatures  *Signatures // nil if its case needs no check
 	kernelCase  *spec.Case
 	request     build.Request
 	built       build.Output
@@ -33,6 +34,9 @@ type Variant struct {
 // Build makes the variant's binary, or takes it from the cache. Different
 // variants may build at the same time.
 func (v *Variant) Build(ctx context.Context) error {
+	if err := v.vet(ctx); err != nil {
+		return v.blame(err)
+	}
 	builder := v.compiler.builder
 	if kind := v.compiler.table.Kind; v.kernelCase.Kernel.IsIR() && kind != spec.LLVM && kind != spec.Binary {
 		builder = build.Absent("the source is LLVM IR, and this compiler takes only OpenCL C")
@@ -65,8 +69,19 @@ func (v *Variant) adopt(ctx context.Context, out build.Output) (err error) {
 			return err
 		}
 	}
-	v.noteResources("")
+	log := ""
+	if d := v.compiler.device; d.label == "" && d.target.Driver().CompilesAtLoad {
+		log = d.online.Preload(ctx, v.loadable(), v.request.Timeout)
+	}
+	v.noteResources(log)
 	return nil
+}
+
+// loadable returns the binary with all the options of its load.
+func (v *Variant) loadable() device.Binary {
+	b := v.built.Binary
+	b.Options = slices.Concat(b.Options, v.compiler.device.target.Driver().LoadOptions)
+	return b
 }
 
 func (v *Variant) ok() bool { return v.Record.Status == result.OK }

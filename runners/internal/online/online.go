@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
@@ -18,7 +20,7 @@ import (
 )
 
 // maxWorkers bounds the pool: on a GPU, each worker's context takes device memory.
-const maxWorkers = 4
+const maxWorkers = 8
 
 // A Compiler is the online compiler of one device.
 type Compiler struct {
@@ -27,6 +29,7 @@ type Compiler struct {
 	fileName    string
 	fingerprint string
 	pool        *worker.Pool
+	preloaded   sync.Map // of func() string, by binary
 }
 
 // New returns dev's compiler, whose binaries are kept under fileName. It starts no worker yet.
@@ -60,6 +63,7 @@ func (c *Compiler) Close() { c.pool.Close() }
 // Build implements build.Builder.
 func (c *Compiler) Build(ctx context.Context, r build.Request) (build.Output, error) {
 	text, options := r.Source.ForDriver(r.Options())
+	text += "// " + r.Source.Digest + "\n" // NVIDIA's cache knows a build by its text, whatever its headers hold
 	out := build.Output{FileName: c.fileName, Commands: [][]string{append([]string{"clBuildProgram"}, options...)}}
 	// Some drivers finish compiling when they load the binary, under the options given then.
 	out.Binary.Options = slices.DeleteFunc(slices.Clone(options), func(o string) bool {
@@ -75,4 +79,15 @@ func (c *Compiler) Build(ctx context.Context, r build.Request) (build.Output, er
 		build.Explain(f, out.Log)
 	}
 	return out, err
+}
+
+// Preload has a driver that finishes compiling at load do so now, beside other
+// builds, and returns its log. The load that counts then finds the code in the
+// driver's cache, and reports any failure.
+func (c *Compiler) Preload(ctx context.Context, b device.Binary, limit time.Duration) string {
+	load, _ := c.preloaded.LoadOrStore(digest.Of(digest.Bytes(b.Bytes), b.Options), sync.OnceValue(func() string {
+		reply, _ := c.pool.Call(ctx, worker.Building("the loading of the binary", limit), worker.Preload{Binary: b})
+		return reply.Log
+	}))
+	return load.(func() string)()
 }

@@ -70,7 +70,8 @@ func registered() []device.Driver {
 // earlier run built. scratch is a folder that dies with this run.
 func Environment(scratch string) []string {
 	return []string{
-		"CUDA_CACHE_DISABLE=1",
+		"CUDA_CACHE_DISABLE=0",
+		"CUDA_CACHE_PATH=" + filepath.Join(scratch, "cuda"),
 		"AMD_COMGR_CACHE=0",
 		"MESA_SHADER_CACHE_DISABLE=true",
 		"NEO_CACHE_PERSISTENT=0",

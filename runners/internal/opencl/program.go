@@ -3,6 +3,7 @@ package opencl
 import (
 	"errors"
 	"runtime"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -101,7 +102,11 @@ func (p *program) kernel(name string) (uintptr, error) {
 	k, err := p.d.create(createKernel, p.handle, uintptr(unsafe.Pointer(cString(name))))
 	switch {
 	case errors.Is(err, invalidKernelName):
-		return 0, device.NoSuchKernel(name, strings.Split(p.d.text(getProgramInfo, p.handle, programKernelNames), ";"))
+		has := strings.Split(p.d.text(getProgramInfo, p.handle, programKernelNames), ";")
+		if slices.Contains(has, name) { // as Oclgrind answers
+			return 0, device.Faultf(result.Unsupported, "the driver lists the kernel %q, and cannot execute something in it", name)
+		}
+		return 0, device.NoSuchKernel(name, has)
 	case err != nil:
 		return 0, device.Faultf(result.LoadFailed, "clCreateKernel(%q): %v", name, err)
 	}

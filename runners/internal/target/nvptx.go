@@ -39,7 +39,7 @@ func (nvptx) Install() string {
 
 // The driver's assembler reports registers and spills only when asked.
 func (nvptx) Driver() Driver {
-	return Driver{FileName: "kernel.ptx", LoadOptions: []string{"-cl-nv-verbose"}}
+	return Driver{FileName: "kernel.ptx", LoadOptions: []string{"-cl-nv-verbose"}, CompilesAtLoad: true}
 }
 
 func (t nvptx) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, error) {

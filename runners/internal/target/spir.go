@@ -52,7 +52,8 @@ func (t spir) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, er
 	bitcode := llvm.Recipe{Clang: clang, Target: []string{"-target", "spir64"}, Emit: []string{"-c", "-emit-llvm"},
 		Listings: map[string][]string{"kernel.ll": irListing}}
 	if t.dev.Family() == device.Oclgrind {
-		bitcode.Target = append(bitcode.Target, "-gline-tables-only") // for the lines in its findings
+		// Its findings need lines, and it lacks the reductions that the SLP vectoriser makes.
+		bitcode.Target = append(bitcode.Target, "-gline-tables-only", "-mllvm", "-slp-threshold=100000")
 	}
 	switch theirs := t.dev.LLVM(); {
 	case t.takesSPIRV() || theirs == 0 || clang.Major <= theirs:

@@ -48,6 +48,8 @@ var irListing = []string{"-S", "-emit-llvm"}
 type Driver struct {
 	FileName    string   // for its own compiler's binaries
 	LoadOptions []string // added to every load
+	// CompilesAtLoad says that a load is slow the first time, and quick in any worker afterwards.
+	CompilesAtLoad bool
 }
 
 // For returns the target of a device.

@@ -33,7 +33,7 @@ type Reply struct {
 }
 
 func init() {
-	for _, r := range []Request{List{}, Open{}, Compile{}, SetData{}, Load{}, Free{}, Check{}, Time{}} {
+	for _, r := range []Request{List{}, Open{}, Compile{}, SetData{}, Load{}, Preload{}, Free{}, Check{}, Time{}} {
 		gob.Register(r)
 	}
 }
@@ -107,6 +107,17 @@ func (q Load) serve(s *server, r *Reply) error {
 	program, log, err := s.dev.Load(q.Binary)
 	if r.Log = log; err == nil {
 		s.slots[q.Slot] = slot{program, q.Steps}
+	}
+	return err
+}
+
+// Preload loads a program and frees it again, and returns the driver's Log.
+type Preload struct{ Binary device.Binary }
+
+func (q Preload) serve(s *server, r *Reply) error {
+	program, log, err := s.dev.Load(q.Binary)
+	if r.Log = log; err == nil {
+		program.Free()
 	}
 	return err
 }
