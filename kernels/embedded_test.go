@@ -66,7 +66,7 @@ func TestEmbeddedChecksRefuseAnIdleKernel(t *testing.T) {
 			}
 			untouched := make([]byte, d.Size())
 			copy(untouched, d.Initial)
-			if d.Access != spec.In && Compare(&d, untouched).Count == 0 {
+			if d.Access.IsOutput() && Compare(&d, untouched).Count == 0 {
 				t.Errorf("%s passes without being written", d.Name)
 			}
 		}
