@@ -24,7 +24,7 @@ type Suite = spec.Sealed
 // in the file starts with path and the line.
 func Load(path string) (*Suite, error) {
 	if strings.EqualFold(filepath.Ext(path), ".cl") {
-		return nil, fmt.Errorf("%s is a kernel, not a suite; name a TOML file that describes how to launch it", path)
+		return nil, fmt.Errorf("%s is a kernel, not a suite; `clgap init %[1]s` writes a suite for it", path)
 	}
 	text, err := limit.ReadFile(path, limit.SuiteFile)
 	if errors.Is(err, limit.ErrTooLarge) {

@@ -22,10 +22,11 @@ const buildsPerJob = 8
 // so that nothing builds while something is timed.
 type runner struct {
 	Options
-	dev       *runners.Device
-	out       *folder.Folder
-	compilers map[compilerKey]*runners.Compiler
-	current   *workload
+	dev        *runners.Device
+	out        *folder.Folder
+	compilers  map[compilerKey]*runners.Compiler
+	signatures *runners.Signatures
+	current    *workload
 
 	mu          sync.Mutex // over calls of Progress
 	done, total int

@@ -91,7 +91,14 @@ func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, 
 	defer func() { err = errors.Join(err, devices.Close()) }()
 	run := &result.Run{Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *o.Method}
 	devices.Describe(run)
-	groups, err := plan.Make(kernels, model.Compilers, devices.Sizes(), targetsOf(devices))
+	o.Progress(Progress{Doing: "reading the kernels' signatures"})
+	signatures, err := devices.Signatures(ctx, model.Dir)
+	if err != nil {
+		return nil, err
+	}
+	groups, err := checkedPlan(ctx, signatures, kernels, o.Jobs, run, func(kernels []*spec.Kernel) ([]plan.Group, error) {
+		return plan.Make(kernels, model.Compilers, devices.Sizes(), targetsOf(devices))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +111,8 @@ func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, 
 	}
 	defer out.Close()
 
-	r := &runner{Options: o, dev: devices[0], out: out, compilers: map[compilerKey]*runners.Compiler{}}
+	devices[0].UseCores(o.Jobs)
+	r := &runner{Options: o, dev: devices[0], out: out, signatures: signatures, compilers: map[compilerKey]*runners.Compiler{}}
 	for _, dev := range devices {
 		for _, table := range model.Compilers {
 			o.Progress(Progress{Doing: strings.TrimSpace("setting up compiler " + table.Name + " " + dev.Target())})

@@ -36,6 +36,7 @@ func (r *runner) tasks(run *result.Run, groups []plan.Group) ([]*task, error) {
 			if err != nil {
 				return nil, err
 			}
+			r.signatures.Watch(v)
 			t.variants = append(t.variants, v)
 			// An outcome also depends on the baseline, and on the variant that gives the right answer.
 			planned.Key = digest.Of(v.Record.Key, planned.Record, name, run.Version, run.Method,

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clgap/clgap/runners"
+)
+
+func initCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "init KERNEL.cl...",
+		Short: "Write a first suite file for a source's kernels",
+		Long: "Read the kernels through clang and write a suite file that runs as it stands for ordinary kernels.\n" +
+			"Each guess in it is marked. No file is ever overwritten.",
+		Example: "  clgap init saxpy.cl\n  clgap init gemm.cl -I include -D TILE=16 --kernel 'gemm*' --out -",
+		Args:    arguments(1, 1000),
+	}
+	var s runners.Starter
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&s.Includes, "include", "I", nil, "a folder of headers")
+	flags.StringArrayVarP(&s.Defines, "define", "D", nil, "a macro, as NAME or NAME=VALUE")
+	flags.StringSliceVar(&s.Kernels, "kernel", nil, "only the kernels that match this pattern")
+	out := flags.String("out", "", "the suite file, or - for standard output (default: KERNEL.toml beside the first source)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		path := cmp.Or(*out, strings.TrimSuffix(args[0], filepath.Ext(args[0]))+".toml")
+		s.Sources, s.Dir = args, filepath.Dir(path)
+		text, notes, err := s.Write(cmd.Context())
+		if err != nil {
+			return err
+		}
+		for _, note := range notes {
+			cmd.PrintErrln("clgap:", note)
+		}
+		if path == "-" {
+			_, err = fmt.Fprint(cmd.OutOrStdout(), text)
+			cmd.PrintErrln("Save this in the working folder, read the lines marked \"guess\", then: clgap run FILE")
+			return err
+		}
+		if err := createFile(path, text); err != nil {
+			return err
+		}
+		cmd.PrintErrf("Wrote %s. Read the lines marked \"guess\", then:\n  clgap run %s\n", path, shellWord(path))
+		return nil
+	}
+	return cmd
+}
+
+// createFile writes a new file whole, or not at all.
+func createFile(path, text string) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists already; remove it, or name another file with --out", path)
+	} else if err != nil {
+		return fmt.Errorf("cannot write the suite: %w; name another file with --out", err)
+	}
+	_, err = f.WriteString(text)
+	if err = errors.Join(err, f.Close()); err != nil {
+		return errors.Join(fmt.Errorf("cannot write the suite: %w", err), os.Remove(path))
+	}
+	return nil
+}
+
+var shellSafe = regexp.MustCompile(`^[\pL\d_./-]+$`)
+
+func shellWord(s string) string {
+	if shellSafe.MatchString(s) {
+		return s
+	}
+	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+}

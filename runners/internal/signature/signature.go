@@ -1,0 +1,79 @@
+// Package signature learns from clang's syntax tree what a source's kernels
+// take, and holds a suite's launches to it. Only the front end runs, and errors
+// inside function bodies are passed over, so a body may hold what only a
+// vendor's compiler accepts.
+package signature
+
+import "github.com/clgap/clgap/internal/spec"
+
+// A Program is what one source declares.
+type Program struct {
+	Kernels []Kernel
+	// Structs holds each struct under its tag and under the name of each typedef of it.
+	Structs map[string]Element
+	// Errors are clang's error messages, each with its place.
+	Errors []string
+	// Broken says that an error lies outside the functions' bodies, so that nothing here can be trusted.
+	Broken bool
+}
+
+// A Kernel is one __kernel function.
+type Kernel struct {
+	Name   string
+	Params []Param
+	// GroupSize is its reqd_work_group_size in three dimensions, or nil.
+	GroupSize []int
+}
+
+// A Space says where an argument lies.
+type Space string
+
+// The address spaces of arguments.
+const (
+	ByValue  Space = ""
+	Global   Space = "__global"
+	Constant Space = "__constant"
+	Local    Space = "__local"
+)
+
+// A Param is one argument of a kernel.
+type Param struct {
+	Name  string
+	Space Space
+	Const bool
+	// Element is the value, or what the pointer points to; for a pointer to arrays, their element.
+	Element
+	// Object is "an image", "a sampler", "a pipe" or "a device queue" for what no suite can pass.
+	Object string
+}
+
+// An Element is a type with its typedefs resolved.
+type Element struct {
+	// Type has no components if any data will do, as for void, or if Obstacle is set.
+	Type   spec.Type
+	Struct bool
+	Enum   bool // whose signedness is the compiler's choice
+	// Obstacle says why a struct cannot be given as components.
+	Obstacle string
+}
+
+// Kernel returns the kernel of that name, or nil.
+func (p *Program) Kernel(name string) *Kernel {
+	for i := range p.Kernels {
+		if p.Kernels[i].Name == name {
+			return &p.Kernels[i]
+		}
+	}
+	return nil
+}
+
+// Kind returns the way in which a suite passes p.
+func (p *Param) Kind() spec.ArgKind {
+	switch p.Space {
+	case ByValue:
+		return spec.ScalarArg
+	case Local:
+		return spec.LocalArg
+	}
+	return spec.BufferArg
+}

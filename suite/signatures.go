@@ -1,0 +1,121 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/suite/internal/plan"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// checkedPlan plans the kernels with their structs laid out, and holds the first
+// case of each to its signature. The other cases are checked as they are built.
+func checkedPlan(ctx context.Context, signatures *runners.Signatures, kernels []*spec.Kernel, jobs int, run *result.Run,
+	makePlan func([]*spec.Kernel) ([]plan.Group, error),
+) ([]plan.Group, error) {
+	kernels = slices.Clone(kernels)
+	for i, k := range kernels {
+		if len(k.Structs) == 0 {
+			continue
+		}
+		groups, err := makePlan(kernels[i : i+1])
+		if err != nil {
+			return nil, err
+		}
+		if kernels[i], err = resolve(ctx, signatures, casesOf(groups), jobs); err != nil {
+			return nil, err
+		}
+	}
+	groups, err := makePlan(kernels)
+	if err != nil {
+		return nil, err
+	}
+	firsts := slices.CompactFunc(casesOf(groups), func(a, b *spec.Case) bool { return a.Kernel.Name == b.Kernel.Name })
+	if err := inParallel(ctx, len(firsts), jobs, func(ctx context.Context, i int) error { return signatures.Prepare(ctx, firsts[i]) }); err != nil {
+		return nil, err
+	}
+	for _, c := range firsts {
+		warnings, err := signatures.Check(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		run.Warnings = append(run.Warnings, warnings...)
+	}
+	return groups, nil
+}
+
+func casesOf(groups []plan.Group) []*spec.Case {
+	var cases []*spec.Case
+	for _, g := range groups {
+		cases = append(cases, g.Case)
+	}
+	return slices.Compact(cases)
+}
+
+func inParallel(ctx context.Context, n, jobs int, work func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(jobs)
+	for i := range n {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return work(ctx, i)
+		})
+	}
+	return group.Wait()
+}
+
+// resolve returns the kernel of cases with its structs laid out. A param can
+// change a layout, so each case has its own; one whose source does not parse
+// borrows another's, and is left to the builds.
+func resolve(ctx context.Context, signatures *runners.Signatures, cases []*spec.Case, jobs int) (*spec.Kernel, error) {
+	k := cases[0].Kernel
+	layouts, failures := make([]map[string]spec.Type, len(cases)), make([]error, len(cases))
+	err := inParallel(ctx, len(cases), jobs, func(ctx context.Context, i int) error {
+		layouts[i], failures[i] = signatures.Layouts(ctx, cases[i])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var first *spec.Kernel
+	byLayout, byDefines := map[string]*spec.Kernel{}, map[string]*spec.Kernel{}
+	for i, c := range cases {
+		if errors.Is(failures[i], runners.ErrUnparsed) {
+			continue
+		} else if failures[i] != nil {
+			return nil, failures[i]
+		}
+		key := digest.Of(layouts[i])
+		if byLayout[key] == nil {
+			if byLayout[key], err = k.Resolve(layouts[i]); err != nil {
+				return nil, err
+			}
+		}
+		if byDefines[digest.Of(c.Defines)] = byLayout[key]; first == nil {
+			first = byLayout[key]
+		}
+	}
+	if first == nil {
+		return nil, failures[0]
+	}
+	resolved := *first
+	resolved.Bind = func(device spec.DeviceKind, values []any) (*spec.Case, error) {
+		c, err := k.Bind(device, values)
+		if c == nil {
+			return nil, err
+		}
+		if own := byDefines[digest.Of(c.Defines)]; own != nil {
+			return own.Bind(device, values)
+		}
+		return first.Bind(device, values)
+	}
+	return &resolved, nil
+}
