@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"clgap": main}) }
 
-// TestScripts runs testdata/script, one topic a file. Scripts share a build
+// TestScripts runs testdata/script, one topic a file, and the manual's examples. Scripts share a build
 // cache and see no driver but the system's PoCL. Beside the commands below, they have:
 //
 //	$TESTDATA  this package's testdata folder
@@ -37,8 +37,9 @@ func TestScripts(t *testing.T) {
 		"CI=" + os.Getenv("CI"),
 	}
 	clang := sync.OnceValues(func() (string, error) { return defaultClang(shared) })
+	scripts, _ := filepath.Glob("testdata/script/*.txtar") // the pattern is sound
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join("testdata", "script"),
+		Files:               append(scripts, exampleScripts(t)...),
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {

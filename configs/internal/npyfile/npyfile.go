@@ -98,7 +98,7 @@ func split(file []byte) (header npy.Header, body []byte, err error) {
 	default:
 		return header, nil, fmt.Errorf("has .npy format version %d, and clgap reads 1 to 3; write it with numpy.save", version)
 	}
-	if end > min(len(file), 1<<20) {
+	if end > min(len(file), 1<<16) {
 		return header, nil, errFormat
 	}
 	head := bytes.Clone(file[:end])
