@@ -43,7 +43,7 @@ func New(keeper *proc.Keeper, dev *device.Info, fileName string) *Compiler {
 		fingerprint: digest.Of(dev.Name, dev.Version, dev.DriverVersion, dev.PlatformVersion, dev.Extensions,
 			host.Stamps(dev.Libraries...), opencl.Settings(), twin),
 		pool: worker.NewPool(maxWorkers, func(ctx context.Context) (*worker.Client, error) {
-			return worker.StartOn(ctx, keeper, dev)
+			return worker.StartOn(ctx, keeper, dev, opencl.OwnCache(keeper.Scratch()))
 		}),
 	}
 }

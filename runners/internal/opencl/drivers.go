@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"cmp"
+	"crypto/rand"
 	"os"
 	"path/filepath"
 	"slices"
@@ -78,6 +79,12 @@ func Environment(scratch string) []string {
 		"POCL_CACHE_DIR=" + filepath.Join(scratch, "pocl"),
 		"POCL_KERNEL_CACHE=1",
 	}
+}
+
+// OwnCache returns the variable that gives a worker a PoCL cache to itself.
+// Two processes that build the same source in one cache damage each other's binary.
+func OwnCache(scratch string) string {
+	return "POCL_CACHE_DIR=" + filepath.Join(scratch, "pocl-"+rand.Text())
 }
 
 // Settings returns the user's variables that change what a driver builds or how it runs.

@@ -102,7 +102,7 @@ func (p *program) kernel(name string) (uintptr, error) {
 	k, err := p.d.create(createKernel, p.handle, uintptr(unsafe.Pointer(cString(name))))
 	switch {
 	case errors.Is(err, invalidKernelName):
-		has := strings.Split(p.d.text(getProgramInfo, p.handle, programKernelNames), ";")
+		has := strings.FieldsFunc(p.d.text(getProgramInfo, p.handle, programKernelNames), func(r rune) bool { return r == ';' })
 		if slices.Contains(has, name) { // as Oclgrind answers
 			return 0, device.Faultf(result.Unsupported, "the driver lists the kernel %q, and cannot execute something in it", name)
 		}

@@ -26,8 +26,8 @@ type Client struct {
 	output   proc.Log
 }
 
-// Start starts a worker with no device.
-func Start(keeper *proc.Keeper) (*Client, error) {
+// Start starts a worker with no device. env adds to its environment.
+func Start(keeper *proc.Keeper, env ...string) (*Client, error) {
 	theirRequests, requests, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -47,6 +47,7 @@ func Start(keeper *proc.Keeper) (*Client, error) {
 	cmd.Env = append(cmd.Env, opencl.Environment(keeper.Scratch())...)
 	// Go's preemption signals would interrupt the driver's system calls.
 	cmd.Env = append(cmd.Env, "TMPDIR="+keeper.Scratch(), "GODEBUG=asyncpreemptoff=1")
+	cmd.Env = append(cmd.Env, env...)
 	if c.process, err = keeper.Start(cmd); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start a worker: %w", err), requests.Close(), frames.Close())
 	}
@@ -55,10 +56,10 @@ func Start(keeper *proc.Keeper) (*Client, error) {
 
 // StartOn starts a worker and opens a device in it. Its errors are never
 // faults, since no variant is to blame.
-func StartOn(ctx context.Context, keeper *proc.Keeper, dev *device.Info) (*Client, error) {
+func StartOn(ctx context.Context, keeper *proc.Keeper, dev *device.Info, env ...string) (*Client, error) {
 	var last error
 	for range 2 { // a card may need a moment after a killed worker
-		c, err := Start(keeper)
+		c, err := Start(keeper, env...)
 		if err != nil {
 			return nil, err
 		}
