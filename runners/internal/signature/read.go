@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
@@ -21,7 +22,7 @@ import (
 )
 
 // format changes whenever the same source gives another Program.
-const format = "signature 1"
+const format = "signature 3"
 
 // A Reader parses sources with one clang. It is safe for concurrent use.
 type Reader struct {
@@ -51,7 +52,7 @@ func (r *Reader) Read(ctx context.Context, q build.Request) (*Program, error) {
 	return p, nil
 }
 
-// Parse runs the front end: once, and again for the layouts if the source has structs.
+// Parse runs the front end: once, and again for what its tree leaves out.
 func (r *Reader) Parse(ctx context.Context, q build.Request) (u *Unit, err error) {
 	err = q.InFolder(r.Keeper, func(dir string) error {
 		out, log, err := r.run(ctx, q, dir, "")
@@ -72,10 +73,37 @@ func (r *Reader) Parse(ctx context.Context, q build.Request) (u *Unit, err error
 		if !u.Broken {
 			err = r.layOut(ctx, q, dir, u)
 		}
-		u.listKernels(root)
-		return err
+		if u.listKernels(root); err != nil || u.Broken {
+			return err
+		}
+		return r.printGroupSizes(ctx, q, dir, u)
 	})
 	return u, err
+}
+
+var printedGroupSize = regexp.MustCompile(`(?m)ReqdWorkGroupSizeAttr .* (\d+) (\d+) (\d+)$`)
+
+// printGroupSizes serves the clangs whose JSON has reqd_work_group_size without its numbers.
+func (r *Reader) printGroupSizes(ctx context.Context, q build.Request, dir string, u *Unit) error {
+	for i := range u.Kernels {
+		k := &u.Kernels[i]
+		if k.GroupSize != nil || len(u.Functions[k.Name].Children("ReqdWorkGroupSizeAttr")) == 0 {
+			continue
+		}
+		out, _, err := r.run(ctx, q, dir, "", "-Xclang", "-ast-dump=default", "-Xclang", "-ast-dump-filter="+k.Name)
+		if err != nil {
+			return err
+		}
+		for declaration := range strings.SplitSeq("\n"+string(out), "\nDumping ") {
+			if m := printedGroupSize.FindStringSubmatch(declaration); m != nil && strings.HasPrefix(declaration, k.Name+":") {
+				k.GroupSize = make([]int, 3)
+				for dim := range k.GroupSize {
+					k.GroupSize[dim], _ = strconv.Atoi(m[dim+1]) // it matched \d+
+				}
+			}
+		}
+	}
+	return nil
 }
 
 var (

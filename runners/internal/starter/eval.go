@@ -2,6 +2,7 @@ package starter
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -70,6 +71,11 @@ func (t *trace) address(n *signature.Node) value {
 	case n.Kind == "ArraySubscriptExpr":
 		base := t.eval(n.Inner[0])
 		index := t.eval(n.Inner[1])
+		if dims := t.unit.Shape(n.Inner[0].Bare()).Dims; len(dims) > 0 && dims[0] > 1 && index.high.degree() > 0 {
+			for _, u := range index.from {
+				u.room = min(cmp.Or(u.room, math.Inf(1)), float64(dims[0]-1))
+			}
+		}
 		if n.Inner[0].Bare().Kind == "MemberExpr" {
 			return base
 		}
@@ -133,7 +139,7 @@ func (t *trace) load(n *signature.Node) value {
 	case u != nil && u.Struct:
 		return upTo(poly{101}) // the default fill
 	case u != nil && u.Space != signature.Local && shape.Scalar != "" && !shape.Scalar.IsFloat():
-		v := upTo(indexEnd(shape.Scalar))
+		v := upTo(u.indexEnd(shape.Scalar))
 		v.from = []*use{u}
 		return v
 	}
@@ -141,8 +147,10 @@ func (t *trace) load(n *signature.Node) value {
 }
 
 // indexEnd returns the end of the range that a buffer of indices is filled from.
-func indexEnd(s spec.Scalar) poly {
+func (u *use) indexEnd(s spec.Scalar) poly {
 	switch {
+	case u.room > 0 && (u.room < 127 || s.Size() > 2):
+		return poly{u.room + 1}
 	case s == spec.Char:
 		return poly{128}
 	case s.Size() <= 2:

@@ -35,7 +35,7 @@ var namedValues = []struct {
 	value poly
 }{
 	{regexp.MustCompile(`^k$`), sizeN},
-	{regexp.MustCompile(`offset|^off$|start|^first|^base|begin`), poly{}},
+	{regexp.MustCompile(`offset|^off$|^(start|first|base|begin)(_?(index|idx|row|col|id))?$`), poly{}},
 	{regexp.MustCompile(`iter|steps|rounds|repeat|^reps|passes`), poly{16}},
 	{regexp.MustCompile(`radius|halo|^pad`), poly{2}},
 	{regexp.MustCompile(`(filter|mask|kernel|window)_?(size|width|len)|taps|^ksize`), poly{3}},
@@ -57,11 +57,12 @@ func guessLaunch(unit *signature.Unit, k *signature.Kernel) *guess {
 			}
 		}
 	}
+	rooms := make([]float64, len(k.Params))
 	global, local := [3]poly{sizeN, sizeN, sizeN}, [3]poly{{4}, {4}, {4}}
 	follow := func() {
 		g.trace = &trace{unit: unit, global: global, local: local}
 		for i, p := range k.Params {
-			g.uses = append(g.uses, &use{Param: p, value: values[i]})
+			g.uses = append(g.uses, &use{Param: p, value: values[i], room: rooms[i]})
 		}
 		g.run(unit.Functions[k.Name])
 		for i, size := range k.GroupSize {
@@ -73,7 +74,9 @@ func guessLaunch(unit *signature.Unit, k *signature.Kernel) *guess {
 
 	follow() // for the dimensions, and the part that each scalar plays
 	for i, u := range g.uses {
-		if u.limits && (!named[i] || values[i] == fewFeatures) {
+		if rooms[i] = u.room; u.room > 0 && !u.limits && isInteger(u.Param) {
+			values[i] = tighter(values[i], poly{u.room})
+		} else if u.limits && (!named[i] || values[i] == fewFeatures) {
 			values[i] = sizeN
 		} else if u.counts && !named[i] {
 			values[i] = poly{16}
@@ -82,6 +85,9 @@ func guessLaunch(unit *signature.Unit, k *signature.Kernel) *guess {
 	local = g.chooseLocal()
 	for dim := g.dims; dim < 3; dim++ {
 		global[dim] = one
+	}
+	if g.isBanded() {
+		global[1] = sizeN.scaled(local[1][0] / local[0][0])
 	}
 	follow() // for a range such as width * height in one dimension
 	if guard := g.guards[0]; g.dims == 1 && guard.isKnown() && guard.degree() > 1 {
@@ -103,6 +109,8 @@ func (g *guess) chooseLocal() [3]poly {
 	switch {
 	case g.kernel.GroupSize != nil:
 		sizes, g.localReason = g.kernel.GroupSize, required
+	case g.isBanded():
+		sizes, g.localReason = []int{slices.Min(g.tile), g.band, 1}, "guess: a __local array is moved in bands of rows"
 	case g.tile != nil && g.dims > 0:
 		g.localReason = "guess: from the size of a __local array"
 		side := floorPower(slices.Min(g.tile))
@@ -116,6 +124,11 @@ func (g *guess) chooseLocal() [3]poly {
 		g.localReason = "guess: the kernel works in groups, and any power of two may do"
 	}
 	return [3]poly{{float64(sizes[0])}, {float64(sizes[1])}, {float64(sizes[2])}}
+}
+
+// isBanded reports whether each work-item handles several rows of a tile.
+func (g *guess) isBanded() bool {
+	return g.kernel.GroupSize == nil && g.dims == 2 && len(g.tile) == 2 && g.band > 1 && slices.Min(g.tile)%g.band == 0
 }
 
 const required = "the kernel's reqd_work_group_size"

@@ -199,12 +199,12 @@ func (g *guess) memory(u *use, reasons *[]string) string {
 		say("it may be written only in part")
 		text += ", fill = 0"
 	case !u.indexes || u.Struct || c[0].Scalar.IsFloat():
-	case u.scatters && indexEnd(c[0].Scalar) == sizeN && g.count(u) == sizeN && len(c) == 1:
+	case u.scatters && u.indexEnd(c[0].Scalar) == sizeN && g.count(u) == sizeN && len(c) == 1:
 		say("it holds indices to store at, which must differ")
 		text += `, fill = "iota"`
 	default:
 		say("it holds indices")
-		text += ", min = 0, max = " + indexEnd(c[0].Scalar).minus(one).toml()
+		text += ", min = 0, max = " + u.indexEnd(c[0].Scalar).minus(one).toml()
 	}
 	return text
 }

@@ -17,10 +17,11 @@ type use struct {
 	unbounded     bool // some index is not known
 	covered       poly // the bytes from the start that are surely all written
 
-	indexes  bool // its content goes into an index or the bound of a loop
-	scatters bool // and into the index of a plain store
-	limits   bool // it is compared with a global id
-	counts   bool // it bounds a loop
+	indexes  bool    // its content goes into an index or the bound of a loop
+	scatters bool    // and into the index of a plain store
+	limits   bool    // it is compared with a global id
+	counts   bool    // it bounds a loop
+	room     float64 // unless 0, the last index of an array in the kernel that it must not pass
 }
 
 // A trace follows a kernel's body once for all work-items, with bounds in
@@ -33,6 +34,7 @@ type trace struct {
 	dims       int
 	grouped    bool    // the kernel knows of work-groups
 	tile       []int   // the shape of its first __local array
+	band       int     // the step of a loop over that array's side
 	guards     [3]poly // what each global id is compared with
 	work       poly    // the iterations of its deepest loop
 	variables  map[string]variable
@@ -177,8 +179,12 @@ func (t *trace) loop(condition *signature.Node, body ...*signature.Node) {
 		for _, u := range end.from {
 			u.indexes, u.counts = true, true
 		}
+		step := t.step(c.Inner[0], body)
+		if len(t.tile) == 2 && end.high == (poly{float64(slices.Min(t.tile))}) && step.degree() == 0 && start.high == (poly{}) {
+			t.band = max(t.band, int(step[0]))
+		}
 		if end.high.isKnown() {
-			trips = above(end.high.minus(start.low).over(t.step(c.Inner[0], body)), one)
+			trips = above(end.high.minus(start.low).over(step), one)
 		}
 	}
 	t.trips = append(t.trips, trips)
@@ -262,6 +268,10 @@ func (t *trace) order(less, more *signature.Node, strict bool) bool {
 		for _, u := range b.from {
 			u.limits = true
 		}
+	}
+	if v, ok := t.variables[variableID(less)]; ok && len(t.trips) > v.loops { // a counter descends from its bound
+		v.from = heir(v.value, b, v.low, v.high).from
+		t.variables[variableID(less)] = v
 	}
 	if a.high.plus(gap).atMost(b.low) && a.high.isKnown() {
 		return true
