@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -22,6 +23,7 @@ type workload struct {
 	data      []spec.Data    // nil until it is needed, and again after its last task
 	reference string         // for result.Check
 	learnedAt *result.Record // the baseline whose output is the right answer, if any
+	doubts    []string       // warnings about the right answer
 	unknown   string         // why there is no right answer, if there is none
 }
 
@@ -85,6 +87,7 @@ func (w *workload) learn(ctx context.Context, dev *runners.Device) error {
 			return err
 		}
 		if data != nil {
+			w.doubts = uniformAnswers(w.data, data)
 			w.data, w.learnedAt = data, &baseline.Record
 			return nil
 		}
@@ -92,6 +95,17 @@ func (w *workload) learn(ctx context.Context, dev *runners.Device) error {
 	w.unknown = fmt.Sprintf("its output cannot be checked, because the baseline %s gave no right answer to compare with; "+
 		"mend that, or give the answer with expect", w.tasks[0].variants[0].Record.Compiler)
 	return nil
+}
+
+// uniformAnswers warns of each learned answer that is one value many times over, as when random inputs saturate a result.
+func uniformAnswers(before, after []spec.Data) (warnings []string) {
+	const many = 64
+	for i, d := range after {
+		if before[i].Want == nil && d.Want != nil && d.Count >= many && bytes.Equal(d.Want[d.Type.Size:], d.Want[:len(d.Want)-d.Type.Size]) {
+			warnings = append(warnings, "every element of "+d.Name+" has the same value, so the check proves little; give inputs that suit the kernel")
+		}
+	}
+	return warnings
 }
 
 // label says in a record what its output was checked against. One that passed
@@ -102,6 +116,7 @@ func (w *workload) label(rec *result.Record) {
 		rec.Status, rec.Detail, rec.Check = result.Unsupported, w.unknown, nil
 	case rec.Check != nil:
 		rec.Check.Reference = w.reference
+		rec.Warnings = slices.Concat(rec.Warnings, w.doubts)
 	}
 	if from := w.learnedAt; from != nil && rec.Status == result.Wrong && strings.Contains(rec.Detail, ", want ") &&
 		!maps.Equal(rec.Params, from.Params) {

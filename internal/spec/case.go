@@ -82,6 +82,7 @@ type Tolerance struct {
 
 // A Step is one kernel launch.
 type Step struct {
+	Pos    Pos `json:"-"`
 	Entry  string
 	Global []int // 1 to 3 dimensions
 	Local  []int // nil: the driver chooses

@@ -95,6 +95,9 @@ func (t *template) atCase(err error, device spec.DeviceKind, values []any) error
 	if len(settings) == 0 {
 		return err
 	}
+	if values == nil && device != spec.CPU {
+		return fmt.Errorf("%w (at %s, which must be right too, or be removed)", err, settings[0])
+	}
 	return fmt.Errorf("%w (at %s)", err, strings.Join(settings, ", "))
 }
 

@@ -17,6 +17,7 @@ type step struct {
 
 	group []*step // if it has any, there is no launch
 
+	pos                   spec.Pos
 	entry                 string
 	global, local, offset []*expression
 	args                  []*argument
@@ -46,7 +47,7 @@ func (r *reader) launches(t *template, table document.Value) {
 }
 
 func (s *scope) launch(into *step, table document.Value, entry string) {
-	into.entry = readEntry(table.Get("entry"), entry)
+	into.pos, into.entry = table.Pos(), readEntry(table.Get("entry"), entry)
 	if into.global = s.dimensions(table.Get("global"), nil); len(into.global) == 0 {
 		table.Get("global").Expected(`the number of work-items, such as ["n"]`)
 	}
@@ -154,7 +155,7 @@ func (b *binding) expand(steps []*step, setup bool, c *spec.Case) {
 }
 
 func (b *binding) launch(l *step, setup bool) spec.Step {
-	step := spec.Step{Entry: l.entry, Global: b.extents(l.global), Local: b.extents(l.local), Setup: setup}
+	step := spec.Step{Pos: l.pos, Entry: l.entry, Global: b.extents(l.global), Local: b.extents(l.local), Setup: setup}
 	for _, e := range l.offset {
 		offset, _ := b.size(e, 0, maxSize)
 		step.Offset = append(step.Offset, offset)

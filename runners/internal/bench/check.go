@@ -162,7 +162,8 @@ func (c *checker) compare(i int, got []byte, firstLaunch bool) {
 			return
 		}
 		d.Want = c.learned[i]
-		prefix = "two launches on the same inputs disagree, so the kernel has a race or reads an output before writing it: "
+		prefix = "two launches on the same inputs disagree, so the kernel has a race or reads an output before writing it " +
+			"(if only the order differs, set check = { unordered = true }): "
 	}
 	if d.Want == nil {
 		return

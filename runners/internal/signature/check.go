@@ -46,10 +46,10 @@ func (p *Program) Check(c *spec.Case) Verdict {
 			if len(p.Errors) > 0 { // one of them may have hidden it
 				continue
 			}
-			return mistake(result.LoadFailed, "%s: %s: %s", c.Kernel.Pos, subject, p.lacks(step.Entry))
+			return mistake(result.LoadFailed, "%s: %s: %s", step.Pos, subject, p.lacks(step.Entry))
 		}
 		if len(step.Args) != len(k.Params) {
-			return mistake(result.LaunchFailed, "%s: %s: %s", c.Kernel.Pos, subject, k.miscount(step.Args))
+			return mistake(result.LaunchFailed, "%s: %s: %s", step.Pos, subject, k.miscount(step.Args))
 		}
 		for j, arg := range step.Args {
 			problem, fatal := k.Params[j].compare(arg)
@@ -61,7 +61,7 @@ func (p *Program) Check(c *spec.Case) Verdict {
 			}
 		}
 		if problem := k.fitGroup(step); problem != "" && v.Fault == nil {
-			v.Fault = device.Faultf(result.LaunchFailed, "%s: %s: %s", c.Kernel.Pos, subject, problem)
+			v.Fault = device.Faultf(result.LaunchFailed, "%s: %s: %s", step.Pos, subject, problem)
 			v.Mistake = len(c.Kernel.Params) == 0
 		}
 	}

@@ -23,7 +23,7 @@ func Select(s *spec.Suite, patterns, tags []string) ([]*spec.Kernel, error) {
 	slices.Sort(known)
 	for _, tag := range tags {
 		if !slices.Contains(known, tag) {
-			return nil, fmt.Errorf("--tag %q: no kernel has it; the suite's tags are [%s]", tag, strings.Join(slices.Compact(known), ", "))
+			return nil, fmt.Errorf("--tag %q: no kernel has it; the suite's tags are [%s], and a kernel's table sets them with tags = [...]", tag, strings.Join(slices.Compact(known), ", "))
 		}
 	}
 	kernels = slices.DeleteFunc(slices.Clone(kernels), func(k *spec.Kernel) bool {
