@@ -55,6 +55,9 @@ type Record struct {
 	Detail   string   `json:"detail"` // the cause and remedy of any other status than OK
 	Warnings []string `json:"warnings,omitempty"`
 
+	// Search is set on a variant that a search has tuned. Its flags differ from kernel to kernel.
+	Search *Search `json:"search,omitempty"`
+
 	Build      Build       `json:"build"`
 	Check      *Check      `json:"check,omitempty"`      // nil if no output was compared
 	Timing     *Timing     `json:"timing,omitempty"`     // nil unless OK and timed on real hardware
@@ -75,6 +78,8 @@ type Build struct {
 	Log      string     `json:"log,omitempty"`
 	SHA256   string     `json:"sha256,omitempty"` // of the binary
 	Origin   string     `json:"origin,omitempty"` // the ready-made file that it comes from
+	// Sources is the folder, relative to the run's, in which Commands give the binary again.
+	Sources string `json:"sources,omitempty"`
 	// Files are what the run kept of the build, relative to its folder.
 	Files     []string   `json:"files,omitempty"`
 	Resources *Resources `json:"resources,omitempty"` // nil where the toolchain tells none

@@ -11,7 +11,8 @@ import (
 type Run struct {
 	Version   string     `json:"version"` // of clgap
 	Started   time.Time  `json:"started"`
-	Suite     string     `json:"suite"` // the file's path; empty for the embedded suite
+	Suite     string     `json:"suite"`            // the file's path; empty for the embedded suite
+	Folder    string     `json:"folder,omitempty"` // the working folder, from which Suite starts
 	Device    Device     `json:"device"`
 	Compilers []Compiler `json:"compilers"` // the first is the baseline
 	Method    Method     `json:"method"`

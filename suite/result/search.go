@@ -1,0 +1,62 @@
+package result
+
+// An Objective is what a search makes as good as it can.
+type Objective string
+
+// The objectives. All but Time need no device.
+const (
+	Time      Objective = "time"
+	Registers Objective = "registers"
+	Spills    Objective = "spills"
+	CodeSize  Objective = "size"
+	Occupancy Objective = "occupancy" // the only one that is better when higher
+)
+
+// A Search tells how a tuned variant was found. The figures of its record were
+// measured afterwards, and owe nothing to the luck of a trial.
+type Search struct {
+	Strategy  string    `json:"strategy"`
+	Objective Objective `json:"objective"`
+	// Options are the dimensions that were searched, and Points their combinations before constraints.
+	Options []string `json:"options"`
+	Points  float64  `json:"points"`
+	// Dropped are the options that left the binary unchanged.
+	Dropped []string `json:"dropped,omitempty"`
+	// Trials are the evaluations, in order. No two have the same binary and launch.
+	Trials []Trial `json:"trials"`
+	// Confirmations counts the measurements after the trials: of finalists, and of the winner less a flag.
+	Confirmations int `json:"confirmations"`
+	// Library is the value of the suite key library that the winner needs, or empty for the stock one.
+	Library string `json:"library,omitempty"`
+	// Settings are what the winner has beyond stock, the weightiest first.
+	Settings []Setting `json:"settings"`
+	// Emulated is the status of a device-less winner on the emulator, or empty if it has not run there.
+	Emulated Status `json:"emulated,omitempty"`
+}
+
+// A Trial is one evaluation of a search.
+type Trial struct {
+	// Choices holds the label of each option that is not at its first choice.
+	Choices map[string]string `json:"choices"`
+	Params  map[string]any    `json:"params,omitempty"`
+	Status  Status            `json:"status"`
+	Detail  string            `json:"detail,omitempty"`
+	// Value is the objective's figure, nil for a trial that failed or was ruled
+	// out. A time is a rough one, in nanoseconds.
+	Value *float64 `json:"value,omitempty"`
+}
+
+// A Setting is one choice of a winner, with what it is worth.
+type Setting struct {
+	Option  string   `json:"option"`
+	Choice  string   `json:"choice"`
+	Flags   []string `json:"flags,omitempty"`
+	Library string   `json:"library,omitempty"`
+	// Without is how many times worse the winner is when it lacks this setting
+	// alone, with a 95% interval for a time. It is 0 if that variant fails.
+	Without     float64 `json:"without"`
+	WithoutLow  float64 `json:"without_low,omitempty"`
+	WithoutHigh float64 `json:"without_high,omitempty"`
+	// Share is its part of the sum of the logarithms of all settings' Without.
+	Share float64 `json:"share"`
+}
