@@ -1,0 +1,121 @@
+package strategy
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A Point has one choice index for each dimension.
+type Point []int
+
+// A Dim is one dimension of a space.
+type Dim struct {
+	Size int // the number of choices, 1 or more
+	// Values is nil for unordered choices, else one number for each. The first
+	// means nothing for a Flag.
+	Values []float64
+	Likely int // the choice that most often helps, or 0
+	// Flag marks a compiler option whose choice 0 is the stock setting. Most
+	// other settings are neutral or harmful, their effects roughly add up in
+	// log time, and a good point sets a few.
+	Flag bool
+}
+
+// A Space is the set of points to choose from.
+type Space struct {
+	Dims   []Dim
+	Valid  func(Point) bool // nil accepts all; it must not keep or change its argument
+	Start  []Point          // proposed first by every strategy, less repeats and invalid ones
+	Points []Point          // if not nil, the only valid points
+}
+
+func (s Space) check() error {
+	for i, d := range s.Dims {
+		switch {
+		case d.Size < 1:
+			return fmt.Errorf("dimension %d has no choices", i)
+		case d.Values != nil && len(d.Values) != d.Size:
+			return fmt.Errorf("dimension %d has %d choices and %d values", i, d.Size, len(d.Values))
+		case d.Likely < 0 || d.Likely >= d.Size:
+			return fmt.Errorf("dimension %d has no choice %d", i, d.Likely)
+		}
+	}
+	for _, p := range slices.Concat(s.Start, s.Points) {
+		if !s.holds(p) {
+			return fmt.Errorf("point %v lies outside the space", p)
+		}
+	}
+	return nil
+}
+
+func (s Space) holds(p Point) bool {
+	if len(p) != len(s.Dims) {
+		return false
+	}
+	for i, c := range p {
+		if c < 0 || c >= s.Dims[i].Size {
+			return false
+		}
+	}
+	return true
+}
+
+// size counts the points before constraints, up to math.MaxInt64.
+func (s Space) size() int64 {
+	n := int64(1)
+	for _, d := range s.Dims {
+		if n > math.MaxInt64/int64(d.Size) {
+			return math.MaxInt64
+		}
+		n *= int64(d.Size)
+	}
+	return n
+}
+
+func (p Point) key() string {
+	b := make([]byte, 0, 64)
+	for _, c := range p {
+		b = binary.AppendUvarint(b, uint64(c))
+	}
+	return string(b)
+}
+
+// A ledger knows which points of a space may still be proposed.
+type ledger struct {
+	Space
+	listed map[string]bool // the keys of Points
+	taken  map[string]bool
+}
+
+func newLedger(s Space) *ledger {
+	l := &ledger{Space: s, listed: make(map[string]bool, len(s.Points)), taken: map[string]bool{}}
+	for _, p := range s.Points {
+		l.listed[p.key()] = true
+	}
+	return l
+}
+
+func (l *ledger) valid(p Point) bool {
+	return (l.Points == nil || l.listed[p.key()]) && (l.Valid == nil || l.Valid(p))
+}
+
+func (l *ledger) fresh(p Point) bool { return !l.taken[p.key()] && l.valid(p) }
+
+// take strikes p off, and returns a copy for the caller to keep.
+func (l *ledger) take(p Point) Point {
+	l.taken[p.key()] = true
+	return append(Point{}, p...)
+}
+
+// starts takes up to n of the remaining Start points.
+func (l *ledger) starts(n int) []Point {
+	var batch []Point
+	for ; len(l.Start) > 0 && len(batch) < n; l.Start = l.Start[1:] {
+		if l.fresh(l.Start[0]) {
+			batch = append(batch, l.take(l.Start[0]))
+		}
+	}
+	return batch
+}
