@@ -1,0 +1,179 @@
+// Package catalogue holds the options that a search may vary: one shipped file
+// for each target, and users' files in the same format.
+package catalogue
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/limit"
+	"github.com/clgap/clgap/internal/spec"
+)
+
+//go:embed *.toml
+var shipped embed.FS
+
+// A Subject is the compiler that options are wanted for.
+type Subject struct {
+	Vendor bool   // the vendor's compiler or comgr, not clang
+	Target string // such as "sm_90" or "gfx90a:xnack-"; empty if LLVM has none for the device
+	LLVM   int    // the compiler's major version, or 0 if it is not known
+	// Library is the builtin library in use, and LibraryFixed says that the suite chose it.
+	Library      string
+	LibraryFixed bool
+	Flags        []string // that every build has
+	Relaxed      bool     // numerics may be looser than OpenCL's default
+}
+
+// An Entry is an option with what its file says of it.
+type Entry struct {
+	spec.Option
+	Description string
+	Relaxed     bool
+
+	pos              spec.Pos
+	byUser           bool
+	vendor           bool
+	off              bool
+	minLLVM, maxLLVM int
+	targets, unless  []string
+	attributes       []string // one for each of Choices, if the option is a kernel attribute
+}
+
+// shippedFiles gives the file of the targets whose names start so.
+var shippedFiles = map[string]string{"gfx": "amdgpu.toml", "sm_": "nvptx.toml", "spir": "spir.toml"}
+
+// Load returns the options for s: the shipped ones, as changed by each of files
+// in turn. No two of them set the same flag. The compiler has not seen them yet.
+func Load(s Subject, files []string) (entries []Entry, warnings []string, err error) {
+	for prefix, name := range shippedFiles {
+		if strings.HasPrefix(s.Target, prefix) {
+			if entries, err = readShipped(name); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.isFor(s) })
+	for _, file := range files {
+		content, err := limit.ReadFile(file, limit.SourceFile)
+		if err != nil {
+			return nil, nil, fmt.Errorf("cannot read the catalogue: %w", err)
+		}
+		added, err := parse(file, content, true)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, e := range added {
+			if !e.isFor(s) {
+				continue
+			}
+			switch i := slices.IndexFunc(entries, func(old Entry) bool { return old.Name == e.Name }); {
+			case i >= 0:
+				entries[i] = e
+			case e.off:
+				warnings = append(warnings, e.say("this compiler has no such option to switch off; `clgap catalogue` lists the names"))
+			default:
+				entries = append(entries, e)
+			}
+		}
+	}
+	entries, unfit := keepFit(entries, s)
+	entries, displaced, err := settleOverlaps(entries)
+	spellAttributes(entries)
+	return entries, slices.Concat(warnings, unfit, displaced), err
+}
+
+func readShipped(name string) ([]Entry, error) {
+	content, err := shipped.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return parse(name, content, false)
+}
+
+func (e *Entry) say(format string, args ...any) string {
+	return fmt.Sprintf("%s: option %q: %s", e.pos, e.Name, fmt.Sprintf(format, args...))
+}
+
+func (e *Entry) isFor(s Subject) bool {
+	processor, _, _ := strings.Cut(s.Target, ":")
+	matches := func(pattern string) bool {
+		ok, _ := path.Match(pattern, processor) // parse checked the pattern
+		return ok
+	}
+	return e.vendor == s.Vendor && s.LLVM >= e.minLLVM && (e.maxLLVM == 0 || s.LLVM > 0 && s.LLVM <= e.maxLLVM) &&
+		(len(e.targets) == 0 || slices.ContainsFunc(e.targets, matches))
+}
+
+// keepFit leaves out what the suite has settled or forbids, and tells users when that is an option of theirs.
+func keepFit(entries []Entry, s Subject) (fit []Entry, warnings []string) {
+	// -O3 is every LLVM compiler's default, not a decision.
+	settled := settings(slices.DeleteFunc(slices.Clone(s.Flags), func(flag string) bool { return flag == "-O3" }))
+	if s.LibraryFixed {
+		settled = append(settled, librarySetting)
+	}
+	for _, e := range entries {
+		e.keep(func(i int) bool { return e.Choices[i].Library == "" || e.Choices[i].Library != s.Library })
+		reason := ""
+		switch {
+		case e.off || len(e.Choices) < 2:
+			continue
+		case e.Relaxed && !s.Relaxed:
+			reason = "it loosens numerics; give --relaxed-math to search it"
+		case common(e.unless, s.Flags) != "":
+			continue
+		case common(e.settings(), settled) != "":
+			reason = "the suite already sets " + common(e.settings(), settled)
+		case e.attributes != nil && slices.Contains(settled, kernelSetting):
+			reason = "the suite already defines the macro kernel or __kernel"
+		default:
+			fit = append(fit, e)
+		}
+		if reason != "" && e.byUser {
+			warnings = append(warnings, e.say("left out, since %s", reason))
+		}
+	}
+	return fit, warnings
+}
+
+// settleOverlaps lets a user's option displace a shipped one that sets the same flag.
+func settleOverlaps(entries []Entry) (kept []Entry, warnings []string, err error) {
+	for _, e := range entries {
+		rival := slices.IndexFunc(entries, func(other Entry) bool {
+			return other.byUser && other.Name != e.Name && common(e.settings(), other.settings()) != ""
+		})
+		if rival < 0 {
+			kept = append(kept, e)
+			continue
+		}
+		winner := &entries[rival]
+		flag := common(e.settings(), winner.settings())
+		if e.byUser {
+			return nil, nil, errors.New(winner.say("%q (%s) sets %s too; make the two into choices of one option", e.Name, e.pos, flag))
+		}
+		warnings = append(warnings, winner.say("it takes the place of the shipped %q, which sets %s too; give it that name to say so", e.Name, flag))
+	}
+	return kept, warnings, nil
+}
+
+// keep drops the choices, other than the stock one, whose index is not wanted.
+func (e *Entry) keep(wanted func(i int) bool) {
+	kept := *e
+	kept.Choices, kept.attributes, kept.Likely = nil, nil, 0
+	for i, choice := range e.Choices {
+		if i > 0 && !wanted(i) {
+			continue
+		}
+		if i == e.Likely {
+			kept.Likely = len(kept.Choices)
+		}
+		if kept.Choices = append(kept.Choices, choice); e.attributes != nil {
+			kept.attributes = append(kept.attributes, e.attributes[i])
+		}
+	}
+	*e = kept
+}

@@ -1,0 +1,90 @@
+package catalogue
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	librarySetting = "the library"
+	// kernelSetting is the macro through which attributes reach every kernel.
+	kernelSetting = "-D__kernel"
+)
+
+// repeatable are the flags that collect their values, so each value is a setting of its own.
+var repeatable = []string{"-force-attribute", "-force-remove-attribute", "-fpass-plugin", "-fplugin"}
+
+// settings names what flags set, whatever the value and however it is spelt.
+func settings(flags []string) (names []string) {
+	for _, flag := range flags {
+		for _, carrier := range []string{"-mllvm=", "-Xclang=", "-Wb,", "-Wf,"} {
+			flag = strings.TrimPrefix(flag, carrier)
+		}
+		if strings.HasPrefix(flag, "--") {
+			flag = flag[1:]
+		}
+		name, _, _ := strings.Cut(flag, "=")
+		switch {
+		case !strings.HasPrefix(name, "-"), slices.Contains([]string{"-mllvm", "-Xclang", "-target-feature", "-include", "-D", "-I"}, name):
+			continue
+		case strings.HasPrefix(name, "-W"):
+			continue
+		case slices.Contains(repeatable, name):
+			name = flag
+		case strings.HasPrefix(name, "-O") && name != "-Ofast":
+			name = "-O"
+		case name == "-Dkernel":
+			name = kernelSetting
+		case strings.HasPrefix(name, "-fno-"), strings.HasPrefix(name, "-mno-"):
+			name = name[:2] + name[len("-fno-"):]
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+func (e *Entry) settings() (names []string) {
+	for i, choice := range e.Choices[1:] {
+		switch {
+		case e.attributes != nil:
+			name, _, _ := strings.Cut(e.attributes[i+1], "(")
+			names = append(names, "the attribute "+name)
+		case choice.Library != "":
+			names = append(names, librarySetting)
+		default:
+			names = append(names, settings(choice.Flags)...)
+		}
+	}
+	return names
+}
+
+// common returns the first of a that is in b, or "".
+func common(a, b []string) string {
+	if i := slices.IndexFunc(a, func(s string) bool { return slices.Contains(b, s) }); i >= 0 {
+		return a[i]
+	}
+	return ""
+}
+
+// onKernels returns the flags that put a list of attributes on every kernel.
+func onKernels(attributes string) []string {
+	return []string{"-Dkernel=__kernel", kernelSetting + "=__kernel __attribute__((" + attributes + "))"}
+}
+
+// spellAttributes gives each attribute's choices their flags. All define __kernel
+// alike, with a slot for each option, so that they combine in any order. A slot
+// that no choice defines is an unknown attribute, which clang ignores.
+func spellAttributes(entries []Entry) {
+	slot := func(e Entry) string { return "clgap_" + strings.ReplaceAll(e.Name, "-", "_") }
+	var slots []string
+	for _, e := range entries {
+		if e.attributes != nil {
+			slots = append(slots, slot(e))
+		}
+	}
+	for _, e := range entries {
+		for i := 1; i < len(e.attributes); i++ {
+			e.Choices[i].Flags = append(onKernels(strings.Join(slots, ",")), "-Wno-unknown-attributes", "-D"+slot(e)+"="+e.attributes[i])
+		}
+	}
+}
