@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/perf/benchfmt"
 
-	"github.com/clgap/clgap/reports/internal/plain"
+	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/reports/internal/view"
 )
 
@@ -128,7 +128,9 @@ func benchmarkName(r *view.Row) string {
 		parts = append(parts, "relaxed="+strings.Join(r.Relaxed, ","))
 	}
 	compiler := []string{r.Compiler}
-	if r.Set != nil {
+	if r.Tuned() {
+		compiler = append(compiler, "tuned")
+	} else if r.Set != nil {
 		compiler = append(compiler, r.Set.Own...)
 	}
 	parts = append(parts, "compiler="+strings.Join(compiler, ","))

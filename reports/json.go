@@ -34,6 +34,7 @@ type jsonRatio struct {
 type jsonMean struct {
 	Compiler string   `json:"compiler"`
 	Flags    []string `json:"flags"`
+	Tuned    bool     `json:"tuned,omitempty"`
 	jsonRatio
 	Kernels      int `json:"kernels"`
 	KernelsTotal int `json:"kernels_total"`
@@ -64,6 +65,8 @@ type jsonRow struct {
 	*result.Check
 	Resources *result.Resources `json:"resources,omitempty"`
 	Warnings  []string          `json:"warnings,omitempty"`
+	Tuned     bool              `json:"tuned,omitempty"`
+	Search    *result.Search    `json:"search,omitempty"`
 }
 
 func writeJSON(b *bytes.Buffer, v *view.View) error {
@@ -74,7 +77,7 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 	for _, s := range v.Sets {
 		if m := s.Mean; m != nil {
 			ratio := jsonRatio{m.Ratio, m.Low, m.High, m.Verdict}
-			report.Geomean = append(report.Geomean, jsonMean{s.Compiler, notNull(s.Flags), ratio, m.Kernels, v.Kernels})
+			report.Geomean = append(report.Geomean, jsonMean{s.Compiler, notNull(s.Flags), s.Tuned, ratio, m.Kernels, v.Kernels})
 		}
 	}
 	for _, r := range v.Rows {
@@ -115,7 +118,7 @@ func newJSONVariant(r *view.Row) jsonVariant {
 func newJSONRow(r *view.Row) jsonRow {
 	row := jsonRow{
 		jsonVariant: newJSONVariant(r), Status: r.Status, Detail: r.Detail,
-		Check: r.Check, Resources: r.Build.Resources, Warnings: r.Warnings,
+		Check: r.Check, Resources: r.Build.Resources, Warnings: r.Warnings, Tuned: r.Tuned(), Search: r.Search,
 		GBPerS: view.Bandwidth.Of(r), GFlopPerS: view.FlopRate.Of(r), GOpPerS: view.OpRate.Of(r),
 	}
 	if t := r.Timing; t != nil {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/clgap/clgap/reports/internal/plain"
+	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/reports/internal/view"
 )
 
@@ -23,6 +23,9 @@ func writeSummary(b *bytes.Buffer, v *view.View) error {
 		subject = "resource"
 	}
 	fmt.Fprintf(b, "\n![The %s chart](%s)\n", subject, chartFile)
+	if v.Searched() {
+		b.WriteString("\nSee also [how each search went](search.png) and [what each setting is worth](flags.png).\n")
+	}
 	markdownBody(b, v)
 	return nil
 }
@@ -64,6 +67,7 @@ func markdownBody(b *bytes.Buffer, v *view.View) {
 		fmt.Fprintf(b, "- %s\n", plain.Markdown(warning))
 	}
 	markdownFacts(b, "Set-up", v.Setup())
+	markdownWinners(b, v)
 }
 
 func markdownGrid(b *bytes.Buffer, columns []view.Column) {

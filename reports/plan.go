@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/clgap/clgap/reports/internal/plain"
+	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/reports/internal/view"
 	"github.com/clgap/clgap/suite/result"
 )

@@ -37,15 +37,18 @@ var lastDigits = regexp.MustCompile(`(\d\.\d{9})\d+`)
 func TestGolden(t *testing.T) {
 	runs := sample.Runs()
 	for name, formats := range map[string][]reports.Format{
-		"mixed":      formats,
-		"builds":     {reports.Table, reports.Markdown, reports.CSV, reports.Benchfmt},
-		"emulator":   {reports.Table},
-		"sweep":      {reports.Table},
-		"check-only": {reports.Table},
-		"unfinished": {reports.Table},
-		"empty":      {reports.Table, reports.JSON},
-		"failures":   {reports.Table},
-		"hostile":    {reports.Markdown},
+		"mixed":           formats,
+		"builds":          {reports.Table, reports.Markdown, reports.CSV, reports.Benchfmt},
+		"searched":        {reports.Table, reports.Markdown, reports.CSV, reports.Benchfmt},
+		"searched-builds": {reports.Table},
+		"searched-vendor": {reports.Table},
+		"emulator":        {reports.Table},
+		"sweep":           {reports.Table},
+		"check-only":      {reports.Table},
+		"unfinished":      {reports.Table},
+		"empty":           {reports.Table, reports.JSON},
+		"failures":        {reports.Table},
+		"hostile":         {reports.Markdown},
 	} {
 		for _, f := range formats {
 			path := filepath.Join("testdata", name+"."+string(f))
@@ -63,7 +66,7 @@ func TestGolden(t *testing.T) {
 }
 
 func TestTableFitsATerminal(t *testing.T) {
-	for _, name := range []string{"mixed", "forty", "wide-sweep", "check-only", "builds"} {
+	for _, name := range []string{"mixed", "forty", "wide-sweep", "check-only", "builds", "searched-many"} {
 		for line := range strings.Lines(render(t, sample.Runs()[name], reports.Table)) {
 			if n := utf8.RuneCountInString(line) - 1; n > 110 {
 				t.Errorf("%s: %d columns: %s", name, n, line)
@@ -74,7 +77,7 @@ func TestTableFitsATerminal(t *testing.T) {
 
 func TestUntimedRunsShowNoTime(t *testing.T) {
 	// Their records hold times, which must not get through.
-	for _, name := range []string{"check-only", "emulator", "builds"} {
+	for _, name := range []string{"check-only", "emulator", "builds", "searched-builds"} {
 		for _, f := range formats {
 			out := render(t, sample.Runs()[name], f)
 			if time := regexp.MustCompile(`55200|55\.2|ns/op|slower`).FindString(out); time != "" {

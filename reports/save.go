@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/clgap/clgap/reports/internal/chart"
 	"github.com/clgap/clgap/reports/internal/view"
@@ -16,21 +17,19 @@ import (
 const chartFile = "gap.png"
 
 // Save writes summary.md, gap.svg and gap.png into dir, which it creates if
-// need be. The chart of a run that only builds shows resources. A reader sees
+// need be. The chart of a run that only builds shows resources. A search also
+// gets search.svg, search.png, flags.svg and flags.png. A reader sees
 // each file's old content or its new, never a part.
 func Save(dir string, run *result.Run) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return fmt.Errorf("cannot save the report: %w", err)
 	}
 	v := view.New(run)
-	for _, file := range []struct {
-		name   string
-		render renderer
-	}{
-		{"gap.svg", chart.SVG},
-		{chartFile, chart.PNG},
-		{"summary.md", writeSummary}, // last, as it links to the chart
-	} {
+	files := chartFiles("gap", chart.Gap)
+	if v.Searched() {
+		files = slices.Concat(files, chartFiles("search", chart.Progress), chartFiles("flags", chart.Effects))
+	}
+	for _, file := range append(files, file{"summary.md", writeSummary}) { // last, as it links to the charts
 		var b bytes.Buffer
 		path := filepath.Join(dir, file.name)
 		err := file.render(&b, v)
@@ -42,6 +41,18 @@ func Save(dir string, run *result.Run) error {
 		}
 	}
 	return nil
+}
+
+type file struct {
+	name   string
+	render renderer
+}
+
+func chartFiles(name string, layOut func(*view.View) chart.Drawing) []file {
+	return []file{
+		{name + ".svg", func(b *bytes.Buffer, v *view.View) error { return chart.SVG(b, layOut(v)) }},
+		{name + ".png", func(b *bytes.Buffer, v *view.View) error { return chart.PNG(b, layOut(v)) }},
+	}
 }
 
 func replaceFile(path string, content []byte) error {

@@ -10,7 +10,7 @@ import (
 	tablerenderer "github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 
-	"github.com/clgap/clgap/reports/internal/plain"
+	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/reports/internal/view"
 )
 
@@ -56,6 +56,7 @@ func writeTable(b *bytes.Buffer, v *view.View) error {
 		wrap(b, "  ", "    ", warning)
 	}
 	terminalFacts(b, "Set-up", v.Setup())
+	terminalWinners(b, v)
 	if !v.Finished() { // again, as the top of a long table scrolls away
 		fmt.Fprintf(b, "\n%s\n", v.Progress())
 	}

@@ -35,7 +35,7 @@ func TestThroughputIsWorkOverTime(t *testing.T) {
 		Table:    {`GB/s +GFLOP/s +Gop/s`, `(?m)^copy .* 2000→1000 +0\.500→0\.250 `, `(?m)^hash .* 100 `},
 		Markdown: {`\| 2000→1000 \| 0\.500→0\.250 \|  \|`},
 		JSON:     {`"gb_per_s": 1000,\s+"gflop_per_s": 0.25,\s+"ratio"`, `"gop_per_s": 99.99,`},
-		CSV:      {`,gb_per_s,gflop_per_s,gop_per_s\n`, `,1000,0.25,\n`, `,,,99.99\n`, `(?m),wrong,.*,,,$`},
+		CSV:      {`,gb_per_s,gflop_per_s,gop_per_s,tuned\n`, `,1000,0.25,,false\n`, `,,,99.99,false\n`, `(?m),wrong,.*,,,,false$`},
 		Benchfmt: {`Unit GB/s better=higher`, `(?m)kernel=copy/compiler=llvm 2 2001 ns/op 999\.5\d* GB/s 0\.2498\d* GFLOP/s$`, `(?m)kernel=bare.* ns/op$`},
 	} {
 		text := rendered(t, runWithWork(), format)

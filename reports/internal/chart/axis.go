@@ -19,6 +19,9 @@ func limits(rows []row, bandHigh float64) (low, high float64) {
 	hi := max(2*math.Log(bandHigh), math.Log(1.04))
 	lo := -hi
 	for _, r := range rows {
+		if r.stock > 0 {
+			lo, hi = min(lo, math.Log(r.stock)), max(hi, math.Log(r.stock))
+		}
 		for _, p := range r.points {
 			lo, hi = min(lo, math.Log(p.low)), max(hi, math.Log(p.high))
 		}

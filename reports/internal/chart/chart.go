@@ -1,5 +1,6 @@
 // Package chart draws the gap chart: each ratio with its interval, on a log
-// axis around 1. For a run that only builds it draws resources instead.
+// axis around 1. For a run that only builds it draws resources instead. A search
+// has two more charts: its progress, and the effect of each setting.
 package chart
 
 import (
@@ -28,22 +29,22 @@ const (
 	maxNote    vg.Length = 230
 )
 
-// A drawing is a chart that has been laid out.
-type drawing interface {
+// A Drawing is a chart that has been laid out.
+type Drawing interface {
 	size() (width, height vg.Length)
 	draw(draw.Canvas)
 }
 
-func drawingOf(v *view.View) drawing {
+// Gap lays out the chart that every run has.
+func Gap(v *view.View) Drawing {
 	if v.BuildOnly {
 		return layOutResources(v)
 	}
 	return layOut(v)
 }
 
-// SVG writes the chart of v.
-func SVG(b *bytes.Buffer, v *view.View) error {
-	ch := drawingOf(v)
+// SVG writes a chart.
+func SVG(b *bytes.Buffer, ch Drawing) error {
 	canvas := vgsvg.New(ch.size())
 	ch.draw(draw.New(canvas))
 	var svg strings.Builder
@@ -56,10 +57,9 @@ func SVG(b *bytes.Buffer, v *view.View) error {
 	return nil
 }
 
-// PNG writes the chart of v, at a lower resolution if it is very tall.
-func PNG(b *bytes.Buffer, v *view.View) error {
+// PNG writes a chart, at a lower resolution if it is very tall.
+func PNG(b *bytes.Buffer, ch Drawing) error {
 	const dpi, maxPixels = 144, 16000
-	ch := drawingOf(v)
 	width, height := ch.size()
 	fitting := int(maxPixels * vg.Inch / height)
 	canvas := vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(max(1, min(dpi, fitting))))
@@ -74,14 +74,27 @@ type chart struct {
 	frame
 	view      *view.View
 	rows      []row
+	sides     sides
 	hasPoints bool
 
 	labelWidth, noteWidth vg.Length
 }
 
+// sides are the words for below and above 1, and the name of what is at 1.
+type sides struct{ below, above, one string }
+
 func layOut(v *view.View) *chart {
-	ch := &chart{view: v, rows: rowsOf(v)}
-	ch.hasPoints = slices.ContainsFunc(ch.rows, func(r row) bool { return len(r.points) > 0 })
+	ch := &chart{view: v, rows: rowsOf(v), sides: sides{"faster", "slower", v.Baseline}}
+	ch.addCaptions()
+	ch.measure()
+	return ch
+}
+
+func (r row) plotted() bool { return len(r.points) > 0 || r.stock > 0 }
+
+// measure fits the rows' words, and finds the chart's size.
+func (ch *chart) measure() {
+	ch.hasPoints = slices.ContainsFunc(ch.rows, row.plotted)
 	for i := range ch.rows {
 		r := &ch.rows[i]
 		r.label = fit(r.labelPen(), r.label, maxLabel)
@@ -93,25 +106,23 @@ func layOut(v *view.View) *chart {
 			ch.noteWidth = max(ch.noteWidth, gutter+keyIndent+r.notePen().Width(r.note))
 		}
 	}
-	ch.addCaptions()
 	ch.width = 2*margin + ch.labelWidth + gutter + fieldWidth + ch.noteWidth
 	ch.height = 2*margin + gutter + lineHeight*vg.Length(len(ch.above)+len(ch.below)) + rowHeight*vg.Length(len(ch.rows))
 	if ch.hasPoints {
 		ch.height += axisHeight + 2*lineHeight + gutter
 	}
-	return ch
 }
 
 func (ch *chart) addCaptions() {
 	v := ch.view
-	plotted := ""
-	if ch.hasPoints {
+	plotted, hasPoints := "", slices.ContainsFunc(ch.rows, row.plotted)
+	if hasPoints {
 		plotted = "time over " + v.Baseline + "'s, log scale"
 	}
 	ch.frame = headed(v, v.Run.Device.Name, plotted)
 	if !v.Timed {
 		ch.above = append(ch.above, caption{v.Tally() + " " + v.Untimed(), pen(10, ink)})
-	} else if !ch.hasPoints {
+	} else if !hasPoints {
 		ch.above = append(ch.above, caption{v.Tally() + " There is no ratio to show.", pen(10, ink)})
 	}
 	_, caveats := v.Best()
@@ -127,13 +138,15 @@ func (ch *chart) draw(c draw.Canvas) {
 		Min: vg.Point{X: left, Y: top - rowHeight*vg.Length(len(ch.rows))},
 		Max: vg.Point{X: left + fieldWidth, Y: top},
 	}
-	f := newField(c, area, ch.rows, ch.view.Run.Method.LeastEffect)
+	f := newField(c, area, ch.rows, leastEffect(ch.view))
 	f.drawStripes(len(ch.rows))
 	noteLeft := area.Min.X
 	if ch.hasPoints {
 		noteLeft = area.Max.X + gutter // within the field, its place would be read as a ratio
-		f.drawAxis(ch.view.Baseline)
-		f.drawKey(area.Min.Y - axisHeight - 1.5*lineHeight - gutter/2)
+		f.drawAxis(ch.sides)
+		if !ch.view.BuildOnly { // resources have no intervals
+			f.drawKey(area.Min.Y-axisHeight-1.5*lineHeight-gutter/2, slices.ContainsFunc(ch.rows, func(r row) bool { return r.stock > 0 }))
+		}
 	}
 	for i, r := range ch.rows {
 		if r.mean && !ch.rows[i-1].mean {

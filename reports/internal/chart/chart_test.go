@@ -40,7 +40,7 @@ func TestSVGSaysWhatHappened(t *testing.T) {
 	}
 	for name, run := range sample.Runs() {
 		var b bytes.Buffer
-		if err := SVG(&b, view.New(run)); err != nil {
+		if err := SVG(&b, Gap(view.New(run))); err != nil {
 			t.Fatal(err)
 		}
 		var svg struct {
@@ -65,7 +65,7 @@ func TestSVGSaysWhatHappened(t *testing.T) {
 func TestPNGHasAClearWhiteBorder(t *testing.T) {
 	for name, run := range sample.Runs() {
 		var b bytes.Buffer
-		if err := PNG(&b, view.New(run)); err != nil {
+		if err := PNG(&b, Gap(view.New(run))); err != nil {
 			t.Fatal(err)
 		}
 		if *keep != "" {
@@ -93,7 +93,7 @@ func TestPNGHasAClearWhiteBorder(t *testing.T) {
 func TestTheLineAtOneIsUnbroken(t *testing.T) {
 	v := view.New(sample.Runs()["mixed"])
 	var b bytes.Buffer
-	if err := PNG(&b, v); err != nil {
+	if err := PNG(&b, Gap(v)); err != nil {
 		t.Fatal(err)
 	}
 	img, err := png.Decode(&b)

@@ -52,7 +52,7 @@ func (f *field) drawStripes(rows int) {
 }
 
 // drawAxis draws the grid, the band, the line at 1 and the axis below them.
-func (f *field) drawAxis(baseline string) {
+func (f *field) drawAxis(s sides) {
 	bottom, top := f.area.Min.Y, f.area.Max.Y
 	centred := pen(9, ink)
 	centred.XAlign = draw.XCenter
@@ -68,13 +68,17 @@ func (f *field) drawAxis(baseline string) {
 	f.StrokeLine2(line, f.area.Min.X, bottom, f.area.Max.X, bottom)
 
 	words, y := pen(9, ink), bottom-axisHeight-lineHeight/2
-	name := fit(words, baseline, sideRoom*fieldWidth-gutter-words.Width("slower than  →"))
-	f.FillText(leftward(words), vg.Point{X: one - gutter, Y: y}, "← faster than "+name)
-	f.FillText(words, vg.Point{X: one + gutter, Y: y}, "slower than "+name+" →")
+	name := fit(words, s.one, sideRoom*fieldWidth-gutter-words.Width("slower than  →"))
+	f.FillText(leftward(words), vg.Point{X: one - gutter, Y: y}, "← "+s.below+" than "+name)
+	f.FillText(words, vg.Point{X: one + gutter, Y: y}, s.above+" than "+name+" →")
 }
 
-func (f *field) drawKey(y vg.Length) {
+func (f *field) drawKey(y vg.Length, withStock bool) {
 	k := key{f.Canvas, vg.Point{X: f.area.Min.X, Y: y}}
+	if withStock {
+		k.at.X = margin
+		k.mark(baselineMark, "stock;   tuned:")
+	}
 	for _, v := range verdicts {
 		k.mark(markOf(v), string(v))
 	}
@@ -102,6 +106,12 @@ func (r row) notePen() text.Style {
 func (f *field) drawRow(i int, r row) {
 	y := f.rowY(i)
 	f.FillText(r.labelPen(), vg.Point{X: margin, Y: y}, r.label)
+	if r.stock > 0 {
+		for _, p := range r.points {
+			f.StrokeLine2(draw.LineStyle{Color: faint, Width: 0.8}, f.ratioX(r.stock), y, f.ratioX(p.ratio), y)
+		}
+		f.DrawGlyphNoClip(baselineMark, vg.Point{X: f.ratioX(r.stock), Y: y})
+	}
 	if len(r.points) == 0 {
 		return
 	}
@@ -128,6 +138,14 @@ func (f *field) drawRow(i int, r row) {
 	}
 	if right < one && right+room > one {
 		right = one
+	}
+	if r.stock > 0 { // on the side away from the stock mark
+		if x := f.ratioX(r.stock); r.stock >= least {
+			f.FillText(leftward(words), vg.Point{X: min(left, x-baselineMark.Radius) - 4, Y: y}, view.RatioText(least))
+		} else {
+			f.FillText(words, vg.Point{X: max(right, x+baselineMark.Radius) + 4, Y: y}, view.RatioText(least))
+		}
+		return
 	}
 	if least < most || least < 1 {
 		f.FillText(leftward(words), vg.Point{X: left - 4, Y: y}, view.RatioText(least))

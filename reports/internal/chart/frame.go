@@ -28,7 +28,11 @@ type caption struct {
 func headed(v *view.View, on, plotted string) frame {
 	title := v.Baseline
 	if names := v.Compared(); len(names) > 0 {
-		title = strings.Join(names, ", ") + " against " + title
+		against := " against "
+		if v.Searched() {
+			against = ", stock and tuned, against "
+		}
+		title = strings.Join(names, ", ") + against + title
 	}
 	subtitle := plotted
 	for _, tool := range v.Tools(func(c result.Compiler) string { return c.Version }) {
@@ -70,6 +74,11 @@ type key struct {
 
 func (k *key) mark(style draw.GlyphStyle, meaning string) {
 	k.DrawGlyphNoClip(style, vg.Point{X: k.at.X + 5, Y: k.at.Y})
+	k.explain(meaning)
+}
+
+func (k *key) line(style draw.LineStyle, meaning string) {
+	k.StrokeLine2(style, k.at.X, k.at.Y, k.at.X+10, k.at.Y)
 	k.explain(meaning)
 }
 

@@ -24,6 +24,8 @@ type point struct {
 type row struct {
 	label  string
 	points []point
+	// stock is the ratio that a tuned point started from, or 0.
+	stock float64
 	// note tells what points cannot, such as a status; failed makes it an alarm.
 	note   string
 	failed bool
@@ -31,6 +33,9 @@ type row struct {
 }
 
 func rowsOf(v *view.View) []row {
+	if v.Searched() {
+		return tunedRows(v)
+	}
 	var rows []row
 	several := len(v.Compared()) > 1
 	for _, g := range view.GroupBy(v.Lines, kernelAndCompiler) {

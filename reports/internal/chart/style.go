@@ -11,13 +11,14 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/clgap/clgap/reports/internal/plain"
+	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/suite/result"
 )
 
 var (
 	ink     = color.Gray{0x20}
 	muted   = color.Gray{0x60}
+	faint   = color.Gray{0xa8}
 	rule    = color.Gray{0xdd}
 	stripe  = color.Gray{0xf6}
 	heading = color.Gray{0xee}

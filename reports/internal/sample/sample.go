@@ -102,6 +102,8 @@ func Runs() map[string]*result.Run {
 		"failures": failures, "hostile": hostile(), "sweep": sweep(2, 5), "wide-sweep": sweep(5, 120),
 		"builds": builds(1, "saxpy", "nbody", "sgemm"), "built-sweep": builds(12, "saxpy", "nbody"), "built-nothing": builds(1),
 		"built-hostile": builds(2, Hostile), "built-alone": builds(0, "saxpy", "nbody"),
+		"searched": searched("nbody", 1, false), "searched-many": searched("kernel", 24, false), "searched-builds": searchedBuilds(),
+		"searched-vendor": searched("kernel", 2, true), "searched-hostile": searched(Hostile, 1, false),
 		"one":       ratios("saxpy", 1.08),
 		"forty":     ratios("kernel", forty...),
 		"identical": ratios("kernel", 1, 1, 1),

@@ -34,6 +34,7 @@ var (
 var (
 	accumulators = Figure{"accumulation_registers", "AGPRs", false, func(r *result.Resources) *int { return r.AccumulationRegisters }}
 	scratch      = Figure{"scratch_bytes", "scratch", false, func(r *result.Resources) *int { return r.ScratchBytes }}
+	codeBytes    = Figure{"code_bytes", "code", false, func(r *result.Resources) *int { return r.CodeBytes }}
 
 	hardwareFigures = []Figure{
 		Registers, accumulators,
@@ -41,7 +42,7 @@ var (
 		Spills, scratch,
 		{"local_bytes", "LDS", false, func(r *result.Resources) *int { return r.LocalBytes }},
 		Occupancy,
-		{"code_bytes", "code", false, func(r *result.Resources) *int { return r.CodeBytes }},
+		codeBytes,
 	}
 	mixFigures = []Figure{
 		Instructions, ofClass(result.VectorALU, "vector"), ofClass(result.ScalarALU, "scalar"),

@@ -50,17 +50,21 @@ func geomean(rows []*Row, leastEffect float64) *Mean {
 	}
 	centre, half := sum/float64(m.Kernels), math.Sqrt(squares)/float64(m.Kernels)
 	m.Ratio, m.Low, m.High = math.Exp(centre), math.Exp(centre-half), math.Exp(centre+half)
-	switch low, high := Band(leastEffect); {
-	case m.Low > high:
-		m.Verdict = result.Slower
-	case m.High < low:
-		m.Verdict = result.Faster
-	case m.Low >= low && m.High <= high:
-		m.Verdict = result.Same
-	default:
-		m.Verdict = result.Inconclusive
-	}
+	m.Verdict = Verdict(m.Low, m.High, leastEffect)
 	return &m
+}
+
+// Verdict places an interval against the least effect.
+func Verdict(low, high, leastEffect float64) result.Verdict {
+	switch bandLow, bandHigh := Band(leastEffect); {
+	case low > bandHigh:
+		return result.Slower
+	case high < bandLow:
+		return result.Faster
+	case low >= bandLow && high <= bandHigh:
+		return result.Same
+	}
+	return result.Inconclusive
 }
 
 // Band returns the ratios between which two times count as the same.
@@ -84,6 +88,9 @@ func (v *View) Best() (sets []*Set, caveats []string) {
 	for _, name := range v.Compared() {
 		ranked := v.ranked(name)
 		sets = append(sets, ranked[:min(len(ranked), bestShown)]...)
+		if tuned := v.TunedSet(name); tuned != nil && tuned.Mean != nil {
+			sets = append(sets, tuned)
+		}
 		if len(ranked) > bestShown {
 			caveats = append(caveats, fmt.Sprintf(
 				"These are the best %d of %s's %d flag sets. The best of many is optimistic: measure it again on its own.",

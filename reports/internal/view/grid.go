@@ -42,9 +42,12 @@ func (g *Grid) add(header string, numeric bool, cell func(*Row) string) {
 // Grids returns the tables that have any line.
 func (v *View) Grids() []Grid {
 	var grids []Grid
-	if v.BuildOnly {
+	switch {
+	case v.Searched():
+		grids = []Grid{v.searchGrid()}
+	case v.BuildOnly:
 		grids = v.buildGrids()
-	} else {
+	default:
 		grids = []Grid{v.runGrid()}
 	}
 	return slices.DeleteFunc(grids, func(g Grid) bool { return len(g.Columns) == 0 })

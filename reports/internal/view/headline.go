@@ -16,7 +16,11 @@ func (v *View) Headline() []string {
 		return append(sentences, v.untimedHeadline()...)
 	}
 	for _, name := range v.Compared() {
-		sentences = append(sentences, v.answer(name))
+		if tuned := v.TunedSet(name); tuned != nil {
+			sentences = append(sentences, v.tunedAnswer(tuned)...)
+		} else {
+			sentences = append(sentences, v.answer(name))
+		}
 	}
 	if len(v.Sets) == 0 {
 		sentences = append(sentences, "Nothing was compared with "+v.Baseline+".")
@@ -27,7 +31,11 @@ func (v *View) Headline() []string {
 func (v *View) untimedHeadline() (sentences []string) {
 	if v.BuildOnly {
 		for _, name := range v.Compared() {
-			sentences = append(sentences, v.buildAnswer(name))
+			if tuned := v.TunedSet(name); tuned != nil {
+				sentences = append(sentences, v.tunedBuildAnswer(tuned))
+			} else {
+				sentences = append(sentences, v.buildAnswer(name))
+			}
 		}
 	}
 	sentences = append(sentences, v.Tally(), v.Untimed())
@@ -48,13 +56,17 @@ func (v *View) answer(compiler string) string {
 	if n := len(v.setsOf(compiler)); n > 1 {
 		subject = fmt.Sprintf("%s, the best of %d flag sets,", ranked[0].Name(), n)
 	}
+	return v.meanSentence(subject, m) + "."
+}
+
+func (v *View) meanSentence(subject string, m *Mean) string {
 	relation := map[result.Verdict]string{
 		result.Faster:       "is faster than",
 		result.Slower:       "is slower than",
 		result.Same:         "is as fast as",
 		result.Inconclusive: "is inconclusive against",
 	}[m.Verdict]
-	return fmt.Sprintf("%s %s %s: %s× the time over %s.", subject, relation, v.Baseline, RatioText(m.Ratio), v.Coverage(m))
+	return fmt.Sprintf("%s %s %s: %s× the time over %s", subject, relation, v.Baseline, RatioText(m.Ratio), v.Coverage(m))
 }
 
 // Progress says how far an unfinished run got.
@@ -65,6 +77,8 @@ func (v *View) Progress() string {
 // Untimed says why a run that is not Timed has no times.
 func (v *View) Untimed() string {
 	switch {
+	case v.BuildOnly && v.Searched():
+		return "Nothing was timed: these are builds without a device."
 	case v.BuildOnly:
 		return "Nothing was timed or checked: these are builds without a device."
 	case v.emulated():

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clgap/clgap/reports/internal/plain"
+	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -124,7 +124,7 @@ func (v *View) Setup() []Fact {
 
 // commonFlags returns the flags of a compiler that no label shows.
 func (v *View) commonFlags(compiler string) []string {
-	i := slices.IndexFunc(v.Rows, func(r *Row) bool { return r.Compiler == compiler })
+	i := slices.IndexFunc(v.Rows, func(r *Row) bool { return r.Compiler == compiler && !r.Tuned() })
 	if i < 0 {
 		return nil
 	}
@@ -136,6 +136,9 @@ func (v *View) commonFlags(compiler string) []string {
 
 func (v *View) references() string {
 	checked := filter(v.Rows, func(r *Row) bool { return r.Check != nil })
+	if len(checked) == 0 && v.BuildOnly && v.Searched() {
+		return "" // each winner says whether the emulator ran it
+	}
 	if len(checked) == 0 {
 		return "no output was compared"
 	}

@@ -8,9 +8,11 @@ import (
 // maxInlineFlags is the length beyond which flag sets go by number.
 const maxInlineFlags = 20
 
-// A Set is a compiler with one list of flags, across all kernels.
+// A Set is a compiler with one list of flags, across all kernels; or a
+// compiler's tuned variants, whatever their flags.
 type Set struct {
 	Compiler string
+	Tuned    bool
 	Flags    []string
 	// Own is the tail of Flags that the compiler's sets do not all share.
 	Own []string
@@ -29,8 +31,11 @@ func (s *Set) Name() string { return Join(" ", s.Compiler, s.Label) }
 
 func (v *View) findSets() {
 	compared := filter(v.Rows, func(r *Row) bool { return !r.IsBaseline() })
-	for _, g := range GroupBy(compared, func(r *Row) string { return fmt.Sprintf("%q%q", r.Compiler, r.Flags) }) {
+	for _, g := range GroupBy(compared, setKey) {
 		s := &Set{Compiler: g.Rows[0].Compiler, Flags: g.Rows[0].Flags, rows: g.Rows}
+		if g.Rows[0].Tuned() {
+			s.Tuned, s.Flags, s.Label = true, nil, tunedLabel
+		}
 		s.Mean = geomean(g.Rows, v.Run.Method.LeastEffect)
 		for _, r := range g.Rows {
 			r.Set = s
@@ -55,23 +60,34 @@ func (v *View) findSets() {
 	}
 	n := 0
 	for _, s := range v.Sets {
-		if long && s.Label != "" {
+		if long && s.Label != "" && !s.Tuned {
 			n++
 			s.Label, s.numbered = fmt.Sprintf("F%d", n), true
 		}
 	}
 }
 
+func setKey(r *Row) string {
+	if r.Tuned() {
+		return fmt.Sprintf("%q", r.Compiler)
+	}
+	return fmt.Sprintf("%q%q", r.Compiler, r.Flags)
+}
+
 // OwnText writes Own out, or "(plain)" if the set adds no flag.
 func (s *Set) OwnText() string {
+	if s.Tuned {
+		return tunedLabel
+	}
 	if len(s.Own) == 0 {
 		return "(plain)"
 	}
 	return FlagText(s.Own)
 }
 
+// setsOf returns the sets of a compiler that are not tuned.
 func (v *View) setsOf(compiler string) []*Set {
-	return slices.DeleteFunc(slices.Clone(v.Sets), func(s *Set) bool { return s.Compiler != compiler })
+	return slices.DeleteFunc(slices.Clone(v.Sets), func(s *Set) bool { return s.Compiler != compiler || s.Tuned })
 }
 
 // sharedFlags counts the leading flags that all sets have. It does not part an

@@ -28,6 +28,8 @@ type View struct {
 	Lines []*Row
 	// Sets are the flag sets of the compared variants, in the order of the run.
 	Sets []*Set
+	// Tuned are the rows that a search found.
+	Tuned []*Row
 	// Kernels counts the kernels that have a record.
 	Kernels int
 }
@@ -41,6 +43,8 @@ type Row struct {
 	Base *Row
 	// Set is nil for a baseline.
 	Set *Set
+	// Stock is what a tuned row started from, which may be its baseline. It is nil for any other.
+	Stock *Row
 }
 
 // New arranges run, and leaves it unchanged.
@@ -69,6 +73,7 @@ func New(run *result.Run) *View {
 	}
 	v.Kernels = len(kernels)
 	v.findSets()
+	v.findTuned()
 	return v
 }
 
