@@ -103,7 +103,7 @@ type Compiler struct {
 }
 
 // Libraries are the builtin libraries that a compiler table may ask for.
-var Libraries = []string{"rocm", "libclc", "libclc+libdevice"}
+var Libraries = []string{"rocm", "libclc", "libclc+libdevice", "native", "native+libdevice"}
 
 // An Axis is one line of a sweep. Each choice is a list of arguments, which may be empty.
 type Axis struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/host"
@@ -47,31 +48,37 @@ func (t nvptx) Recipes(clang *llvm.Clang, want *spec.Compiler) ([]llvm.Recipe, e
 	if err != nil {
 		return nil, err
 	}
-	// Newer libclc leaves some functions to libdevice. Without it, clgap supplies those.
-	type companion struct {
-		name     string
-		builtins llvm.Builtins
-	}
-	var companions []companion
-	if found := findLibdevice(want); len(found) > 0 && (want.Library == "" || want.Library == "libclc+libdevice") {
-		companions = append(companions, companion{"libclc+libdevice", llvm.Builtins{Path: found[0]}})
-	}
-	if want.Library == "" || want.Library == "libclc" {
-		companions = append(companions, companion{"libclc", llvm.Builtins{Path: "clgap-math.bc", Source: nvptxMath}})
-	}
-	switch {
-	case len(companions) > 0:
-	case want.Library == "libclc+libdevice":
-		return nil, errors.New("CUDA's libdevice.10.bc was not found; install the CUDA toolkit or set library_path")
+	libdevice := findLibdevice(want)
+	libraries := []string{want.Library}
+	switch want.Library {
+	case "": // stock LLVM, so never a native library
+		if libraries = []string{"libclc"}; len(libdevice) > 0 {
+			libraries = []string{"libclc+libdevice", "libclc"}
+		}
+	case "libclc", "native":
+	case "libclc+libdevice", "native+libdevice":
+		if len(libdevice) == 0 {
+			return nil, errors.New("CUDA's libdevice.10.bc was not found; install the CUDA toolkit or set library_path")
+		}
 	default:
-		return nil, errors.New(`NVPTX takes library = "libclc" or "libclc+libdevice"`)
+		return nil, errors.New(`NVPTX takes library = "libclc", "libclc+libdevice", "native" or "native+libdevice"`)
 	}
 	var recipes []llvm.Recipe
 	for _, libclc := range findLibclc(clang, want, "nvptx64--nvidiacl.bc") {
-		for _, c := range companions {
+		for _, library := range libraries {
 			r := base
-			r.Library = c.name
-			r.Builtins = []llvm.Builtins{{Path: "clgap-workitem.bc", Source: nvptxWorkItem}, {Path: libclc}, c.builtins}
+			r.Library = library
+			r.Builtins = []llvm.Builtins{{Path: "clgap-workitem.bc", Source: nvptxWorkItem}}
+			first, withLibdevice := strings.CutSuffix(library, "+libdevice")
+			if first == "native" {
+				r.Builtins, r.Extra = append(r.Builtins, nativeBuiltins(withLibdevice)...), exactSqrt
+			}
+			// Newer libclc leaves some functions to libdevice. Without it, clgap supplies those.
+			last := llvm.Builtins{Path: "clgap-math.bc", Source: nvptxMath}
+			if withLibdevice {
+				last = llvm.Builtins{Path: libdevice[0]}
+			}
+			r.Builtins = append(r.Builtins, llvm.Builtins{Path: libclc}, last)
 			recipes = append(recipes, r)
 		}
 	}
