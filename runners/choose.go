@@ -133,7 +133,7 @@ func (d *Device) tryCanary(ctx context.Context, builder build.Builder, options .
 	compiler := d.compiler(&spec.Compiler{}, "", builder)
 	for _, probe := range canary.Probes(d.info.Family()) {
 		v := compiler.variant(probe.Case, tree)
-		v.request.Listings = false
+		v.Draft = true
 		if err := v.Build(ctx); err != nil {
 			return err
 		}

@@ -25,7 +25,7 @@ type Compiler struct {
 	table   *spec.Compiler
 	dir     string
 	builder build.Builder
-	trees   map[string]*source.Tree // each snapshot is taken once
+	trees   memo[string, *source.Tree] // each snapshot is taken once
 }
 
 // Compiler finds the tools for a compiler table. Relative paths in the
@@ -88,7 +88,7 @@ func (d *Device) vendor(ctx context.Context, table *spec.Compiler) (build.Builde
 }
 
 func (d *Device) compiler(table *spec.Compiler, dir string, builder build.Builder) *Compiler {
-	return &Compiler{device: d, table: table, dir: dir, builder: build.Cached(builder, d.cache), trees: map[string]*source.Tree{}}
+	return &Compiler{device: d, table: table, dir: dir, builder: build.Cached(builder, d.cache)}
 }
 
 // Describe adds the compiler to what a run records.
@@ -108,19 +108,25 @@ func (c *Compiler) Variant(kernelCase *spec.Case, flags []string) (*Variant, err
 	if c.table.Kind == spec.Binary { // its flags are for the load
 		return c.variant(kernelCase, &source.Tree{Options: flags, Digest: digest.Of(flags)}), nil
 	}
-	name := k.Name + "\x00" + strings.Join(options, "\x00")
-	if c.trees[name] == nil {
-		var corpus fs.FS
-		if k.Embedded {
-			corpus = kernels.Sources()
-		}
-		tree, err := source.Snapshot(corpus, c.dir, k.Sources, options)
-		if err != nil {
-			return nil, fmt.Errorf("%s: kernel %q: %w", k.Pos, k.Name, err)
-		}
-		c.trees[name] = tree
+	tree, err := c.trees.get(k.Name+"\x00"+strings.Join(options, "\x00"), func() (*source.Tree, error) {
+		return snapshot(k, c.dir, options)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return c.variant(kernelCase, c.trees[name]), nil
+	return c.variant(kernelCase, tree), nil
+}
+
+func snapshot(k *spec.Kernel, dir string, options []string) (*source.Tree, error) {
+	var corpus fs.FS
+	if k.Embedded {
+		corpus = kernels.Sources()
+	}
+	tree, err := source.Snapshot(corpus, dir, k.Sources, options)
+	if err != nil {
+		return nil, fmt.Errorf("%s: kernel %q: %w", k.Pos, k.Name, err)
+	}
+	return tree, nil
 }
 
 func (c *Compiler) variant(kernelCase *spec.Case, tree *source.Tree) *Variant {

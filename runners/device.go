@@ -10,7 +10,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binaries"
@@ -45,6 +47,8 @@ type machine struct {
 	keeper *proc.Keeper
 	cache  cache.Cache
 	clangs []*llvm.Clang // nil until they are needed
+	// gate is held alone by the session that times, and shared by those that do anything else on the device.
+	gate sync.RWMutex
 }
 
 func newMachine() (*machine, error) {
@@ -88,7 +92,7 @@ func (m *machine) open(info *device.Info) *Device {
 	d := &Device{
 		machine: m, info: info, target: t, loader: binaries.LoaderFor(info),
 		online:  online.New(m.keeper, info, t.Driver().FileName),
-		session: session{keeper: m.keeper, dev: info},
+		session: session{machine: m, dev: info},
 	}
 	d.pools = append(d.pools, d.online)
 	return d
@@ -137,8 +141,29 @@ func (d *Device) stopWorkers() {
 	for _, pool := range d.pools {
 		pool.Close()
 	}
+	d.Renew()
+}
+
+// Renew ends the workers that launch, so that the next launch is in a fresh one.
+func (d *Device) Renew() {
 	for _, s := range d.checkers {
 		s.stop()
 	}
 	d.session.stop()
+}
+
+// Lane returns the device for another goroutine, which ends its use with Renew.
+// Lanes check at the same time, and take turns at timing. They share d's compilers.
+func (d *Device) Lane() *Device {
+	return &Device{machine: d.machine, label: d.label, info: d.info, target: d.target, loader: d.loader, online: d.online,
+		session: session{machine: d.machine, dev: d.info}}
+}
+
+// Emulator returns the selector of the emulator that executes a target's binaries, or "".
+func (d *Device) Emulator() string {
+	processor, _, _ := strings.Cut(d.label, ":")
+	if slices.Contains(checkers(), emulated+processor) {
+		return emulated + processor
+	}
+	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/bench"
@@ -42,7 +43,7 @@ func (d *Device) Learn(ctx context.Context, v *Variant, data []spec.Data) ([]spe
 	return data, nil
 }
 
-// Measure checks built variants of one case on data, and times those that pass
+// Measure checks built variants on data, and times those that pass
 // in shuffled rounds with group[0], their baseline. It calls finished for each
 // as soon as its record is complete, the baseline's before any that is compared
 // with it, and a second time for a baseline that fails later on.
@@ -56,8 +57,8 @@ func (d *Device) Measure(ctx context.Context, group []*Variant, data []spec.Data
 	m := &measurement{
 		session: &d.session, checkers: d.checkers, method: method, baseline: group[0],
 		finished: func(v *Variant) error {
-			if v.note != "" {
-				v.Record.Warnings = slices.Concat(v.Record.Warnings, []string{v.note})
+			if v.Note != "" {
+				v.Record.Warnings = slices.Concat(v.Record.Warnings, []string{v.Note})
 			}
 			return finished(v)
 		},
@@ -99,7 +100,8 @@ func (m *measurement) sort(group []*Variant) ([]*Variant, error) {
 	var distinct []*Variant
 	firstWith := map[string]*Variant{}
 	for _, v := range group {
-		switch first := firstWith[v.identity()]; {
+		identity := v.Identity()
+		switch first := firstWith[identity]; {
 		case !v.ok():
 			if err := m.finish(v); err != nil {
 				return nil, err
@@ -107,7 +109,7 @@ func (m *measurement) sort(group []*Variant) ([]*Variant, error) {
 		case first != nil:
 			m.twins[first] = append(m.twins[first], v)
 		default:
-			firstWith[v.identity()] = v
+			firstWith[identity] = v
 			if v != m.baseline {
 				distinct = append(distinct, v)
 			}
@@ -184,9 +186,15 @@ func (m *measurement) note(v *Variant, reply worker.Reply, err error) error {
 // rounds times the members. After a fault the samples so far are dropped, and
 // again asks for a new start.
 func (m *measurement) rounds(ctx context.Context, members []*Variant) (outcomes []sampling.Outcome, again bool, err error) {
+	m.session.gate.Lock()
+	defer m.session.gate.Unlock()
 	var last *Variant
+	var giveUp []time.Duration
+	for _, v := range members {
+		giveUp = append(giveUp, v.GiveUp)
+	}
 	outcomes, err = sampling.Measure(sampling.Group{
-		Size: len(members), Paired: members[0] == m.baseline, Resolution: m.session.dev.TimerResolution,
+		Size: len(members), Paired: members[0] == m.baseline, Resolution: m.session.dev.TimerResolution, GiveUp: giveUp,
 		Launch: func(member, count int) ([]bench.Sample, error) {
 			last = members[member]
 			return m.session.time(ctx, last, count, m.method.ColdCache)

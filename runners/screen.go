@@ -19,7 +19,7 @@ const maxCheckers = 4
 // UseCores lets the device check several variants at once, where they run on the host's cores.
 func (d *Device) UseCores(n int) {
 	for d.info.Kind != spec.GPU && len(d.checkers) < min(n, maxCheckers)-1 {
-		d.checkers = append(d.checkers, &session{keeper: d.keeper, dev: d.info})
+		d.checkers = append(d.checkers, &session{machine: d.machine, dev: d.info})
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/clgap/clgap/runners/internal/binaries"
 	"github.com/clgap/clgap/runners/internal/build"
 	"github.com/clgap/clgap/runners/internal/device"
-	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/runners/internal/worker"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -18,8 +17,8 @@ import (
 // a fault that may have harmed it, the worker is dropped, and the next use
 // starts another.
 type session struct {
-	keeper *proc.Keeper
-	dev    *device.Info
+	*machine
+	dev *device.Info
 
 	worker   *worker.Client
 	data     []spec.Data // what launches should run on
@@ -48,6 +47,10 @@ func (s *session) call(ctx context.Context, stage worker.Stage, q worker.Request
 			return reply, err
 		}
 		s.slots = map[*Variant]int{}
+	}
+	if _, timed := q.(worker.Time); !timed {
+		s.gate.RLock()
+		defer s.gate.RUnlock()
 	}
 	reply, err = s.worker.Call(ctx, stage, q)
 	// On a CPU device a kernel shares the worker's memory, and a launch error can poison a GPU's context.

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/kernels"
 	"github.com/clgap/clgap/runners/internal/build"
 	"github.com/clgap/clgap/runners/internal/signature"
 	"github.com/clgap/clgap/runners/internal/source"
@@ -56,15 +54,9 @@ func isOpenCLC(k *spec.Kernel) bool { return len(k.Sources) > 0 && !k.IsIR() }
 
 func (s *Signatures) read(ctx context.Context, c *spec.Case) (*signature.Program, error) {
 	k := c.Kernel
-	tree, err := s.trees.get(k.Name, func() (*source.Tree, error) {
-		var corpus fs.FS
-		if k.Embedded {
-			corpus = kernels.Sources()
-		}
-		return source.Snapshot(corpus, s.dir, k.Sources, k.Options)
-	})
+	tree, err := s.trees.get(k.Name, func() (*source.Tree, error) { return snapshot(k, s.dir, k.Options) })
 	if err != nil {
-		return nil, fmt.Errorf("%s: kernel %q: %w", k.Pos, k.Name, err)
+		return nil, err
 	}
 	return s.reader.Read(ctx, build.Request{Source: tree, Defines: c.Defines, Timeout: k.Timeout.Build})
 }

@@ -29,9 +29,9 @@ func (d *Device) settle(ctx context.Context, v *Variant) error {
 		d.session.release(ctx, v)
 		f := device.AsFault(err)
 		if f == nil {
-			v.note = "of the files that suit the device, " + filepath.Base(candidate.Origin) + " is used"
+			v.Note = "of the files that suit the device, " + filepath.Base(candidate.Origin) + " is used"
 			for _, reason := range reasons {
-				v.note += "; passed over " + reason
+				v.Note += "; passed over " + reason
 			}
 			return err
 		}

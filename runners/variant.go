@@ -2,7 +2,10 @@ package runners
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
@@ -21,6 +24,12 @@ type Variant struct {
 	Record result.Record
 	// Files are what is worth keeping of the build, by name.
 	Files map[string][]byte
+	// Note is a warning for its record, which variants with the same binary do not share.
+	Note string
+	// Draft asks Build for the binary alone: no listings, and no Preload.
+	Draft bool
+	// GiveUp, unless 0, is a time so slow that two rounds of it are enough.
+	GiveUp time.Duration
 
 	compiler    *Compiler
 	signatures  *Signatures // nil if its case needs no check
@@ -28,7 +37,6 @@ type Variant struct {
 	request     build.Request
 	built       build.Output
 	disassembly string
-	note        string // a warning that twins do not share
 }
 
 // Build makes the variant's binary, or takes it from the cache. Different
@@ -37,6 +45,7 @@ func (v *Variant) Build(ctx context.Context) error {
 	if err := v.vet(ctx); err != nil {
 		return v.blame(err)
 	}
+	v.request.Listings = v.request.Listings && !v.Draft
 	builder := v.compiler.builder
 	if kind := v.compiler.table.Kind; v.kernelCase.Kernel.IsIR() && kind != spec.LLVM && kind != spec.Binary {
 		builder = build.Absent("the source is LLVM IR, and this compiler takes only OpenCL C")
@@ -69,12 +78,35 @@ func (v *Variant) adopt(ctx context.Context, out build.Output) (err error) {
 			return err
 		}
 	}
-	log := ""
-	if d := v.compiler.device; d.label == "" && d.target.Driver().CompilesAtLoad {
-		log = d.online.Preload(ctx, v.loadable(), v.request.Timeout)
+	if v.noteResources(""); !v.Draft {
+		v.Preload(ctx)
 	}
-	v.noteResources(log)
 	return nil
+}
+
+// Preload gets the slow part of a built variant's load done, where it has one.
+// Different variants may do so at the same time.
+func (v *Variant) Preload(ctx context.Context) {
+	if d := v.compiler.device; v.ok() && d.label == "" && d.target.Driver().CompilesAtLoad {
+		v.noteResources(d.online.Preload(ctx, v.loadable(), v.request.Timeout))
+	}
+}
+
+// Sources returns a name for the files that the build's commands read, and a
+// function that writes them into a folder. The name is empty if there are none.
+func (v *Variant) Sources() (name string, write func(dir string) error) {
+	tree := v.request.Source
+	if len(tree.Sources) == 0 {
+		return "", nil
+	}
+	return digest.Of(tree.FilesDigest(), v.built.OwnSources)[:12], func(dir string) error {
+		for name, text := range v.built.OwnSources {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+				return err
+			}
+		}
+		return tree.Write(dir)
+	}
 }
 
 // loadable returns the binary with all the options of its load.
@@ -113,7 +145,7 @@ func (v *Variant) noteResources(loadLog string) {
 	v.Record.Build.Resources = most
 }
 
-// identity is equal for variants of one case that the device cannot tell apart.
-func (v *Variant) identity() string {
-	return digest.Of(v.Record.Build.SHA256, v.built.Binary.IL, v.built.Binary.Options)
+// Identity is equal for built variants that the device cannot tell apart.
+func (v *Variant) Identity() string {
+	return digest.Of(v.Record.Build.SHA256, v.built.Binary.IL, v.built.Binary.Options, v.kernelCase.Steps)
 }

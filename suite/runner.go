@@ -28,6 +28,7 @@ type runner struct {
 	signatures *runners.Signatures
 	current    *workload
 
+	writing     sync.Mutex // over out
 	mu          sync.Mutex // over calls of Progress
 	done, total int
 }
@@ -85,7 +86,7 @@ func (r *runner) begin(run *result.Run) error {
 		r.tell("", "The last run is kept in "+r.out.Earlier+".")
 	case r.done > 0:
 		r.tell("", fmt.Sprintf("Resuming: %d of %d variants are done.", r.done, r.total))
-	case len(r.out.Done) > 0:
+	case len(r.out.Done) > 0 && len(r.out.Trials) == 0:
 		r.tell("", "Starting over: the suite, the tools or the options differ from those of the unfinished run.")
 	}
 	return nil
@@ -134,11 +135,16 @@ func (r *runner) measure(ctx context.Context, t *task) error {
 			return err
 		}
 	}
+	return r.measureOn(ctx, r.dev, w, t.variants)
+}
+
+// measureOn checks, times and records a group on a prepared workload.
+func (r *runner) measureOn(ctx context.Context, dev *runners.Device, w *workload, group []*runners.Variant) error {
 	method := *r.Method
 	method.CheckOnly = method.CheckOnly || w.unknown != ""
-	r.tell("measuring "+name, "")
+	r.tell("measuring "+group[0].Record.Kernel, "")
 	held := unanimity{record: r.record}
-	err := r.dev.Measure(ctx, t.variants, w.data, &method, func(v *runners.Variant) error {
+	err := dev.Measure(ctx, group, w.data, &method, func(v *runners.Variant) error {
 		w.label(&v.Record)
 		return held.add(v)
 	})
@@ -151,15 +157,26 @@ func (r *runner) measure(ctx context.Context, t *task) error {
 // record writes a variant down. A baseline can come twice, and only a new
 // failure replaces what is on record.
 func (r *runner) record(v *runners.Variant) error {
+	r.writing.Lock()
+	defer r.writing.Unlock()
 	was := r.out.Done[v.Record.Key].Status
 	if was != "" && (was != result.OK || v.Record.Status == result.OK) {
 		return nil
 	}
-	if err := r.out.Add(&v.Record, v.Files); err != nil {
+	var err error
+	if name, write := v.Sources(); name != "" {
+		v.Record.Build.Sources, err = r.out.KeepSources(name, write)
+	}
+	if err == nil {
+		err = r.out.Add(&v.Record, v.Files)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot record a result: %w", err)
 	}
 	if was == "" {
+		r.mu.Lock()
 		r.done++
+		r.mu.Unlock()
 	}
 	r.tell("measuring "+v.Record.Kernel, "")
 	return nil

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -27,10 +28,18 @@ import (
 // identity and no outcome. It builds and writes nothing, and looks for the
 // device only if one is named or the suite's sizes depend on it.
 func Plan(ctx context.Context, s *configs.Suite, o Options) ([]result.Record, error) {
+	model := spec.Unseal(s)
+	return list(ctx, model, o, func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
+		return plan.Make(kernels, model.Compilers, sizes, targets)
+	})
+}
+
+func list(ctx context.Context, model *spec.Suite, o Options,
+	makePlan func([]*spec.Kernel, spec.DeviceKind, []string) ([]plan.Group, error),
+) ([]result.Record, error) {
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
-	model := spec.Unseal(s)
 	kernels, err := plan.Select(model, o.Kernels, o.Tags)
 	if err != nil {
 		return nil, err
@@ -46,7 +55,7 @@ func Plan(ctx context.Context, s *configs.Suite, o Options) ([]result.Record, er
 			return nil, err
 		}
 	}
-	groups, err := plan.Make(kernels, model.Compilers, sizes, targets)
+	groups, err := makePlan(kernels, sizes, targets)
 	var records []result.Record
 	for _, g := range groups {
 		for _, v := range g.Variants {
@@ -68,17 +77,35 @@ func targetsOf(devices runners.Devices) []string {
 // unfinished run, its records are kept wherever nothing that they depend on
 // has changed. What a variant does is never an error: see result.Run.Holds.
 func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) {
+	model := spec.Unseal(s)
+	return execute(ctx, model, o, course{
+		plan: func(kernels []*spec.Kernel, devices runners.Devices) ([]plan.Group, error) {
+			return plan.Make(kernels, model.Compilers, devices.Sizes(), targetsOf(devices))
+		},
+		work: func(r *runner, run *result.Run, groups []plan.Group) error {
+			if len(o.Targets) == 0 && len(model.Compilers) == 1 && len(groups[0].Variants) == 1 && model.Compilers[0].Kind != spec.Vendor {
+				run.Warnings = append(run.Warnings, "the suite has one compiler, so nothing is compared; put [compiler.vendor] before it")
+			}
+			return r.work(ctx, run, groups)
+		},
+	})
+}
+
+// A course is what sets a run apart from a search.
+type course struct {
+	plan func([]*spec.Kernel, runners.Devices) ([]plan.Group, error)
+	work func(*runner, *result.Run, []plan.Group) error
+}
+
+func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *result.Run, err error) {
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
-	run, err := execute(ctx, spec.Unseal(s), o)
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
-		err = fmt.Errorf("%w\n  Make room and run the same command again: it goes on where it stopped", err)
-	}
-	return run, err
-}
-
-func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, err error) {
+	defer func() {
+		if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+			err = fmt.Errorf("%w\n  Make room and run the same command again: it goes on where it stopped", err)
+		}
+	}()
 	kernels, err := plan.Select(model, o.Kernels, o.Tags)
 	if err != nil {
 		return nil, err
@@ -90,6 +117,9 @@ func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, 
 	}
 	defer func() { err = errors.Join(err, devices.Close()) }()
 	run := &result.Run{Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *o.Method}
+	if model.Path != "" {
+		run.Folder, _ = os.Getwd() // without it, only explain's experiments are lost
+	}
 	devices.Describe(run)
 	o.Progress(Progress{Doing: "reading the kernels' signatures"})
 	signatures, err := devices.Signatures(ctx, model.Dir)
@@ -97,13 +127,10 @@ func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, 
 		return nil, err
 	}
 	groups, err := checkedPlan(ctx, signatures, kernels, o.Jobs, run, func(kernels []*spec.Kernel) ([]plan.Group, error) {
-		return plan.Make(kernels, model.Compilers, devices.Sizes(), targetsOf(devices))
+		return c.plan(kernels, devices)
 	})
 	if err != nil {
 		return nil, err
-	}
-	if len(o.Targets) == 0 && len(model.Compilers) == 1 && len(groups[0].Variants) == 1 && model.Compilers[0].Kind != spec.Vendor {
-		run.Warnings = append(run.Warnings, "the suite has one compiler, so nothing is compared; put [compiler.vendor] before it")
 	}
 	out, err := folder.Lock(o.Out)
 	if err != nil {
@@ -124,7 +151,7 @@ func execute(ctx context.Context, model *spec.Suite, o Options) (_ *result.Run, 
 			r.compilers[compilerKey{table, dev.Target()}] = compiler
 		}
 	}
-	if err := r.work(ctx, run, groups); err != nil {
+	if err := c.work(r, run, groups); err != nil {
 		return nil, err
 	}
 	return finish(out, o)

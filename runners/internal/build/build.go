@@ -68,6 +68,8 @@ type Output struct {
 	Commands [][]string
 	Log      string
 	Listings map[string][]byte // by file name: kernel.ll and kernel.s
+	// OwnSources are the files of clgap's that Commands read, by name.
+	OwnSources map[string]string
 	// Unwrapped is the compiler's own output, where Binary is a container made from it.
 	Unwrapped *File
 	// Spares are other binaries that may be the right one, best first. Only a launch can tell.

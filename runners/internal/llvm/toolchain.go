@@ -71,12 +71,13 @@ type Toolchain struct {
 	info        result.Compiler
 	fingerprint string
 	own         map[string][]byte // clgap's own builtins as bitcode, by file name
-	setup       [][]string        // the commands that made them
+	ownSources  map[string]string
+	setup       [][]string // the commands that made them
 }
 
 // New prepares a recipe. One that cannot work gives a *device.Fault.
 func New(ctx context.Context, keeper *proc.Keeper, c cache.Cache, r Recipe) (*Toolchain, error) {
-	t := &Toolchain{recipe: r, keeper: keeper, own: map[string][]byte{}, info: result.Compiler{
+	t := &Toolchain{recipe: r, keeper: keeper, own: map[string][]byte{}, ownSources: map[string]string{}, info: result.Compiler{
 		Version: r.Clang.String(), Path: r.Clang.Path, Library: r.Library, Format: r.Format, LibraryFiles: map[string]string{},
 	}}
 	installed := slices.Clone(r.Inputs)
@@ -125,7 +126,7 @@ func (t *Toolchain) buildOwn(ctx context.Context, c cache.Cache, b Builtins) err
 		}
 		c.Put(key, bitcode)
 	}
-	t.own[b.Path] = bitcode
+	t.own[b.Path], t.ownSources[source] = bitcode, b.Source
 	t.setup = append(t.setup, command)
 	t.info.LibraryFiles[source] = digest.Bytes([]byte(b.Source))
 	return nil
@@ -140,7 +141,7 @@ func (t *Toolchain) Fingerprint() string { return t.fingerprint }
 // Build implements build.Builder.
 func (t *Toolchain) Build(ctx context.Context, q build.Request) (build.Output, error) {
 	r := &t.recipe
-	out := build.Output{FileName: r.FileName, Commands: slices.Clone(t.setup),
+	out := build.Output{FileName: r.FileName, Commands: slices.Clone(t.setup), OwnSources: t.ownSources,
 		Binary: device.Binary{IL: r.IL, Options: slices.Clone(r.LoadOptions)}}
 	if err := t.refuseForeignIR(q.Source); err != nil {
 		return out, err

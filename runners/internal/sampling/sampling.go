@@ -29,6 +29,8 @@ type Group struct {
 	// Launch executes one member count times.
 	Launch     func(member, count int) ([]bench.Sample, error)
 	Resolution time.Duration // of the device's timer
+	// GiveUp, if set, holds for each member a time above which two rounds are enough, or 0.
+	GiveUp []time.Duration
 }
 
 // An Outcome is one member's measurement.
@@ -137,6 +139,7 @@ func warmUp(g Group, method *result.Method) ([]*series, error) {
 	all := make([]*series, g.Size)
 	for i, t := range fastest {
 		all[i] = &series{launches: min(common, int(4*turnTime/t)+1), rule: stopRule{method: method}}
+		all[i].rule.hopeless = g.GiveUp != nil && g.GiveUp[i] > 0 && t > g.GiveUp[i]
 	}
 	return all, nil
 }

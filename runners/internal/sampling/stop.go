@@ -18,6 +18,7 @@ const maxRounds = 1000
 // after it has seen the precision reached.
 type stopRule struct {
 	method   *result.Method
+	hopeless bool // so slow that a search needs no more than a rough time
 	nextLook int
 	precise  bool // at the last look
 }
@@ -26,6 +27,8 @@ type stopRule struct {
 func (r *stopRule) done(s *series, logs func() []float64) bool {
 	n := len(s.rounds)
 	switch {
+	case r.hopeless:
+		return n >= 2
 	case n < r.method.MinRounds:
 		return false
 	case s.spent >= r.method.MaxTime || n >= maxRounds:

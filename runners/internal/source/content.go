@@ -4,6 +4,8 @@ import (
 	"iter"
 	"maps"
 	"path/filepath"
+
+	"github.com/clgap/clgap/internal/digest"
 )
 
 // Content returns one of the snapshot's files, which nobody may change.
@@ -11,3 +13,6 @@ func (t *Tree) Content(name string) []byte { return t.files[filepath.Clean(name)
 
 // Contents yields every file's content, in any order.
 func (t *Tree) Contents() iter.Seq[[]byte] { return maps.Values(t.files) }
+
+// FilesDigest changes with every file, and with no option.
+func (t *Tree) FilesDigest() string { return digest.Of(t.files, t.dirs, t.links) }

@@ -19,10 +19,13 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-const buildsDir = "builds"
+const (
+	buildsDir  = "builds"
+	sourcesDir = "sources"
+)
 
 // derived is what a run puts beside its journal.
-var derived = []string{buildsDir, "summary.md", "gap.svg", "gap.png"}
+var derived = []string{buildsDir, sourcesDir, "explain", "summary.md", "gap.svg", "gap.png", "search.svg", "search.png", "flags.svg", "flags.png"}
 
 // A Folder is a run's folder, locked.
 type Folder struct {
@@ -31,6 +34,8 @@ type Folder struct {
 	journal *journal.Writer
 	// Done holds the status and detail of each record in the journal, by key.
 	Done map[string]result.Record
+	// Trials holds the evaluations of unfinished searches, by key.
+	Trials map[string]result.Trial
 	// Earlier is where Begin moved a finished run, if there was one.
 	Earlier string
 }
@@ -80,12 +85,17 @@ func (f *Folder) Begin(run *result.Run) error {
 
 // open reads the journal and returns its run's start and whether it finished.
 func (f *Folder) open() (last *result.Run, err error) {
-	last, f.Done = new(result.Run), map[string]result.Record{}
+	last, f.Done, f.Trials = new(result.Run), map[string]result.Record{}, map[string]result.Trial{}
 	f.journal, err = journal.Open(filepath.Join(f.dir, journal.FileName), func(e journal.Entry) error {
 		last.Finished = e.Type == journal.End
 		switch e.Type {
 		case journal.Start:
 			return e.Decode(last)
+		case journal.Trial:
+			var t keyedTrial
+			err := e.Decode(&t)
+			f.Trials[t.Key] = t.Trial
+			return err
 		case journal.Record:
 			var rec result.Record
 			err := e.Decode(&rec)
@@ -143,6 +153,34 @@ func (f *Folder) Add(rec *result.Record, files map[string][]byte) error {
 	slices.Sort(rec.Build.Files)
 	f.Done[rec.Key] = result.Record{Status: rec.Status, Detail: rec.Detail}
 	return f.journal.Append(journal.Record, rec)
+}
+
+// KeepSources has write fill the folder of that name, unless it is there, and returns its path within the run's.
+func (f *Folder) KeepSources(name string, write func(dir string) error) (string, error) {
+	relative := path.Join(sourcesDir, name)
+	dir := filepath.Join(f.dir, relative)
+	if exists(dir) {
+		return relative, nil
+	}
+	partial := dir + ".partial"
+	if err := errors.Join(os.RemoveAll(partial), os.MkdirAll(partial, 0o777)); err != nil {
+		return "", err
+	}
+	if err := write(partial); err != nil {
+		return "", err
+	}
+	return relative, os.Rename(partial, dir)
+}
+
+type keyedTrial struct {
+	Key string `json:"key"`
+	result.Trial
+}
+
+// AddTrial keeps an evaluation, so that a search that is resumed need not repeat it.
+func (f *Folder) AddTrial(key string, t result.Trial) error {
+	f.Trials[key] = t
+	return f.journal.Append(journal.Trial, keyedTrial{key, t})
 }
 
 // End marks the run as finished.

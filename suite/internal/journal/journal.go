@@ -22,6 +22,7 @@ const schema = 1
 const (
 	Start  = "start"  // a run begins, or goes on after an interruption
 	Record = "record" // one variant is finished
+	Trial  = "trial"  // one evaluation of a search, for its resumption
 	End    = "end"    // the run is finished
 )
 

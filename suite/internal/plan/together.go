@@ -1,0 +1,68 @@
+package plan
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/clgap/clgap/internal/limit"
+	"github.com/clgap/clgap/internal/spec"
+)
+
+// An Entry is a compiler with one list of flags.
+type Entry struct {
+	Table *spec.Compiler
+	Flags []string
+}
+
+// Stock returns a compiler at the first combination of its sweep.
+func Stock(table *spec.Compiler) Entry {
+	e := Entry{table, slices.Clone(table.Flags)}
+	for _, axis := range table.Sweep {
+		e.Flags = append(e.Flags, axis.Choices[0]...)
+	}
+	return e
+}
+
+// Together returns one group of the entries, each with every numeric licence that any has.
+func Together(c *spec.Case, target string, entries ...Entry) Group {
+	all := slices.Clone(c.Kernel.Options)
+	for _, e := range entries {
+		all = append(all, e.Flags...)
+	}
+	var entrants []entrant
+	for _, e := range entries {
+		entrants = append(entrants, entrant{table: e.Table, flags: e.Flags}.granted(licence(all), c.Kernel.Options))
+	}
+	g := group(c, target, entrants)
+	for i := range g.Variants {
+		g.Variants[i].Swept = false
+	}
+	return g
+}
+
+// FirstCase returns a kernel's first valid combination of params without
+// listing them all. Where the first many are ruled out, it tries some at random.
+func FirstCase(k *spec.Kernel, kind spec.DeviceKind, launched bool) (*spec.Case, error) {
+	const tries = 100_000
+	random := rand.New(rand.NewPCG(1, 1))
+	for n := range int(min(count(paramValues(k)), 10*tries)) {
+		values, rest := make([]any, len(k.Params)), n
+		for i, p := range slices.Backward(k.Params) {
+			if values[i], rest = p.Values[rest%len(p.Values)], rest/len(p.Values); n >= tries && count(paramValues(k)) > 10*tries {
+				values[i] = p.Values[random.IntN(len(p.Values))]
+			}
+		}
+		if c, err := k.Bind(kind, values); err != nil {
+			return nil, err
+		} else if c != nil && launched {
+			return c, Fits(c)
+		} else if c != nil {
+			return c, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: kernel %q: where rules out every combination of params that was tried; loosen it", k.Pos, k.Name)
+}
+
+// Fits returns an error if this machine cannot hold a case's buffers.
+func Fits(c *spec.Case) error { return (&budget{memory: limit.Memory()}).admit(c) }

@@ -1,0 +1,92 @@
+package tune
+
+import (
+	"context"
+	"slices"
+
+	"github.com/clgap/clgap/suite/internal/strategy"
+)
+
+// A narrowing lists, for each dimension, the choices that stay in a search.
+type narrowing [][]int
+
+func everyChoice(space strategy.Space) narrowing {
+	kept := make(narrowing, len(space.Dims))
+	for d, dim := range space.Dims {
+		for choice := range dim.Size {
+			kept[d] = append(kept[d], choice)
+		}
+	}
+	return kept
+}
+
+// screen builds each choice of each option, beside the likely choices of the
+// others, and keeps one choice for each binary. It measures nothing.
+func (s *search) screen(ctx context.Context) (narrowing, error) {
+	kept, base := everyChoice(s.Space), slices.Clone(s.Stock)
+	for d := range s.Options {
+		base[d] = s.Space.Dims[d].Likely
+	}
+	for first := 0; first < s.Options && !s.late(); {
+		var points []Point
+		last := first
+		for ; last < s.Options && len(points) < 4*s.Batch; last++ {
+			for _, choice := range kept[last] {
+				points = append(points, with(base, last, choice))
+			}
+		}
+		names, err := s.lab.Identify(ctx, points)
+		if err != nil {
+			return nil, err
+		}
+		for ; first < last; first++ {
+			own := names[:len(kept[first])]
+			names = names[len(own):]
+			kept[first] = slices.DeleteFunc(kept[first], func(choice int) bool {
+				// A likely choice stays even so: it may be doing nothing only because another does the same.
+				return slices.Index(own, own[choice]) < choice && choice != base[first]
+			})
+			if len(kept[first]) == 1 {
+				s.out.Dropped = append(s.out.Dropped, first)
+			}
+		}
+	}
+	return kept, nil
+}
+
+// space returns what is left of full, whose choices it numbers anew.
+func (n narrowing) space(full strategy.Space) strategy.Space {
+	var narrow strategy.Space
+	for d, dim := range full.Dims {
+		values := dim.Values
+		dim.Size, dim.Likely, dim.Values = len(n[d]), max(0, slices.Index(n[d], dim.Likely)), nil
+		for _, choice := range n[d] {
+			if values != nil {
+				dim.Values = append(dim.Values, values[choice])
+			}
+		}
+		narrow.Dims = append(narrow.Dims, dim)
+	}
+	if full.Valid != nil {
+		narrow.Valid = func(p Point) bool { return full.Valid(n.widen([]Point{p})[0]) }
+	}
+	for _, start := range full.Start {
+		p := make(Point, len(start))
+		for d, choice := range start {
+			p[d] = max(0, slices.Index(n[d], choice))
+		}
+		narrow.Start = append(narrow.Start, p)
+	}
+	return narrow
+}
+
+// widen returns points of the narrow space as points of the full one.
+func (n narrowing) widen(points []Point) []Point {
+	wide := make([]Point, len(points))
+	for i, p := range points {
+		for d, choice := range p {
+			wide[i] = append(wide[i], n[d][choice])
+		}
+	}
+	return wide
+}

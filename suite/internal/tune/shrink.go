@@ -1,0 +1,114 @@
+package tune
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// shrink takes options from the winner for as long as it keeps its cost, and
+// notes what each of the rest is worth. Every loss counts from the first winner,
+// so that small ones cannot add up.
+func (s *search) shrink(ctx context.Context) error {
+	original, lost := s.out.Winner, 1.0
+	for {
+		if err := s.dropIdle(ctx); err != nil {
+			return err
+		}
+		set := s.set(s.out.Winner)
+		s.out.Without = map[int]Ratio{}
+		if len(set) == 0 {
+			return nil
+		}
+		ratios, err := s.compare(ctx, s.out.Winner, s.withoutEach(set))
+		if err != nil {
+			return err
+		}
+		var spare []int
+		for i, d := range set {
+			if s.out.Without[d] = ratios[i]; s.keeps(Ratio{ratios[i].Value * lost, ratios[i].Low * lost, 0}) {
+				spare = append(spare, d)
+			}
+		}
+		if len(spare) == 0 {
+			return nil
+		}
+		slices.SortStableFunc(spare, func(a, b int) int { return cmp.Compare(s.out.Without[a].Value, s.out.Without[b].Value) })
+		next, ratio, err := s.dropMost(ctx, original, spare)
+		if next == nil {
+			return err
+		}
+		s.out.Winner, lost = next, ratio
+	}
+}
+
+func (s *search) keeps(r Ratio) bool {
+	return r.Value > 0 && (r.Value <= 1+s.Slack || r.Low <= 1 && r.Value <= 1+s.Doubt)
+}
+
+// dropMost returns the winner without as many of the leading spare options as
+// it can bear together, and its cost over the original's; or nil if it bears none.
+func (s *search) dropMost(ctx context.Context, original Point, spare []int) (Point, float64, error) {
+	var candidates []Point
+	for n := len(spare); n > 0; n = n * 2 / 3 {
+		p := slices.Clone(s.out.Winner)
+		for _, d := range spare[:n] {
+			p[d] = 0
+		}
+		candidates = append(candidates, p)
+	}
+	ratios, err := s.compare(ctx, original, candidates)
+	if i := slices.IndexFunc(ratios, s.keeps); i >= 0 {
+		return candidates[i], ratios[i].Value, err
+	}
+	return nil, 0, err
+}
+
+// dropIdle takes away the options without which the winner's binary is the same.
+func (s *search) dropIdle(ctx context.Context) error {
+	set := s.set(s.out.Winner)
+	names, err := s.lab.Identify(ctx, append(s.withoutEach(set), s.out.Winner))
+	if err != nil {
+		return err
+	}
+	own := names[len(set)]
+	// Two options can each do the other's work, so each step is confirmed.
+	var steps []Point
+	p := s.out.Winner
+	for i, d := range set {
+		if names[i] == own {
+			p = with(p, d, 0)
+			steps = append(steps, p)
+		}
+	}
+	if names, err = s.lab.Identify(ctx, steps); err != nil {
+		return err
+	}
+	for i, name := range slices.Backward(names) {
+		if name != own {
+			continue
+		}
+		if s.out.Winner = steps[i]; i < len(steps)-1 {
+			return s.dropIdle(ctx)
+		}
+		break
+	}
+	return nil
+}
+
+// set returns the options in which p is not at the first choice.
+func (s *search) set(p Point) (dims []int) {
+	for d, choice := range p[:s.Options] {
+		if choice != 0 {
+			dims = append(dims, d)
+		}
+	}
+	return dims
+}
+
+func (s *search) withoutEach(dims []int) (points []Point) {
+	for _, d := range dims {
+		points = append(points, with(s.out.Winner, d, 0))
+	}
+	return points
+}

@@ -1,0 +1,188 @@
+// Package tune is the course of one search: drop what changes nothing, try
+// points, measure the best again, and shrink the winner. It knows nothing of
+// compilers or devices, which are behind a Lab.
+package tune
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/clgap/clgap/suite/internal/strategy"
+)
+
+// A Point is one choice in each dimension.
+type Point = strategy.Point
+
+// A Lab builds and measures points.
+type Lab interface {
+	// Identify builds points. Those that cannot differ on the device get the same
+	// name, and each that does not build has a name of its own.
+	Identify(ctx context.Context, points []Point) ([]string, error)
+	// Evaluate returns a rough cost for each of some points that Identify has
+	// just built, or +Inf if it fails. best is the lowest so far.
+	Evaluate(ctx context.Context, points []Point, best float64) ([]float64, error)
+	// Renew makes later measurements independent of those so far.
+	Renew()
+	// Compare measures each of others against base with care.
+	Compare(ctx context.Context, base Point, others []Point) ([]Ratio, error)
+}
+
+// A Ratio is one cost over another, with its interval. It is +Inf if the first
+// fails, and 0 if only the second does.
+type Ratio struct{ Value, Low, High float64 }
+
+// A Task is one search.
+type Task struct {
+	Space strategy.Space
+	// Options is the number of leading dimensions that are flags, and so can be left out.
+	Options int
+	// Stock is the point that the search must beat: every option at its first choice.
+	Stock Point
+	// Screen asks to drop the choices that leave the binary as it is.
+	Screen   bool
+	Strategy string
+	Seed     uint64
+	Budget   int       // evaluations
+	Deadline time.Time // of the evaluations; zero for none
+	Batch    int
+	// Slack is the fraction of the winner's cost that shrinking may give up, and
+	// Doubt the fraction that it may where the loss is not certain.
+	Slack, Doubt float64
+}
+
+// An Outcome is the result of a search.
+type Outcome struct {
+	Winner Point
+	// Without holds, for each option that the winner sets, the cost without it.
+	Without map[int]Ratio
+	// Visits are all points that got a cost, in order.
+	Visits        []Visit
+	Dropped       []int // options
+	Confirmations int
+}
+
+// A Visit is a point with its cost.
+type Visit struct {
+	Point Point
+	Name  string // of its binary
+	Cost  float64
+	// Repeat says that an earlier visit had the same binary.
+	Repeat bool
+}
+
+type search struct {
+	Task
+	lab Lab
+	out Outcome
+}
+
+// Run searches.
+func Run(ctx context.Context, lab Lab, task Task) (*Outcome, error) {
+	s := &search{Task: task, lab: lab}
+	kept := everyChoice(task.Space)
+	var err error
+	if task.Screen {
+		if kept, err = s.screen(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.explore(ctx, kept); err != nil {
+		return nil, err
+	}
+	lab.Renew()
+	if s.out.Winner, err = s.confirm(ctx); err != nil {
+		return nil, err
+	}
+	return &s.out, s.shrink(ctx)
+}
+
+func (s *search) late() bool { return !s.Deadline.IsZero() && time.Now().After(s.Deadline) }
+
+// patience is how many proposals in a row may repeat a binary before the space counts as spent.
+const patience = 200
+
+// explore spends the budget. A repeated binary costs none of it.
+func (s *search) explore(ctx context.Context, kept narrowing) error {
+	proposer, err := strategy.New(s.Strategy, kept.space(s.Space), s.Seed)
+	if err != nil {
+		return err
+	}
+	costs, best := map[string]float64{}, math.Inf(1)
+	for repeats := 0; len(costs) < s.Budget && (len(costs) == 0 || !s.late()) && (repeats < patience || s.Strategy == strategy.Exhaustive); {
+		proposed := proposer.Ask(min(s.Batch, s.Budget-len(costs)))
+		if len(proposed) == 0 {
+			break
+		}
+		points := kept.widen(proposed)
+		names, err := s.lab.Identify(ctx, points)
+		if err != nil {
+			return err
+		}
+		var fresh []Point
+		var freshNames []string
+		for i, name := range names {
+			if _, known := costs[name]; !known && !slices.Contains(freshNames, name) {
+				fresh, freshNames = append(fresh, points[i]), append(freshNames, name)
+			}
+		}
+		measured, err := s.lab.Evaluate(ctx, fresh, best)
+		if err != nil {
+			return err
+		}
+		for i, name := range names {
+			cost, repeat := costs[name]
+			if repeats++; !repeat {
+				cost, repeats = measured[slices.Index(freshNames, name)], 0
+			}
+			costs[name], best = cost, min(best, cost)
+			proposer.Tell(proposed[i], cost)
+			s.out.Visits = append(s.out.Visits, Visit{points[i], name, cost, repeat})
+		}
+	}
+	return nil
+}
+
+// finalists is how many of the best trials are measured again.
+const finalists = 4
+
+// confirm returns the best of the finalists, by new measurements alone.
+func (s *search) confirm(ctx context.Context) (Point, error) {
+	ranked := slices.DeleteFunc(slices.Clone(s.out.Visits), func(v Visit) bool { return v.Repeat || math.IsInf(v.Cost, 1) })
+	slices.SortStableFunc(ranked, func(a, b Visit) int { return cmp.Compare(a.Cost, b.Cost) })
+	var points []Point
+	for _, v := range ranked[:min(len(ranked), finalists)] {
+		points = append(points, v.Point)
+	}
+	if !slices.ContainsFunc(points, func(p Point) bool { return slices.Equal(p, s.Stock) }) {
+		points = append(points, s.Stock)
+	}
+	for ; len(points) > 1; points = points[1:] {
+		ratios, err := s.compare(ctx, points[0], points[1:])
+		if err != nil {
+			return nil, err
+		}
+		best := slices.MinFunc(ratios, func(a, b Ratio) int { return cmp.Compare(a.Value, b.Value) })
+		switch {
+		case best.Value == 0: // the favourite fails on the new inputs
+		case best.Value < 1:
+			return points[1+slices.Index(ratios, best)], nil
+		default:
+			return points[0], nil
+		}
+	}
+	return points[0], nil
+}
+
+func (s *search) compare(ctx context.Context, base Point, others []Point) ([]Ratio, error) {
+	s.out.Confirmations += len(others)
+	return s.lab.Compare(ctx, base, others)
+}
+
+func with(p Point, dim, choice int) Point {
+	p = slices.Clone(p)
+	p[dim] = choice
+	return p
+}

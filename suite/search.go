@@ -1,0 +1,165 @@
+package suite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/suite/internal/plan"
+	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// SearchOptions say what a search may try. The zero value gives the defaults.
+type SearchOptions struct {
+	// Budget is the most evaluations of one compiler on one kernel; 0 means
+	// DefaultBudget, or no such limit if Time is set.
+	Budget int
+	// Time, unless 0, is about how long the whole search may take.
+	Time time.Duration
+	// Strategy is "model" (the default), "random" or "exhaustive".
+	Strategy string
+	// Objective is result.Time on a device. With a target, the default is result.Registers.
+	Objective result.Objective
+	// Compilers are the names of the compiler tables to tune. The default is all
+	// but the baseline, which joins them if it has a sweep or stands alone.
+	Compilers []string
+	// Catalogues are files that extend the catalogue of options.
+	Catalogues []string
+	// RelaxedMath gives every compiler -cl-fast-relaxed-math, and adds the options that loosen numerics.
+	RelaxedMath bool
+}
+
+// DefaultBudget is the number of evaluations of a search with no other limit.
+const DefaultBudget = 100
+
+// mostEvaluations bounds a search that has only a time limit.
+const mostEvaluations = 100_000
+
+// Search tunes the suite's compilers on each of its kernels. It returns a run
+// with the baseline, and the stock and the tuned variant of each tuned compiler,
+// at the winner's params. An unfinished search in o.Out is resumed.
+func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) (*result.Run, error) {
+	started, model := time.Now(), spec.Unseal(s)
+	if err := so.complete(&o); err != nil {
+		return nil, err
+	}
+	tuned, err := so.tables(model)
+	if err != nil {
+		return nil, err
+	}
+	needed := *model
+	needed.Compilers = slices.DeleteFunc(slices.Clone(model.Compilers), func(c *spec.Compiler) bool {
+		return c != model.Compilers[0] && !slices.Contains(tuned, c)
+	})
+	var sizes spec.DeviceKind
+	return execute(ctx, &needed, o, course{
+		plan: func(kernels []*spec.Kernel, devices runners.Devices) ([]plan.Group, error) {
+			if sizes = devices.Sizes(); sizes == spec.Emulator {
+				return nil, errors.New("this device gives no times to search by; use a real one, or --target with --objective")
+			} else if len(devices) > 1 {
+				return nil, errors.New("a search takes one target; run one for each")
+			}
+			return firstGroups(kernels, sizes, devices[0].Target(), plan.Stock(model.Compilers[0]))
+		},
+		work: func(r *runner, run *result.Run, groups []plan.Group) error {
+			s := &searcher{runner: r, SearchOptions: so, started: started, dir: model.Dir, sizes: sizes,
+				baseline: model.Compilers[0], builds: make(chan struct{}, r.Jobs)}
+			return s.work(ctx, run, tuned, casesOf(groups))
+		},
+	})
+}
+
+// PlanSearch returns the variants that Search would start from, as Plan does for Run.
+func PlanSearch(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) ([]result.Record, error) {
+	model := spec.Unseal(s)
+	if err := so.complete(&o); err != nil {
+		return nil, err
+	}
+	tuned, err := so.tables(model)
+	if err != nil {
+		return nil, err
+	}
+	entries := []plan.Entry{plan.Stock(model.Compilers[0])}
+	for _, table := range tuned {
+		if table != model.Compilers[0] {
+			entries = append(entries, plan.Stock(table))
+		}
+	}
+	return list(ctx, model, o, func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
+		return firstGroups(kernels, sizes, targets[0], entries...)
+	})
+}
+
+// firstGroups returns each kernel's first valid case, with the entries.
+func firstGroups(kernels []*spec.Kernel, sizes spec.DeviceKind, target string, entries ...plan.Entry) ([]plan.Group, error) {
+	var groups []plan.Group
+	for _, k := range kernels {
+		c, err := plan.FirstCase(k, sizes, target == "")
+		if err != nil {
+			return nil, err
+		}
+		groups = append(groups, plan.Together(c, target, entries...))
+	}
+	return groups, nil
+}
+
+func (so *SearchOptions) complete(o *Options) error {
+	so.Strategy = cmp.Or(so.Strategy, strategy.Model)
+	if so.Budget == 0 && so.Time == 0 {
+		so.Budget = DefaultBudget
+	}
+	so.Budget = cmp.Or(so.Budget, mostEvaluations)
+	static := []result.Objective{result.Registers, result.Spills, result.CodeSize, result.Occupancy}
+	if len(o.Targets) > 0 {
+		so.Objective = cmp.Or(so.Objective, result.Registers)
+	}
+	so.Objective = cmp.Or(so.Objective, result.Time)
+	switch {
+	case so.Budget < 0 || so.Time < 0:
+		return errors.New("--budget and --time must be above 0")
+	case !slices.Contains(strategy.Names(), so.Strategy):
+		return fmt.Errorf("there is no strategy %q; choose one of %s", so.Strategy, strings.Join(strategy.Names(), ", "))
+	case so.Objective != result.Time && !slices.Contains(static, so.Objective):
+		return fmt.Errorf("there is no objective %q; choose time, registers, spills, size or occupancy", so.Objective)
+	case so.Objective == result.Time && len(o.Targets) > 0:
+		return errors.New("with --target nothing is timed; choose the objective registers, spills, size or occupancy")
+	case so.Objective != result.Time && len(o.Targets) == 0:
+		return fmt.Errorf("the objective %s needs --target, such as --target gfx942", so.Objective)
+	case o.Method != nil && o.Method.CheckOnly:
+		return errors.New("a search needs times; `clgap run --check-only` checks without them")
+	}
+	return nil
+}
+
+// tables returns the compilers to tune, the baseline last.
+func (so *SearchOptions) tables(model *spec.Suite) ([]*spec.Compiler, error) {
+	var names []string
+	var tuned []*spec.Compiler
+	for i, c := range slices.Concat(model.Compilers[1:], model.Compilers[:1]) {
+		if c.Kind == spec.Binary {
+			continue
+		}
+		names = append(names, c.Name)
+		byDefault := i < len(model.Compilers)-1 || len(c.Sweep) > 0 || len(tuned) == 0
+		if slices.Contains(so.Compilers, c.Name) || len(so.Compilers) == 0 && byDefault {
+			tuned = append(tuned, c)
+		}
+	}
+	for _, name := range so.Compilers {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("--compiler %q: the suite's compilers that can be tuned are [%s]", name, strings.Join(names, ", "))
+		}
+	}
+	if len(tuned) == 0 {
+		return nil, errors.New("ready-made binaries have no flags to search; add a compiler to the suite")
+	}
+	return tuned, nil
+}
