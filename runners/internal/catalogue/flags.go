@@ -12,7 +12,7 @@ const (
 )
 
 // repeatable are the flags that collect their values, so each value is a setting of its own.
-var repeatable = []string{"-force-attribute", "-force-remove-attribute", "-fpass-plugin", "-fplugin"}
+var repeatable = []string{"-force-attribute", "-force-remove-attribute", "-opt-disable", "-fpass-plugin", "-fplugin"}
 
 // settings names what flags set, whatever the value and however it is spelt.
 func settings(flags []string) (names []string) {
