@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"math"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ import (
 var (
 	onPoCL   = flag.Bool("pocl", false, "check PoCL's own builtins, to try the test itself")
 	count    = flag.Int("inputs", 0, "inputs for a float function, a multiple of 16; other types get a quarter")
-	only     = flag.String("only", "", "check the functions whose names contain this")
+	only     = flag.String("only", "", `check the functions that match this regular expression, such as "double (sin|cos)"`)
 	clangCmd = flag.String("clang", "clang-22", "the compiler")
 
 	//go:embed model.cl
@@ -143,7 +144,11 @@ func check(t *testing.T, dev *opencl.Device, floats int, functions []function, l
 	if *count > 0 {
 		floats = *count
 	}
-	functions = slices.DeleteFunc(functions, func(f function) bool { return !strings.Contains(f.name, *only) })
+	chosen, err := regexp.Compile(*only)
+	if err != nil {
+		t.Fatalf("-only: %v", err)
+	}
+	functions = slices.DeleteFunc(functions, func(f function) bool { return !chosen.MatchString(string(f.of) + " " + f.name) })
 	b := &bench{dev: dev, inputs: map[spec.Scalar]*inputs{}, buffers: map[spec.Scalar][]device.Buffer{}}
 	for _, f := range functions {
 		if b.inputs[f.of] == nil {
