@@ -37,7 +37,9 @@ func New(name string, space Space, seed uint64) (Strategy, error) {
 	}
 	rng := rand.New(rand.NewPCG(seed, 0))
 	switch name {
-	case Model, Random:
+	case Model:
+		return newModel(space, rng), nil
+	case Random:
 		l := newLedger(space)
 		return &walk{l, l.shuffled(rng)}, nil
 	case Exhaustive:
