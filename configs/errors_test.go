@@ -131,7 +131,7 @@ func TestErrorsElsewhere(t *testing.T) {
 		{withKeys("[compiler.c]\nkind = \"lvm\""), `suite.toml:6: compiler "c": kind: unknown value "lvm"; did you mean "llvm"?`},
 		{withKeys("[compiler.vendor]\nclang = \"clang\""), `suite.toml:6: compiler "vendor": clang: kind "vendor" has no such setting; remove it, or set kind to llvm`},
 		{withKeys("[compiler.llvm]\nflag = []"), `suite.toml:6: compiler "llvm": unknown key "flag"; did you mean "flags"?`},
-		{withKeys("[compiler.llvm]\nlibrary = \"cuda\""), `suite.toml:6: compiler "llvm": library: unknown value "cuda"; use rocm, libclc or libclc+libdevice`},
+		{withKeys("[compiler.llvm]\nlibrary = \"cuda\""), `suite.toml:6: compiler "llvm": library: unknown value "cuda"; use rocm, libclc, libclc+libdevice, native or native+libdevice`},
 		{withKeys("[compiler.llvm]\ncode_object_version = 3"), `suite.toml:6: compiler "llvm": code_object_version: found 3; give 4, 5 or 6`},
 		{withKeys("[compiler.llvm.sweep]\na = [\"-O2\", \" -O2\"]"), `suite.toml:6: compiler "llvm": sweep.a: "-O2" is listed twice; remove one`},
 		{withKeys("[compiler.llvm.sweep]\na = []"), `suite.toml:6: compiler "llvm": sweep.a: the list is empty; give at least one choice, where "" adds no flag`},
