@@ -45,20 +45,25 @@ func TestShippedOptionsAreDescribedAndSetNoFlagTwice(t *testing.T) {
 			if err != nil || !s.Vendor && len(entries) < 20 {
 				t.Fatalf("%+v: %d options, %v", s, len(entries), err)
 			}
-			for i, e := range entries {
-				if e.Description == "" || len(e.Choices) > 6 || e.Choices[0].Label != "default" || e.Choices[0].Flags != nil {
-					t.Errorf("%+v: %+v", s, e)
-				}
-				for _, c := range e.Choices {
-					if c.Library != "" && !slices.Contains(spec.Libraries, c.Library) {
-						t.Errorf("%s is no library", c.Library)
-					}
-				}
-				for _, other := range entries[:i] {
-					if flag := common(e.settings(), other.settings()); flag != "" {
-						t.Errorf("%+v: %s and %s both set %s", s, e.Name, other.Name, flag)
-					}
-				}
+			checkShipped(t, s, entries)
+		}
+	}
+}
+
+func checkShipped(t *testing.T, s Subject, entries []Entry) {
+	t.Helper()
+	for i, e := range entries {
+		if e.Description == "" || len(e.Choices) > 6 || e.Choices[0].Label != "default" || e.Choices[0].Flags != nil {
+			t.Errorf("%+v: %+v", s, e)
+		}
+		for _, c := range e.Choices {
+			if c.Library != "" && !slices.Contains(spec.Libraries, c.Library) {
+				t.Errorf("%s is no library", c.Library)
+			}
+		}
+		for _, other := range entries[:i] {
+			if flag := common(e.settings(), other.settings()); flag != "" {
+				t.Errorf("%+v: %s and %s both set %s", s, e.Name, other.Name, flag)
 			}
 		}
 	}
