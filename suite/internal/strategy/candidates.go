@@ -45,11 +45,10 @@ func (m *model) gather(ranked []*trial) {
 }
 
 func (m *model) consider(p Point) {
-	key := p.key()
-	if m.considered[key] || len(m.candidates) >= crowd {
+	if p.in(m.considered) || len(m.candidates) >= crowd {
 		return
 	}
-	m.considered[key] = true
+	m.considered[p.key()] = true
 	if m.fresh(p) {
 		m.candidates = append(m.candidates, &candidate{site: site{x: locate(m.features, p)}, point: slices.Clone(p)})
 	}
@@ -129,7 +128,7 @@ func (m *model) mostPromising() Point {
 	most, weighed := math.Inf(-1), 0
 	for range climbs {
 		for _, c := range m.candidates[weighed:] {
-			if promise := m.process.promise(&c.site); promise > most && !m.taken[c.point.key()] {
+			if promise := m.process.promise(&c.site); promise > most && !c.point.in(m.taken) {
 				best, most = c, promise
 			}
 		}

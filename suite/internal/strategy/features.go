@@ -87,12 +87,7 @@ func locate(features []feature, p Point) []float64 {
 	return x
 }
 
-func apart(a, b float64) float64 {
-	if d := math.Abs(a - b); d < 1 {
-		return d
-	}
-	return 1
-}
+func apart(a, b float64) float64 { return min(math.Abs(a-b), 1) }
 
 func indicator(b bool) float64 {
 	if b {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 )
 
 // patience is how many invalid points in a row end a search. Where one point
@@ -23,8 +22,9 @@ func (s Space) numbered() (int64, func(i int64) Point) {
 	}
 	p := make(Point, len(s.Dims))
 	return s.size(), func(i int64) Point {
-		for d, dim := range slices.Backward(s.Dims) {
-			p[d], i = int(i%int64(dim.Size)), i/int64(dim.Size)
+		for d := len(p) - 1; d >= 0; d-- {
+			size := int64(s.Dims[d].Size)
+			p[d], i = int(i%size), i/size
 		}
 		return p
 	}
@@ -73,11 +73,13 @@ func sequence(n int64, at func(int64) Point) order {
 func permutation(n int64, key uint64) func(int64) int64 {
 	half := max(4, (bits.Len64(uint64(n))+1)/2)
 	mask := uint64(1)<<half - 1
+	var scramble rand.PCG
 	return func(i int64) int64 {
 		for x := uint64(i); ; {
 			left, right := x>>half, x&mask
 			for round := range uint64(8) {
-				left, right = right, left^rand.NewPCG(key+round, key^right).Uint64()&mask
+				scramble.Seed(key+round, key^right)
+				left, right = right, left^scramble.Uint64()&mask
 			}
 			if x = left<<half | right; x < uint64(n) {
 				return int64(x)

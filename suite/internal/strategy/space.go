@@ -74,12 +74,16 @@ func (s Space) size() int64 {
 	return n
 }
 
-func (p Point) key() string {
-	b := make([]byte, 0, 64)
+func (p Point) key() string { return string(p.appendKey(make([]byte, 0, 64))) }
+
+// in reports whether set holds the key of p, and allocates nothing.
+func (p Point) in(set map[string]bool) bool { return set[string(p.appendKey(make([]byte, 0, 64)))] }
+
+func (p Point) appendKey(b []byte) []byte {
 	for _, c := range p {
 		b = binary.AppendUvarint(b, uint64(c))
 	}
-	return string(b)
+	return b
 }
 
 // A ledger knows which points of a space may still be proposed.
@@ -98,10 +102,10 @@ func newLedger(s Space) *ledger {
 }
 
 func (l *ledger) valid(p Point) bool {
-	return (l.Points == nil || l.listed[p.key()]) && (l.Valid == nil || l.Valid(p))
+	return (l.Points == nil || p.in(l.listed)) && (l.Valid == nil || l.Valid(p))
 }
 
-func (l *ledger) fresh(p Point) bool { return !l.taken[p.key()] && l.valid(p) }
+func (l *ledger) fresh(p Point) bool { return !p.in(l.taken) && l.valid(p) }
 
 // take strikes p off, and returns a copy for the caller to keep.
 func (l *ledger) take(p Point) Point {

@@ -76,7 +76,7 @@ func (l *ledger) next(o order) Point {
 		switch {
 		case p == nil:
 			return nil
-		case l.taken[p.key()]:
+		case p.in(l.taken):
 		case l.valid(p):
 			return p
 		default:

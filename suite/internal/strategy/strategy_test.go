@@ -1,8 +1,8 @@
 package strategy
 
 import (
-	"hash/fnv"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
@@ -11,10 +11,11 @@ import (
 
 func cube(dims, size int) []Dim { return slices.Repeat([]Dim{{Size: size}}, dims) }
 
-func hash(p Point) uint64 {
-	h := fnv.New64a()
-	h.Write([]byte(p.key()))
-	return h.Sum64()
+func hash(p Point) (h uint64) {
+	for _, c := range p {
+		h = h*1009 + uint64(c)
+	}
+	return rand.NewPCG(h, h).Uint64()
 }
 
 // drain asks in batches for up to most points, and fails on an invalid or repeated one.

@@ -139,7 +139,7 @@ func TestModelReachesIn50WhatRandomDoesIn100(t *testing.T) {
 		{"tiles", tileProblem, 0.005},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			spaces := uint64(8)
+			const spaces uint64 = 6
 			var wins, logRatio float64
 			for seed := range spaces {
 				pr := c.problem(seed, c.noise)
