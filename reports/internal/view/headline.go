@@ -77,7 +77,7 @@ func (v *View) Progress() string {
 // Untimed says why a run that is not Timed has no times.
 func (v *View) Untimed() string {
 	switch {
-	case v.BuildOnly && v.Searched():
+	case v.BuildOnly && v.Searched(): // the emulator may have checked a winner
 		return "Nothing was timed: these are builds without a device."
 	case v.BuildOnly:
 		return "Nothing was timed or checked: these are builds without a device."

@@ -95,7 +95,7 @@ func worth(o result.Objective, s result.Setting) string {
 		return "the winner fails without it"
 	}
 	effect := RatioText(s.Without) + "×"
-	if positive(s.WithoutLow) && positive(s.WithoutHigh) {
+	if positive(s.WithoutLow) && s.WithoutLow < s.WithoutHigh {
 		effect += " " + intervalText(s.WithoutLow, s.WithoutHigh)
 	}
 	if o == result.Time {

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clgap/clgap/internal/explain"
+	"github.com/clgap/clgap/reports"
+)
+
+func explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain DIR KERNEL",
+		Short: "Say where a kernel's gap comes from",
+		Long: "Say which library or flag closes how much of a kernel's gap, and how the two binaries differ.\n" +
+			"If DIR holds no search, a small one is run into DIR/explain/KERNEL, and used again next time.",
+		Example: "  clgap explain clgap-results nbody\n  clgap explain clgap-results nbody --target gfx942 --export bug-report",
+		Args:    arguments(2, 2),
+	}
+	var q explain.Question
+	flags := cmd.Flags()
+	flags.StringVar(&q.Target, "target", "", "the `target`, where DIR has builds for several")
+	flags.StringVar(&q.Compiler, "compiler", "", "the `name` of the compiler to explain (default: the first LLVM beside the baseline)")
+	flags.BoolVar(&q.NoExperiments, "no-experiments", false, "run no search")
+	export := flags.String("export", "", "write a new `folder` that is fit for an LLVM bug report")
+	listings := flags.Bool("listings", false, "print both listings side by side")
+	format := addFormatFlag(cmd)
+	flags.Lookup("format").Usage = "what to print: table or json"
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		switch {
+		case format.Format != reports.Table && format.Format != reports.JSON:
+			return fmt.Errorf("explain has no format %s; choose table or json", format)
+		case format.Format == reports.JSON && *listings:
+			return errors.New("--listings needs --format table; the JSON has the listings' paths")
+		case *export != "":
+			if err := explain.CheckExport(*export); err != nil {
+				return err
+			}
+		}
+		bar := newProgress(cmd.ErrOrStderr())
+		q.Dir, q.Kernel, q.Progress = args[0], args[1], bar.show
+		e, err := explain.Answer(cmd.Context(), q)
+		bar.clear()
+		if err != nil {
+			return err
+		}
+		if format.Format == reports.JSON {
+			err = e.WriteJSON(cmd.OutOrStdout())
+		} else {
+			err = e.WriteText(cmd.OutOrStdout(), *listings)
+		}
+		if err != nil || *export == "" {
+			return err
+		}
+		if err := e.Export(cmd.Context(), *export); err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "\nThe sources, IR, listings and reproduce.sh are in %s.\n", *export)
+		return nil
+	}
+	return cmd
+}
