@@ -170,7 +170,7 @@ func (m *model) digest(ranked, distinct []*trial) []*trial {
 func (m *model) prior() []belief {
 	var prior []belief
 	for i, f := range m.features {
-		b := belief{math.Log(3 / float64(len(m.features))), 1}
+		b := belief{math.Log(1.5 / float64(len(m.features))), 1}
 		if f.flag {
 			b = belief{math.Log(1/float64(len(m.features))) - math.Log1p(float64(m.inert[i])), 2}
 		}
