@@ -144,10 +144,10 @@ func TestLongSearchKeepsASmallModel(t *testing.T) {
 
 func TestTheSeedFixesTheProposals(t *testing.T) {
 	pr := flagProblem(1, 0.005)
-	_, first := pr.solve(t, Model, 1, 30, 8)
-	_, other := pr.solve(t, Model, 2, 30, 8)
+	_, first := pr.solve(t, Model, 1, 30)
+	_, other := pr.solve(t, Model, 2, 30)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	_, again := pr.solve(t, Model, 1, 30, 8)
+	_, again := pr.solve(t, Model, 1, 30)
 	if !reflect.DeepEqual(first, again) || reflect.DeepEqual(first, other) {
 		t.Error("the proposals do not follow from the seed")
 	}

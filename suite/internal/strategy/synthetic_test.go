@@ -94,8 +94,8 @@ func tileProblem(seed uint64, noise float64) problem {
 }
 
 // solve returns the true cost of the best point among the first evaluations, and
-// every proposal. A binary is measured once, and its repeats are free.
-func (pr problem) solve(t *testing.T, name string, seed uint64, evaluations, batch int) (float64, []Point) {
+// every proposal. It asks in batches of 8, and repeats of a binary are free.
+func (pr problem) solve(t *testing.T, name string, seed uint64, evaluations int) (float64, []Point) {
 	t.Helper()
 	s := mustNew(t, name, pr.Space, seed)
 	rng := rand.New(rand.NewPCG(seed, 3))
@@ -103,7 +103,7 @@ func (pr problem) solve(t *testing.T, name string, seed uint64, evaluations, bat
 	best, spent := math.Inf(1), 0
 	var proposals []Point
 	for spent < evaluations && len(proposals) < 3*evaluations {
-		for _, p := range s.Ask(batch) {
+		for _, p := range s.Ask(8) {
 			cost := pr.cost(p)
 			if _, ok := measured[cost]; !ok || math.IsInf(cost, 1) {
 				measured[cost] = cost * math.Exp(pr.noise*rng.NormFloat64())
@@ -143,10 +143,10 @@ func TestModelReachesIn50WhatRandomDoesIn100(t *testing.T) {
 			var wins, logRatio float64
 			for seed := range spaces {
 				pr := c.problem(seed, c.noise)
-				model, _ := pr.solve(t, Model, seed, 50, 8)
+				model, _ := pr.solve(t, Model, seed, 50)
 				var random []float64
 				for i := range uint64(9) {
-					best, _ := pr.solve(t, Random, 9*seed+i, 100, 8)
+					best, _ := pr.solve(t, Random, 9*seed+i, 100)
 					random = append(random, best)
 				}
 				slices.Sort(random)
