@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -150,6 +151,14 @@ func (d *Device) Renew() {
 		s.stop()
 	}
 	d.session.stop()
+}
+
+// Lanes returns how many lanes the device has room for.
+func (d *Device) Lanes() int {
+	if d.label != "" {
+		return math.MaxInt
+	}
+	return max(1, d.info.Contexts()/4)
 }
 
 // Lane returns the device for another goroutine, which ends its use with Renew.

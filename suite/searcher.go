@@ -74,7 +74,7 @@ func (s *searcher) work(ctx context.Context, run *result.Run, tables []*spec.Com
 	// Kernels go side by side wherever a build cannot disturb a time.
 	lanes := 1
 	if s.sizes == spec.GPU {
-		lanes = max(1, min(len(quests), s.Jobs/2, 8))
+		lanes = max(1, min(len(quests), s.Jobs, s.dev.Lanes()))
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(lanes)

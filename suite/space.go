@@ -56,7 +56,7 @@ func (s *searcher) spaceOf(ctx context.Context, table *spec.Compiler, k *spec.Ke
 			if c.Library != "" {
 				sp.compilers[c.Library] = s.withLibrary(ctx, table, c.Library)
 			}
-			return sp.compilers[c.Library] == nil
+			return sp.compilers[c.Library] == nil || !s.RelaxedMath && plan.Relaxes(c.Flags)
 		})
 		if o.Likely > 0 { // where that one does not work, the next stands in
 			o.Likely = slices.IndexFunc(o.Choices, func(c spec.Choice) bool { return c.Label == likely })

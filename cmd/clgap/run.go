@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -17,10 +18,12 @@ type suiteCommand struct {
 	options suite.Options
 	format  *formatFlag
 	dryRun  bool
+	list    func(context.Context, *configs.Suite, suite.Options) ([]result.Record, error)
+	do      func(context.Context, *configs.Suite, suite.Options) (*result.Run, error)
 }
 
 func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
-	c := &suiteCommand{Command: cmd, options: suite.Options{Method: suite.DefaultMethod()}, format: addFormatFlag(cmd)}
+	c := &suiteCommand{Command: cmd, options: suite.Options{Method: suite.DefaultMethod()}, format: addFormatFlag(cmd), list: suite.Plan, do: suite.Run}
 	cmd.Args, cmd.RunE = arguments(0, 1), c.execute
 	flags := cmd.Flags()
 	flags.StringVar(&c.options.Out, "out", suite.DefaultOut, "the `folder` for the results; an unfinished run in it is resumed")
@@ -39,17 +42,22 @@ func runCommand() *cobra.Command {
 			"Exit 0: all holds. Exit 1: an output was wrong, or a variant outside a sweep failed. Exit 2: could not run.",
 		Example: "  clgap run\n  clgap run suite.toml --kernel 'gemm*' --out results/gemm --format json",
 	})
+	c.addDeviceFlags()
+	c.Flags().BoolVar(&c.options.Method.CheckOnly, "check-only", false, "check the outputs and time nothing")
+	return c.Command
+}
+
+// addDeviceFlags adds the flags of a command that measures.
+func (c *suiteCommand) addDeviceFlags() {
 	addDeviceFlag(c.Command, &c.options.Device, "the first GPU, else the CPU")
 	flags, m := c.Flags(), c.options.Method
 	flags.Uint64Var(&m.Seed, "seed", m.Seed, "seed of the random inputs and of the order of rounds")
-	flags.BoolVar(&m.CheckOnly, "check-only", false, "check the outputs and time nothing")
 	flags.BoolVar(&m.ColdCache, "cold-cache", false, "flush the device's caches before each timed launch")
 	flags.DurationVar(&m.Warmup, "warmup", m.Warmup, "how long variants run before they are timed")
 	flags.IntVar(&m.MinRounds, "min-rounds", m.MinRounds, "the fewest rounds of timing")
 	flags.Var((*percentFlag)(&m.Precision), "precision", "stop timing a variant when its interval is this narrow on each side")
 	flags.DurationVar(&m.MaxTime, "max-time", m.MaxTime, "stop timing a variant when it has had this much device time")
 	flags.Var((*percentFlag)(&m.LeastEffect), "least-effect", "the smallest difference that is called faster or slower")
-	return c.Command
 }
 
 func loadSuite(args []string) (*configs.Suite, error) {
@@ -65,7 +73,7 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 		return err
 	}
 	if c.dryRun {
-		records, err := suite.Plan(c.Context(), s, c.options)
+		records, err := c.list(c.Context(), s, c.options)
 		if err != nil {
 			return err
 		}
@@ -74,7 +82,7 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	bar := newProgress(c.ErrOrStderr())
 	c.options.Progress = bar.show
 	c.options.Render = func(run *result.Run) error { return reports.Save(c.options.Out, run) }
-	run, err := suite.Run(c.Context(), s, c.options)
+	run, err := c.do(c.Context(), s, c.options)
 	bar.clear()
 	if err != nil {
 		return err

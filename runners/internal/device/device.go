@@ -36,6 +36,10 @@ type Info struct {
 // Has reports whether the device lists an OpenCL extension.
 func (i *Info) Has(extension string) bool { return slices.Contains(i.Extensions, extension) }
 
+// Contexts returns about how many workers the device's memory has room for. Its
+// largest buffer is usually a quarter of that memory, and a GPU's context can take half a gigabyte.
+func (i *Info) Contexts() int { return max(2, int(min(i.MaxAlloc>>29, 64))) }
+
 // A Driver is a shared library that implements OpenCL.
 type Driver struct {
 	Library string // a path, or a name for the dynamic loader

@@ -20,7 +20,7 @@ import (
 )
 
 // maxWorkers bounds the pool: on a GPU, each worker's context takes device memory.
-const maxWorkers = 8
+const maxWorkers = 12
 
 // A Compiler is the online compiler of one device.
 type Compiler struct {
@@ -42,7 +42,7 @@ func New(keeper *proc.Keeper, dev *device.Info, fileName string) *Compiler {
 		keeper: keeper, dev: dev, fileName: fileName,
 		fingerprint: digest.Of(dev.Name, dev.Version, dev.DriverVersion, dev.PlatformVersion, dev.Extensions,
 			host.Stamps(dev.Libraries...), opencl.Settings(), twin),
-		pool: worker.NewPool(maxWorkers, func(ctx context.Context) (*worker.Client, error) {
+		pool: worker.NewPool(min(maxWorkers, dev.Contexts()), func(ctx context.Context) (*worker.Client, error) {
 			return worker.StartOn(ctx, keeper, dev, opencl.OwnCache(keeper.Scratch()))
 		}),
 	}

@@ -41,6 +41,9 @@ func Together(c *spec.Case, target string, entries ...Entry) Group {
 	return g
 }
 
+// Relaxes reports whether flags loosen numerics.
+func Relaxes(flags []string) bool { return len(licence(flags)) > 0 }
+
 // FirstCase returns a kernel's first valid combination of params without
 // listing them all. Where the first many are ruled out, it tries some at random.
 func FirstCase(k *spec.Kernel, kind spec.DeviceKind, launched bool) (*spec.Case, error) {

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/suite"
+	"github.com/clgap/clgap/suite/result"
+)
+
+func searchCommand() *cobra.Command {
+	c := newSuiteCommand(&cobra.Command{
+		Use:   "search [SUITE]",
+		Short: "Find the flags, library and params that make each kernel fastest",
+		Long: "Search a compiler's sweep, or else the catalogue of its options, together with each kernel's params.\n" +
+			"The winner is shrunk to the flags that matter, and measured afresh beside stock and the baseline.\n\n" +
+			"Exit 0: finished; trials that failed are listed. Exit 1: a final variant failed. Exit 2: could not run.",
+		Example: "  clgap search suite.toml --budget 100\n  clgap search --kernel sha256d --target gfx942 --objective spills\n" +
+			"  clgap search --replay space.csv.gz --budget 50 --format json",
+	})
+	c.addDeviceFlags()
+	var so suite.SearchOptions
+	var recorded string
+	flags := c.Flags()
+	flags.IntVar(&so.Budget, "budget", 0, "the most evaluations of a kernel (default 100, or no limit with --time)")
+	flags.DurationVar(&so.Time, "time", 0, "about how long the whole search may take")
+	flags.StringVar(&so.Strategy, "strategy", "model", "model, random or exhaustive")
+	flags.StringSliceVar(&c.options.Targets, "target", nil, "search with no device, for this `target`")
+	flags.StringVar((*string)(&so.Objective), "objective", "", "with --target: registers (the default), spills, size or occupancy")
+	flags.StringSliceVar(&so.Compilers, "compiler", nil, "the `names` of the compilers to tune (default: all but the baseline)")
+	flags.StringArrayVar(&so.Catalogues, "catalogue", nil, "a `file` that extends the catalogue; may be repeated")
+	flags.BoolVar(&so.RelaxedMath, "relaxed-math", false, "allow options that loosen numerics, and give the baseline the same licence")
+	flags.StringVar(&recorded, "replay", "", "search the recorded space in this CSV `file`, with no device")
+	flags.Lookup("dry-run").Usage = "list the variants that the search starts from, and stop"
+	c.do = func(ctx context.Context, s *configs.Suite, o suite.Options) (*result.Run, error) {
+		return suite.Search(ctx, s, o, so)
+	}
+	c.list = func(ctx context.Context, s *configs.Suite, o suite.Options) ([]result.Record, error) {
+		return suite.PlanSearch(ctx, s, o, so)
+	}
+	c.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case flags.Changed("budget") && so.Budget < 1 || flags.Changed("time") && so.Time <= 0:
+			return errors.New("--budget and --time must be above 0")
+		case recorded == "":
+			return c.execute(cmd, args)
+		case len(args) > 0 || flags.Changed("time"):
+			return errors.New("--replay takes no suite and no --time; give it --budget")
+		}
+		return replay(cmd, recorded, so.Strategy, cmp.Or(so.Budget, suite.DefaultBudget), c.options.Method.Seed, c.format.Format)
+	}
+	return c.Command
+}
