@@ -48,7 +48,7 @@ type machine struct {
 	keeper *proc.Keeper
 	cache  cache.Cache
 	clangs []*llvm.Clang // nil until they are needed
-	// gate is held alone by the session that times, and shared by those that do anything else on the device.
+	// gate is held alone by the session that times, and shared by those that check.
 	gate sync.RWMutex
 }
 

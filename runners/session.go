@@ -48,7 +48,7 @@ func (s *session) call(ctx context.Context, stage worker.Stage, q worker.Request
 		}
 		s.slots = map[*Variant]int{}
 	}
-	if _, timed := q.(worker.Time); !timed {
+	if _, launches := q.(worker.Check); launches {
 		s.gate.RLock()
 		defer s.gate.RUnlock()
 	}

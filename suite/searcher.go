@@ -10,8 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners"
@@ -41,6 +39,9 @@ type quest struct {
 	first  *spec.Case
 	spaces []*space
 	keys   []string // of its records
+
+	finds []find     // one for each space, once they are searched
+	at    *spec.Case // the winners' params
 }
 
 // batch is how many points are proposed at a time, at the most. Larger batches would learn too late.
@@ -71,24 +72,28 @@ func (s *searcher) work(ctx context.Context, run *result.Run, tables []*spec.Com
 	})
 	s.left.Store(int64(len(quests) * len(tables)))
 
-	// Kernels go side by side wherever a build cannot disturb a time.
 	lanes := 1
 	if s.sizes == spec.GPU {
 		lanes = max(1, min(len(quests), s.Jobs, s.dev.Lanes()))
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(lanes)
-	for _, q := range quests {
-		group.Go(func() error {
-			dev := s.dev
-			if lanes > 1 {
-				dev = dev.Lane()
-			}
-			defer dev.Renew()
-			return s.pursue(ctx, dev, q, lanes)
-		})
+	if lanes > 1 {
+		err := inParallel(ctx, len(quests), lanes, func(ctx context.Context, i int) error { return s.pursue(ctx, s.dev.Lane(), quests[i], lanes) })
+		if err != nil {
+			return err
+		}
 	}
-	return group.Wait()
+	// Busy cores lengthen a GPU's short launches too, so the figures that are reported wait for a quiet machine.
+	for _, q := range quests {
+		if q.finds == nil {
+			if err := s.pursue(ctx, s.dev, q, lanes); err != nil {
+				return err
+			}
+		}
+		if err := s.conclude(ctx, q); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *searcher) quest(ctx context.Context, run *result.Run, tables []*spec.Compiler, first *spec.Case) (*quest, error) {
@@ -133,7 +138,7 @@ type find struct {
 
 // pursue tunes each compiler. The first also chooses the params, and the others are tuned at those.
 func (s *searcher) pursue(ctx context.Context, dev *runners.Device, q *quest, lanes int) error {
-	var finds []find
+	defer dev.Renew()
 	at := q.first
 	for i, sp := range q.spaces {
 		if i > 0 {
@@ -157,9 +162,11 @@ func (s *searcher) pursue(ctx context.Context, dev *runners.Device, q *quest, la
 		if at, err = l.bind(outcome.Winner); err != nil {
 			return err
 		}
-		finds = append(finds, find{l, outcome, append(idle, l.idleAxes(outcome)...)})
+		l.workload, l.drafts = nil, nil // other kernels need the memory
+		q.finds = append(q.finds, find{l, outcome, append(idle, l.idleAxes(outcome)...)})
 	}
-	return s.conclude(ctx, q, finds, at)
+	q.at = at
+	return nil
 }
 
 // deadline gives the next search its part of the time that is left, less what its finalists will need.
@@ -172,11 +179,12 @@ func (s *searcher) deadline(lanes int) time.Time {
 }
 
 // conclude measures the baseline with each stock and tuned variant once more, in a fresh worker, and records them.
-func (s *searcher) conclude(ctx context.Context, q *quest, finds []find, c *spec.Case) error {
-	l := finds[0].lab
+func (s *searcher) conclude(ctx context.Context, q *quest) error {
+	l, c := q.finds[0].lab, q.at
+	defer l.Renew()
 	entries, compilers := []plan.Entry{plan.Stock(s.baseline)}, []*runners.Compiler{l.baselineCompiler()}
 	tuned := map[int]find{}
-	for _, f := range finds {
+	for _, f := range q.finds {
 		sp := f.lab.space
 		if sp.table != s.baseline {
 			entries, compilers = append(entries, plan.Stock(sp.table)), append(compilers, sp.compilers[""])
@@ -204,7 +212,6 @@ func (s *searcher) conclude(ctx context.Context, q *quest, finds []find, c *spec
 	if s.Objective != result.Time {
 		return s.measure(ctx, &task{variants: group})
 	}
-	l.dev.Renew()
 	w, err := l.workloadOf(ctx, c)
 	if err != nil {
 		return err
