@@ -61,11 +61,7 @@ func score(b *testing.B, path, name string) []float64 {
 			b.Fatal(err)
 		}
 		for i, n := range []int{50, 100, 200} {
-			best := 0.0
-			for _, row := range trace[:min(n, len(trace))] {
-				best = max(best, 1/space.Times[row])
-			}
-			scores[i] = append(scores[i], best*slices.Min(space.Times))
+			scores[i] = append(scores[i], reached(space, trace[:min(n, len(trace))]))
 		}
 	}
 	var figures []float64
