@@ -51,7 +51,7 @@ func winnerBlocks(w view.Winner) (blocks []block) {
 		blocks = append(blocks, block{"To build it, in " + w.Where + ":", w.Commands})
 	}
 	if len(w.Fragment) > 0 {
-		blocks = append(blocks, block{"To pin it, after the baseline's table in the suite:", w.Fragment})
+		blocks = append(blocks, block{"To pin it, in the suite after the baseline's table, such as [compiler.vendor]:", w.Fragment})
 	}
 	return blocks
 }

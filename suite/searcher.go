@@ -133,7 +133,7 @@ func (s *searcher) quest(ctx context.Context, run *result.Run, tables []*spec.Co
 type find struct {
 	lab     *lab
 	outcome *tune.Outcome
-	idle    []string // warnings of the user's flags that change nothing
+	idle    []string // warnings, mostly of the user's flags that change nothing
 }
 
 // pursue tunes each compiler. The first also chooses the params, and the others are tuned at those.
@@ -161,6 +161,9 @@ func (s *searcher) pursue(ctx context.Context, dev *runners.Device, q *quest, la
 		}
 		if at, err = l.bind(outcome.Winner); err != nil {
 			return err
+		}
+		if s.Time > 0 && time.Now().After(task.Deadline) && len(l.trials) < min(s.Budget, batch) {
+			idle = append(idle, fmt.Sprintf("the time was up after only %d of its evaluations; raise --time", len(l.trials)))
 		}
 		l.workload, l.drafts = nil, nil // other kernels need the memory
 		q.finds = append(q.finds, find{l, outcome, append(idle, l.idleAxes(outcome)...)})

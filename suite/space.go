@@ -44,7 +44,10 @@ func (s *searcher) spaceOf(ctx context.Context, table *spec.Compiler, k *spec.Ke
 		sp.options = append(sp.options, option)
 	}
 	if len(table.Sweep) > 0 {
-		return sp, nil, nil
+		if len(s.Catalogues) > 0 {
+			warnings = []string{fmt.Sprintf("compiler %q has a sweep, so no catalogue is used for it", table.Name)}
+		}
+		return sp, warnings, nil
 	}
 	if sp.options, warnings, err = own.Catalogue(ctx, s.Catalogues, s.RelaxedMath, k.Options); err != nil {
 		return nil, nil, err

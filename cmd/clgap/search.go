@@ -44,8 +44,10 @@ func searchCommand() *cobra.Command {
 	}
 	c.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
-		case flags.Changed("budget") && so.Budget < 1 || flags.Changed("time") && so.Time <= 0:
-			return errors.New("--budget and --time must be above 0")
+		case flags.Changed("budget") && so.Budget < 1:
+			return errors.New("--budget must be at least 1")
+		case flags.Changed("time") && so.Time <= 0:
+			return errors.New("--time must be above 0, as in 90s or 10m")
 		case recorded == "":
 			return c.execute(cmd, args)
 		case len(args) > 0 || flags.Changed("time"):

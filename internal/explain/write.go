@@ -33,7 +33,7 @@ func (e *Explanation) WriteText(w io.Writer, listings bool) error {
 	lines := e.findings()
 	if x := e.Experiment; x != nil && len(x.Settings) > 0 && len(x.Commands) > 0 {
 		lines = slices.Concat(lines, section("To build the tuned variant, in a copy of "+cmp.Or(x.Sources, "the sources"), x.Commands),
-			section("To pin it, after the baseline's table in the suite", x.Fragment))
+			section("To pin it, in the suite after the baseline's table, such as [compiler.vendor]", x.Fragment))
 	}
 	var paths [][2]string
 	for _, s := range e.sides() {

@@ -101,18 +101,22 @@ func Run(ctx context.Context, lab Lab, task Task) (*Outcome, error) {
 
 func (s *search) late() bool { return !s.Deadline.IsZero() && time.Now().After(s.Deadline) }
 
-// patience is how many proposals in a row may repeat a binary before the space counts as spent.
-const patience = 200
+// After restless proposals in a row that repeat a binary, the next are random
+// ones, and after patience the space counts as spent.
+const (
+	restless = 24
+	patience = 200
+)
 
 // explore spends the budget. A repeated binary costs none of it.
 func (s *search) explore(ctx context.Context, kept narrowing) error {
-	proposer, err := strategy.New(s.Strategy, kept.space(s.Space), s.Seed)
+	proposer, err := newProposer(s.Strategy, kept.space(s.Space), s.Seed)
 	if err != nil {
 		return err
 	}
 	costs, best := map[string]float64{}, math.Inf(1)
 	for repeats := 0; len(costs) < s.Budget && (len(costs) == 0 || !s.late()) && (repeats < patience || s.Strategy == strategy.Exhaustive); {
-		proposed := proposer.Ask(min(s.Batch, s.Budget-len(costs)))
+		proposed := proposer.ask(min(s.Batch, s.Budget-len(costs)), repeats >= restless && s.Strategy == strategy.Model)
 		if len(proposed) == 0 {
 			break
 		}

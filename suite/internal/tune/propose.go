@@ -1,0 +1,44 @@
+package tune
+
+import (
+	"fmt"
+
+	"github.com/clgap/clgap/suite/internal/strategy"
+)
+
+// A proposer is a strategy with a random one beside it, for when it is stuck
+// among points that all give binaries it knows.
+type proposer struct {
+	strategy.Strategy
+	scout strategy.Strategy
+	asked map[string]bool
+}
+
+func newProposer(name string, space strategy.Space, seed uint64) (_ *proposer, err error) {
+	p := &proposer{asked: map[string]bool{}}
+	if p.Strategy, err = strategy.New(name, space, seed); err != nil {
+		return nil, err
+	}
+	p.scout, err = strategy.New(strategy.Random, space, ^seed)
+	return p, err
+}
+
+// ask returns up to n points that neither strategy has given before, and none if the space is spent.
+func (p *proposer) ask(n int, stuck bool) (points []Point) {
+	from := p.Strategy
+	if stuck {
+		from = p.scout
+	}
+	for len(points) == 0 {
+		proposed := from.Ask(n)
+		if len(proposed) == 0 {
+			break
+		}
+		for _, point := range proposed {
+			if name := fmt.Sprint(point); !p.asked[name] {
+				p.asked[name], points = true, append(points, point)
+			}
+		}
+	}
+	return points
+}
