@@ -13,6 +13,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/build"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/llvm"
+	"github.com/clgap/clgap/runners/internal/opencl"
 	"github.com/clgap/clgap/runners/internal/target"
 	"github.com/clgap/clgap/runners/internal/usage"
 	"github.com/clgap/clgap/suite/result"
@@ -72,7 +73,8 @@ func (v *Variant) Build(ctx context.Context) error {
 // adopt makes a finished build the variant's own.
 func (v *Variant) adopt(ctx context.Context, out build.Output) (err error) {
 	v.built, v.Files = out, out.Files()
-	v.Record.Build = result.Build{Commands: out.Commands, Log: out.Log, SHA256: digest.Bytes(out.Binary.Bytes), Origin: out.Origin}
+	v.Record.Build = result.Build{Commands: out.Commands, Log: out.Log, SHA256: digest.Bytes(out.Binary.Bytes), Origin: out.Origin,
+		Inputs: v.inputs()}
 	if d := v.compiler.device; v.request.Listings && target.IsAMDGPU(d.target) {
 		if v.disassembly, err = llvm.Disassemble(ctx, d.keeper, d.cache, d.clangs, out.Code()); err != nil {
 			return err
@@ -84,12 +86,27 @@ func (v *Variant) adopt(ctx context.Context, out build.Output) (err error) {
 	return nil
 }
 
+// inputs digests what the binary is built from. A driver counts by its versions,
+// so that a machine that is set up anew each night has the same one.
+func (v *Variant) inputs() string {
+	tools := v.compiler.builder.Fingerprint()
+	if info := v.compiler.device.info; v.compiler.table.Kind == spec.Vendor && v.compiler.device.hasDriver() {
+		tools = digest.Of(info.Name, info.Version, info.DriverVersion, info.PlatformVersion, opencl.Settings())
+	}
+	return digest.Of(tools, v.request.Source.Digest, v.request.Options())
+}
+
 // Preload gets the slow part of a built variant's load done, where it has one.
 // Different variants may do so at the same time.
 func (v *Variant) Preload(ctx context.Context) {
 	if d := v.compiler.device; v.ok() && d.label == "" && d.target.Driver().CompilesAtLoad {
 		v.noteResources(d.online.Preload(ctx, v.loadable(), v.request.Timeout))
 	}
+}
+
+// SourceDigest changes with the text of the variant's sources, and is the same on every machine.
+func (v *Variant) SourceDigest() string {
+	return digest.Of(v.request.Source.FilesDigest(), v.kernelCase.Kernel.Options)
 }
 
 // Sources returns a name for the files that the build's commands read, and a

@@ -21,6 +21,9 @@ type Options struct {
 	Kernels []string
 	// Tags, if any, keep only the kernels that have one of them.
 	Tags []string
+	// Shards, unless 0, splits the run into that many parts, of which only Shard,
+	// counted from 1, is done. Merge joins them.
+	Shard, Shards int
 	// Jobs is the number of builds at a time; 0 means one for each core.
 	Jobs int
 	// Method is nil for DefaultMethod.
@@ -72,6 +75,8 @@ func (o *Options) complete() error {
 	switch m := o.Method; {
 	case o.Jobs < 0:
 		return errors.New("--jobs must be at least 1")
+	case o.Shards < 0 || o.Shard > o.Shards || o.Shard < min(1, o.Shards):
+		return errors.New("--shard I/N needs an I from 1 to N")
 	case m.MinRounds < 3:
 		return errors.New("--min-rounds must be at least 3: fewer give no useful interval")
 	case m.Warmup < 0 || m.MaxTime < 0:

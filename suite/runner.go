@@ -49,6 +49,9 @@ func (r *runner) work(ctx context.Context, run *result.Run, groups []plan.Group)
 	if err != nil {
 		return err
 	}
+	if r.Shards > 0 {
+		tasks = r.shard(run, tasks)
+	}
 	if err := r.begin(run); err != nil {
 		return err
 	}

@@ -133,6 +133,8 @@ func (so *SearchOptions) complete(o *Options) error {
 		return errors.New("with --target nothing is timed; choose the objective registers, spills, size or occupancy")
 	case so.Objective != result.Time && len(o.Targets) == 0:
 		return fmt.Errorf("the objective %s needs --target, such as --target gfx942", so.Objective)
+	case o.Shards != 0:
+		return errors.New("a search cannot be sharded; give each machine its own --kernel")
 	case o.Method != nil && o.Method.CheckOnly:
 		return errors.New("a search needs times; `clgap run --check-only` checks without them")
 	}

@@ -202,6 +202,7 @@ func (s *searcher) conclude(ctx context.Context, q *quest) error {
 		if err != nil {
 			return err
 		}
+		v.Record.Launch = digest.Of(c.Steps, l.names.of(c))
 		v.Record.Key, group = q.keys[i], append(group, v)
 	}
 	if err := s.each(ctx, group, (*runners.Variant).Build); err != nil {

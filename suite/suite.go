@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
@@ -56,6 +57,10 @@ func list(ctx context.Context, model *spec.Suite, o Options,
 		}
 	}
 	groups, err := makePlan(kernels, sizes, targets)
+	if o.Shards > 0 {
+		owners := shardsOf(groups, o.Shards, func(g plan.Group) (*spec.Case, int) { return g.Case, len(g.Variants) })
+		groups = slices.DeleteFunc(groups, func(g plan.Group) bool { return owners[g.Case] != o.Shard })
+	}
 	var records []result.Record
 	for _, g := range groups {
 		for _, v := range g.Variants {
@@ -120,6 +125,7 @@ func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *re
 	if model.Path != "" {
 		run.Folder, _ = os.Getwd() // without it, only explain's experiments are lost
 	}
+	run.Commit = commitOf(ctx, model.Dir)
 	devices.Describe(run)
 	o.Progress(Progress{Doing: "reading the kernels' signatures"})
 	signatures, err := devices.Signatures(ctx, model.Dir)
@@ -155,6 +161,12 @@ func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *re
 		return nil, err
 	}
 	return finish(out, o)
+}
+
+// commitOf returns the commit of the git checkout that holds dir, or "" if there is none.
+func commitOf(ctx context.Context, dir string) string {
+	out, _ := exec.CommandContext(ctx, "git", "-C", dir, "rev-parse", "--verify", "--quiet", "HEAD").Output()
+	return strings.TrimSpace(string(out))
 }
 
 // finish reads the run back, so that what it returns is what a later report will see.

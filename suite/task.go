@@ -38,6 +38,7 @@ func (r *runner) tasks(run *result.Run, groups []plan.Group) ([]*task, error) {
 			}
 			r.signatures.Watch(v)
 			t.variants = append(t.variants, v)
+			planned.Launch = digest.Of(g.Case.Steps, name)
 			// An outcome also depends on the baseline, and on the variant that gives the right answer.
 			planned.Key = digest.Of(v.Record.Key, planned.Record, name, run.Version, run.Method,
 				t.variants[0].Record.Key, t.workload.tasks[0].variants[0].Record.Key)

@@ -18,6 +18,7 @@ func buildCommand() *cobra.Command {
 	c.Flags().StringSliceVar(&c.options.Targets, "target", nil,
 		"the `targets`, with commas: gfx942, gfx90a:xnack+, sm_90, spir64, spirv64, or offline[:NAME] for an AMD driver's offline devices")
 	c.Flags().StringVar(&c.options.Device, "device", "", "with --target offline, a device of the driver to ask")
+	c.addShardFlag()
 	c.PreRunE = func(*cobra.Command, []string) error {
 		if len(c.options.Targets) == 0 {
 			return errors.New("build needs --target, such as --target gfx942,sm_90; `clgap run` builds for a device")

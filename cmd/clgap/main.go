@@ -41,7 +41,7 @@ func clgap() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), reportCommand(), explainCommand(), catalogueCommand(), inspectCommand(), doctorCommand())
+	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), mergeCommand(), reportCommand(), explainCommand(), catalogueCommand(), inspectCommand(), doctorCommand())
 
 	switch err := root.ExecuteContext(ctx); {
 	case err == nil:

@@ -43,6 +43,7 @@ func runCommand() *cobra.Command {
 		Example: "  clgap run\n  clgap run suite.toml --kernel 'gemm*' --out results/gemm --format json",
 	})
 	c.addDeviceFlags()
+	c.addShardFlag()
 	c.Flags().BoolVar(&c.options.Method.CheckOnly, "check-only", false, "check the outputs and time nothing")
 	return c.Command
 }

@@ -49,7 +49,9 @@ type Record struct {
 	// parameters or flags, where a failure is no surprise.
 	Swept bool `json:"swept,omitempty"`
 
-	Work *Work `json:"work,omitempty"` // nil where the suite gives none
+	// Launch digests the launches and the buffers, and is the same on every machine.
+	Launch string `json:"launch,omitempty"`
+	Work   *Work  `json:"work,omitempty"` // nil where the suite gives none
 
 	Status   Status   `json:"status"`
 	Detail   string   `json:"detail"` // the cause and remedy of any other status than OK
@@ -78,6 +80,8 @@ type Build struct {
 	Log      string     `json:"log,omitempty"`
 	SHA256   string     `json:"sha256,omitempty"` // of the binary
 	Origin   string     `json:"origin,omitempty"` // the ready-made file that it comes from
+	// Inputs digests all that the binary is built from: sources, options and tools.
+	Inputs string `json:"inputs,omitempty"`
 	// Sources is the folder, relative to the run's, in which Commands give the binary again.
 	Sources string `json:"sources,omitempty"`
 	// Files are what the run kept of the build, relative to its folder.

@@ -13,6 +13,8 @@ type Run struct {
 	Started   time.Time  `json:"started"`
 	Suite     string     `json:"suite"`            // the file's path; empty for the embedded suite
 	Folder    string     `json:"folder,omitempty"` // the working folder, from which Suite starts
+	Commit    string     `json:"commit,omitempty"` // of the git checkout that holds the suite, or the working folder
+	Shard     *Shard     `json:"shard,omitempty"`  // nil for a whole run
 	Device    Device     `json:"device"`
 	Compilers []Compiler `json:"compilers"` // the first is the baseline
 	Method    Method     `json:"method"`
@@ -23,6 +25,16 @@ type Run struct {
 	// Records are in the order of Plan. An unfinished run lacks some.
 	Records  []Record `json:"-"`
 	Finished bool     `json:"-"`
+}
+
+// A Shard says which part of a run this is.
+type Shard struct {
+	Index int `json:"index"` // from 1
+	Count int `json:"count"`
+	// Suite digests the variants and sources of the whole run, and is the same on every machine.
+	Suite string `json:"suite"`
+	// Places holds, for each key of the shard's Plan, its place in the whole run's.
+	Places []int `json:"places"`
 }
 
 // Device identifies what the kernels ran on.

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/clgap/clgap/reports"
+	"github.com/clgap/clgap/suite"
+	"github.com/clgap/clgap/suite/result"
+)
+
+func (c *suiteCommand) addShardFlag() {
+	c.Flags().Func("shard", "do only part `I/N` of the run, with I from 1; clgap merge joins the parts", func(text string) error {
+		index, count, _ := strings.Cut(text, "/")
+		o := &c.options
+		o.Shard, _ = strconv.Atoi(index) // what is no number is 0
+		o.Shards, _ = strconv.Atoi(count)
+		if o.Shard < 1 || o.Shard > o.Shards {
+			return errors.New("write I/N with I from 1 to N, such as 2/4")
+		}
+		return nil
+	})
+}
+
+func mergeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "merge SHARD...",
+		Short: "Join the shards of a run",
+		Long: "Join the folders that `clgap run --shard I/N` wrote into one run, and report it.\n\n" +
+			"Exit 0: all holds. Exit 1: not all holds in the joined run. Exit 2: a shard is missing, unfinished or unlike the others.",
+		Example: "  clgap merge --out results shard-*",
+		Args:    arguments(1, 1<<20),
+	}
+	out := cmd.Flags().String("out", suite.DefaultOut, "the `folder` for the joined run")
+	format := addFormatFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		run, err := suite.Merge(*out, args, func(run *result.Run) error { return reports.Save(*out, run) })
+		if err == nil {
+			err = reports.Write(cmd.OutOrStdout(), run, format.Format)
+		}
+		if err == nil && !run.Holds() {
+			return errDoesNotHold
+		}
+		return err
+	}
+	return cmd
+}
