@@ -47,7 +47,7 @@ func TestManyWinnersGoToTheSummary(t *testing.T) {
 		t.Errorf("the folder holds %q", got)
 	}
 	summary, err := os.ReadFile(filepath.Join(dir, "summary.md"))
-	if n := strings.Count(string(summary), "[compiler."); err != nil || n != 4 {
+	if n := strings.Count(string(summary), "[compiler.llvm"); err != nil || n != 4 {
 		t.Errorf("summary.md has %d fragments (%v)", n, err)
 	}
 	if table := render(t, run, reports.Table); strings.Contains(table, "[compiler.") {

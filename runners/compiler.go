@@ -33,11 +33,7 @@ type Compiler struct {
 func (d *Device) Compiler(ctx context.Context, table *spec.Compiler, dir string) (*Compiler, error) {
 	builder, err := d.builder(ctx, table)
 	if err != nil {
-		subject := fmt.Sprintf("compiler %q", table.Name)
-		if table.Pos.File != "" {
-			subject = fmt.Sprintf("%s: %s", table.Pos, subject)
-		}
-		return nil, fmt.Errorf("%s: %w", subject, err)
+		return nil, &spec.ToolsError{Table: table, Err: err}
 	}
 	return d.compiler(table, dir, builder), nil
 }

@@ -20,7 +20,7 @@ func (l *lab) figures(ctx context.Context, drafts []draft) ([]*float64, error) {
 			return nil, err
 		}
 		rec := &stock[0].Record
-		if l.stock = rec.Build.Resources; rec.Status == result.OK && l.figure(l.stock) == nil {
+		if l.stock = rec.Build.Resources; rec.Status == result.OK && l.stock.Figure(l.Objective) == nil {
 			return nil, fmt.Errorf("a build for %s does not tell its %s without the driver; search by time on the device, or use an AMD target",
 				l.dev.Target(), l.Objective)
 		}
@@ -28,7 +28,7 @@ func (l *lab) figures(ctx context.Context, drafts []draft) ([]*float64, error) {
 	values := make([]*float64, len(drafts))
 	for i, d := range drafts {
 		r := d.Record.Build.Resources
-		switch figure := l.figure(r); {
+		switch figure := r.Figure(l.Objective); {
 		case d.Record.Status != result.OK || figure == nil:
 		case l.Objective != result.Spills && l.stock != nil && (exceeds(r.Spills, l.stock.Spills) || exceeds(r.ScratchBytes, l.stock.ScratchBytes)):
 			d.Record.Detail = "it spills more than stock, or takes more scratch memory"
@@ -40,15 +40,6 @@ func (l *lab) figures(ctx context.Context, drafts []draft) ([]*float64, error) {
 }
 
 func exceeds(a, b *int) bool { return a != nil && b != nil && *a > *b }
-
-func (l *lab) figure(r *result.Resources) *int {
-	if r == nil {
-		return nil
-	}
-	return map[result.Objective]*int{
-		result.Registers: r.Registers, result.Spills: r.Spills, result.CodeSize: r.CodeBytes, result.Occupancy: r.Occupancy,
-	}[l.Objective]
-}
 
 // An emulation is the emulator on which a device-less search checks its winners, one at a time.
 type emulation struct {

@@ -41,9 +41,16 @@ func clgap() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), mergeCommand(), reportCommand(), explainCommand(), catalogueCommand(), inspectCommand(), doctorCommand())
+	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), mergeCommand(), bisectCommand(), reportCommand(), explainCommand(), catalogueCommand(), inspectCommand(), doctorCommand())
 
-	switch err := root.ExecuteContext(ctx); {
+	err := root.ExecuteContext(ctx)
+	code := exitCannotRun
+	if own, ok := errors.AsType[exitError](err); ok {
+		if code = own.code; own.cause == nil {
+			return code
+		}
+	}
+	switch {
 	case err == nil:
 		return exitHolds
 	case errors.Is(err, errDoesNotHold):
@@ -53,5 +60,5 @@ func clgap() int {
 	default:
 		fmt.Fprintln(os.Stderr, "clgap:", err)
 	}
-	return exitCannotRun
+	return code
 }

@@ -25,13 +25,19 @@ type suiteCommand struct {
 func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
 	c := &suiteCommand{Command: cmd, options: suite.Options{Method: suite.DefaultMethod()}, format: addFormatFlag(cmd), list: suite.Plan, do: suite.Run}
 	cmd.Args, cmd.RunE = arguments(0, 1), c.execute
+	addSelectionFlags(cmd, &c.options, suite.DefaultOut)
 	flags := cmd.Flags()
-	flags.StringVar(&c.options.Out, "out", suite.DefaultOut, "the `folder` for the results; an unfinished run in it is resumed")
-	flags.StringArrayVar(&c.options.Kernels, "kernel", nil, "only the kernels that match this `glob`; may be repeated")
-	flags.StringSliceVar(&c.options.Tags, "tag", nil, "only the kernels with one of these `tags`")
-	flags.IntVar(&c.options.Jobs, "jobs", 0, "builds at a time (default: one for each core)")
 	flags.BoolVar(&c.dryRun, "dry-run", false, "list the variants and stop")
 	return c
+}
+
+// addSelectionFlags adds the flags that say which kernels are built, and where to.
+func addSelectionFlags(cmd *cobra.Command, o *suite.Options, out string) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.Out, "out", out, "the `folder` for the results; an unfinished run in it is resumed")
+	flags.StringArrayVar(&o.Kernels, "kernel", nil, "only the kernels that match this `glob`; may be repeated")
+	flags.StringSliceVar(&o.Tags, "tag", nil, "only the kernels with one of these `tags`")
+	flags.IntVar(&o.Jobs, "jobs", 0, "builds at a time (default: one for each core)")
 }
 
 func runCommand() *cobra.Command {
@@ -42,16 +48,16 @@ func runCommand() *cobra.Command {
 			"Exit 0: all holds. Exit 1: an output was wrong, or a variant outside a sweep failed. Exit 2: could not run.",
 		Example: "  clgap run\n  clgap run suite.toml --kernel 'gemm*' --out results/gemm --format json",
 	})
-	c.addDeviceFlags()
+	addDeviceFlags(c.Command, &c.options)
 	c.addShardFlag()
 	c.Flags().BoolVar(&c.options.Method.CheckOnly, "check-only", false, "check the outputs and time nothing")
 	return c.Command
 }
 
 // addDeviceFlags adds the flags of a command that measures.
-func (c *suiteCommand) addDeviceFlags() {
-	addDeviceFlag(c.Command, &c.options.Device, "the first GPU, else the CPU")
-	flags, m := c.Flags(), c.options.Method
+func addDeviceFlags(cmd *cobra.Command, o *suite.Options) {
+	addDeviceFlag(cmd, &o.Device, "the first GPU, else the CPU")
+	flags, m := cmd.Flags(), o.Method
 	flags.Uint64Var(&m.Seed, "seed", m.Seed, "seed of the random inputs and of the order of rounds")
 	flags.BoolVar(&m.ColdCache, "cold-cache", false, "flush the device's caches before each timed launch")
 	flags.DurationVar(&m.Warmup, "warmup", m.Warmup, "how long variants run before they are timed")

@@ -22,7 +22,7 @@ func searchCommand() *cobra.Command {
 		Example: "  clgap search suite.toml --budget 100\n  clgap search --kernel sha256d --target gfx942 --objective spills\n" +
 			"  clgap search --replay space.csv.gz --budget 50 --format json",
 	})
-	c.addDeviceFlags()
+	addDeviceFlags(c.Command, &c.options)
 	var so suite.SearchOptions
 	var recorded string
 	flags := c.Flags()

@@ -132,3 +132,18 @@ func Seal(s *Suite) *Sealed { return &Sealed{s} }
 
 // Unseal undoes Seal.
 func Unseal(s *Sealed) *Suite { return s.suite }
+
+// A ToolsError says that a compiler table has no tools that work.
+type ToolsError struct {
+	Table *Compiler
+	Err   error
+}
+
+func (e *ToolsError) Error() string {
+	if e.Table.Pos.File == "" {
+		return fmt.Sprintf("compiler %q: %v", e.Table.Name, e.Err)
+	}
+	return fmt.Sprintf("%s: compiler %q: %v", e.Table.Pos, e.Table.Name, e.Err)
+}
+
+func (e *ToolsError) Unwrap() error { return e.Err }
