@@ -50,6 +50,7 @@ func runCommand() *cobra.Command {
 	})
 	addDeviceFlags(c.Command, &c.options)
 	c.addShardFlag()
+	c.addSlurmFlags()
 	c.Flags().BoolVar(&c.options.Method.CheckOnly, "check-only", false, "check the outputs and time nothing")
 	return c.Command
 }
