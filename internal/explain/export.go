@@ -89,7 +89,7 @@ func (e *Explanation) script() string {
 		"# Builds the kernel in build/, and fails unless the binary is the recorded one.",
 		"# To try another clang, give its name or absolute path as the argument.",
 		"set -eu",
-		"unset " + strings.Join(hiddenInputs, " "),
+		"unset " + strings.Join(pin.HiddenInputs, " "),
 		"clang=" + pin.Shell(clang),
 		`clang=${1:-$clang}`,
 		`cd "$(dirname "$0")"`,

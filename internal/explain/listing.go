@@ -120,9 +120,6 @@ func (e *Explanation) sources(rec *result.Record) (string, error) {
 	return dir, err
 }
 
-// hiddenInputs are variables that clgap keeps from clang in a build.
-var hiddenInputs = []string{"CPATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS", "HIP_DEVICE_LIB_PATH"}
-
 // irCommands returns a record's clang commands, with the last one, which compiles
 // the kernel, changed to write IR to a file.
 func (e *Explanation) irCommands(rec *result.Record, file string, extra ...string) ([][]string, error) {
@@ -160,10 +157,7 @@ func (e *Explanation) ir(ctx context.Context, rec *result.Record, extra ...strin
 	}
 	for _, command := range commands {
 		cmd := exec.CommandContext(ctx, command[0], command[1:]...)
-		cmd.Dir, cmd.Env = dir, slices.DeleteFunc(os.Environ(), func(v string) bool {
-			name, _, _ := strings.Cut(v, "=")
-			return slices.Contains(hiddenInputs, name)
-		})
+		cmd.Dir, cmd.Env = dir, pin.Environment()
 		if log, err := cmd.CombinedOutput(); err != nil {
 			first, _, _ := strings.Cut(string(log), "\n")
 			return nil, fmt.Errorf("clang wrote no IR (%w) %s", err, first)

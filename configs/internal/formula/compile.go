@@ -16,8 +16,8 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 
-	"github.com/clgap/clgap/configs/internal/suggest"
 	"github.com/clgap/clgap/internal/limit"
+	"github.com/clgap/clgap/internal/suggest"
 	"github.com/clgap/clgap/internal/text"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clgap/clgap/configs/internal/document"
-	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/suggest"
 )
 
 // An argument is one entry of args before its expressions are evaluated.

@@ -3,9 +3,9 @@ package suitefile
 import (
 	"slices"
 
-	"github.com/clgap/clgap/configs/internal/document"
-	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/suggest"
 )
 
 // A buffer is a spec.Buffer before its expressions are evaluated. Its Count is

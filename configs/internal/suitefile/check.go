@@ -3,7 +3,7 @@ package suitefile
 import (
 	"math"
 
-	"github.com/clgap/clgap/configs/internal/document"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/spec"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clgap/clgap/configs/internal/document"
-	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/suggest"
 )
 
 // A compilerKind says what a [compiler.NAME] table of one kind may hold.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/clgap/clgap/configs/internal/document"
 	"github.com/clgap/clgap/configs/internal/npyfile"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/text"

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/clgap/clgap/configs/internal/document"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clgap/clgap/configs/internal/document"
 	"github.com/clgap/clgap/configs/internal/formula"
-	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/suggest"
 )
 
 var deviceKinds = []spec.DeviceKind{spec.GPU, spec.CPU, spec.Emulator}

@@ -3,10 +3,10 @@ package suitefile
 import (
 	"slices"
 
-	"github.com/clgap/clgap/configs/internal/document"
-	"github.com/clgap/clgap/configs/internal/suggest"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/suggest"
 )
 
 // A step is a launch or a group of steps, before its expressions are evaluated.

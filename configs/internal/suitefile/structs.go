@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clgap/clgap/configs/internal/document"
 	"github.com/clgap/clgap/configs/internal/formula"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/spec"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clgap/clgap/configs/internal/document"
 	"github.com/clgap/clgap/configs/internal/words"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )

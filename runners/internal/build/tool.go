@@ -3,30 +3,23 @@ package build
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/suite/result"
 )
-
-// hiddenInputs are variables through which clang would take files or options that no digest sees.
-var hiddenInputs = []string{"CPATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS", "HIP_DEVICE_LIB_PATH"}
 
 // Run runs one tool in dir, and adds the command and its log to out. A tool
 // that fails, crashes or overruns gives a *device.Fault.
 func (out *Output) Run(ctx context.Context, keeper *proc.Keeper, dir string, command []string, limit time.Duration) error {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = dir
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
-		name, _, _ := strings.Cut(v, "=")
-		return slices.Contains(hiddenInputs, name)
-	}), "TMPDIR="+dir, "LLVM_DISABLE_SYMBOLIZATION=1")
+	cmd.Env = append(pin.Environment(), "TMPDIR="+dir, "LLVM_DISABLE_SYMBOLIZATION=1")
 	out.Commands = append(out.Commands, command)
 	outcome, err := keeper.Run(ctx, cmd, limit)
 	if err != nil {

@@ -42,7 +42,7 @@ func TestShippedOptionsAreDescribedAndSetNoFlagTwice(t *testing.T) {
 		for _, s := range []Subject{{LLVM: 15}, {LLVM: 19}, {LLVM: 22}, {Vendor: true}} {
 			s.Target, s.Relaxed = target, true
 			entries, _, err := Load(s, nil)
-			if err != nil || !s.Vendor && len(entries) < 20 {
+			if err != nil || !s.Vendor && len(entries) < 18 {
 				t.Fatalf("%+v: %d options, %v", s, len(entries), err)
 			}
 			checkShipped(t, s, entries)
@@ -53,7 +53,7 @@ func TestShippedOptionsAreDescribedAndSetNoFlagTwice(t *testing.T) {
 func checkShipped(t *testing.T, s Subject, entries []Entry) {
 	t.Helper()
 	for i, e := range entries {
-		if e.Description == "" || len(e.Choices) > 6 || e.Choices[0].Label != "default" || e.Choices[0].Flags != nil {
+		if e.Description == "" || len(e.Choices) > 8 || e.Choices[0].Label != "default" || e.Choices[0].Flags != nil {
 			t.Errorf("%+v: %+v", s, e)
 		}
 		for _, c := range e.Choices {
@@ -84,13 +84,13 @@ func TestWhatIsOffered(t *testing.T) {
 		{Subject{}, mine + "values = 1\nmax_llvm = 21", "x", "", ""},
 		{Subject{}, mine + "values = 1\nrelaxed = true", "x", "", "--relaxed-math"},
 		{Subject{Flags: []string{"-DX=2"}}, mine + "values = 1", "x", "", "already sets -DX"},
-		{Subject{}, "[llvm.peel]\noff = true", "peel", "", ""},
-		{Subject{}, "[llvm.pele]\noff = true", "peel", "default* on", "no such option"},
+		{Subject{}, "[llvm.no-lsr]\noff = true", "no-lsr", "", ""},
+		{Subject{}, "[llvm.pele]\noff = true", "no-lsr", "default* on", "no such option"},
 		{Subject{}, "[llvm.level]\nchoices.one = '-O1'", "level", "default* one", ""},
 		{Subject{}, "[llvm.x]\nflags = '-mllvm --disable-lsr=true'", "no-lsr", "", `shipped "no-lsr"`},
 		{Subject{}, "", "fast-math", "", ""},
 		{Subject{Relaxed: true}, "", "fast-math", "default on*", ""},
-		{Subject{Flags: []string{"-O3"}}, "", "level", "default* O2 Os", ""},
+		{Subject{Flags: []string{"-O3"}}, "", "level", "default* O1 O2 Os", ""},
 		{Subject{Flags: []string{"-O1"}}, "", "level", "", ""},
 		{Subject{Flags: []string{"-mllvm=-unroll-threshold=9"}}, "", "unroll-full", "", ""},
 		{Subject{Flags: []string{"-cl-fp32-correctly-rounded-divide-sqrt"}}, "", "divide", "", ""},
@@ -109,9 +109,9 @@ func TestWhatIsOffered(t *testing.T) {
 func TestErrorsNameTheLineAndTheRemedy(t *testing.T) {
 	for file, want := range map[string]string{
 		"\n[option.x]":                                         `:2: option: .*\[llvm.NAME\]`,
-		"[llvm]\nflags = '-O2'":                                `:2: llvm.flags: give a table`,
+		"[llvm]\nflags = '-O2'":                                `:2: llvm.flags: .*give a table`,
 		"[llvm.x]\nflag = '-O2'":                               `:2: .*did you mean "flags"`,
-		"[llvm.x]\nflags = -O2":                                `:2: .*write TOML`,
+		"[llvm.x]\nflags = -O2":                                `:2: not valid TOML`,
 		"[llvm.x]\nflags = '-a'\n[llvm.x]":                     `:3: `,
 		"[llvm.x]\nflags = '–O2'":                              `:2: .*–`,
 		"[llvm.x]\nflags = '-mllvm'":                           `:2: .*needs a flag`,

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/suggest"
 	"github.com/clgap/clgap/internal/text"
 )
 
@@ -20,30 +22,29 @@ var optionName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`)
 
 // parse reads a catalogue's options in the file's order.
 func parse(file string, content []byte, byUser bool) ([]Entry, error) {
-	root, err := decode(file, content)
+	root, err := document.Parse(file, content)
 	if err != nil {
 		return nil, err
 	}
 	var entries []Entry
-	for _, section := range root.keys() {
-		if section != "llvm" && section != "vendor" {
-			root.failf(section, "a catalogue has only tables [llvm.NAME] and [vendor.NAME], one for each option")
+	for _, section := range root.Entries("[llvm.NAME]") {
+		if section.Key() != "llvm" && section.Key() != "vendor" {
+			section.Failf("a catalogue has only tables [llvm.NAME] and [vendor.NAME], one for each option")
 		}
-		options := root.table(section, "a table for each option, such as ["+section+".unroll]")
-		for _, name := range options.keys() {
-			if !optionName.MatchString(name) {
-				options.failf(name, "name an option with letters, digits, - and _")
+		for _, option := range section.Entries("[" + section.Key() + ".NAME]") {
+			if !optionName.MatchString(option.Key()) {
+				option.Failf("name an option with letters, digits, - and _")
 			}
-			e := Entry{Option: spec.Option{Name: name}, pos: options.pos(name), byUser: byUser, vendor: section == "vendor"}
-			e.read(options.table(name, "a table for each option, such as ["+section+".unroll]"))
+			e := Entry{Option: spec.Option{Name: option.Key()}, pos: option.Pos(), byUser: byUser, vendor: section.Key() == "vendor"}
+			e.read(table{option})
 			entries = append(entries, e)
 		}
 	}
-	return entries, root.err
+	return entries, root.Err()
 }
 
 func (e *Entry) read(t table) {
-	t.only("description", "flags", "choices", "attribute", "library", "values", "from", "to", "step", "factor",
+	t.Table("[llvm.NAME]", "description", "flags", "choices", "attribute", "library", "values", "from", "to", "step", "factor",
 		"likely", "relaxed", "unless", "min_llvm", "max_llvm", "targets", "off")
 	e.Description = get[string](t, "description", "a line of text, in quotes")
 	e.Relaxed = get[bool](t, "relaxed", "true or false")
@@ -74,7 +75,8 @@ func (e *Entry) readChoices(t table) {
 		return
 	}
 	form, values := forms[0], e.readValues(t)
-	if strings.Contains(fmt.Sprint(t.values[form]), hole) != (values != nil) || values != nil && form != "flags" && form != "attribute" {
+	hasHole := slices.ContainsFunc(t.Get(form).Items(), func(v document.Value) bool { return strings.Contains(fmt.Sprint(v.Scalar()), hole) })
+	if hasHole != (values != nil) || values != nil && form != "flags" && form != "attribute" {
 		t.failf(form, "write %s in flags or attribute, and give values (or from and to) for it; or have neither", hole)
 	}
 	if e.vendor && (form == "attribute" || form == "library") {
@@ -96,14 +98,14 @@ func (e *Entry) readChoices(t table) {
 			e.attributes = append(e.attributes, strings.ReplaceAll(template, hole, value))
 		}
 	case "choices":
-		choices := t.table(form, `labels with their flags, such as { small = "-Os", plain = "-O2" }`)
-		for _, label := range choices.keys() {
+		choices := table{t.Get(form)}
+		for _, label := range choices.keys(`{ small = "-Os", plain = "-O2" }`) {
 			e.add(t, form, spec.Choice{Label: label, Flags: readFlags(choices, label)})
 		}
 	case "library":
 		for _, library := range list[string](t, form, `a list such as ["libclc"]`) {
 			if e.byUser && !slices.Contains(spec.Libraries, library) {
-				t.failf(form, "%q is no library; %s", library, remedy(library, spec.Libraries))
+				t.failf(form, "%q is no library; %s", library, suggest.Remedy(library, spec.Libraries))
 			}
 			e.add(t, form, spec.Choice{Label: library, Library: library})
 		}
@@ -144,7 +146,7 @@ func (e *Entry) readValues(t table) (values []string) {
 	if isRange {
 		numbers = readRange(t)
 	}
-	for _, value := range list[any](t, "values", "") {
+	for _, value := range list[any](t, "values", "whole numbers, or words in quotes") {
 		switch value := value.(type) {
 		case int64:
 			numbers = append(numbers, value)
@@ -187,7 +189,7 @@ func readRange(t table) (numbers []int64) {
 	case t.has("factor"):
 		step = 0
 	}
-	for n := from; t.err == nil && n <= to && len(numbers) <= maxChoices; n = n*factor + step {
+	for n := from; t.Err() == nil && n <= to && len(numbers) <= maxChoices; n = n*factor + step {
 		numbers = append(numbers, n)
 	}
 	return numbers
@@ -197,7 +199,7 @@ func readRange(t table) (numbers []int64) {
 func readFlags(t table, key string) []string {
 	const wanted = `flags in quotes, such as "-mllvm -disable-lsr", or a list of single arguments`
 	flags := list[string](t, key, wanted)
-	if line, ok := t.values[key].(string); ok {
+	if line, ok := t.Get(key).Scalar().(string); ok {
 		if strings.ContainsAny(line, `"'`) {
 			t.failf(key, `quotes group nothing here; write a list of single arguments, such as ["-DA=1 + 1"]`)
 		}
@@ -225,7 +227,7 @@ func replaced(flags []string, old, value string) []string {
 }
 
 func (e *Entry) readLikely(t table) {
-	label := fmt.Sprint(t.values["likely"])
+	label := fmt.Sprint(t.Get("likely").Scalar())
 	switch i := slices.Index(e.labels(), label); {
 	case i >= 0:
 		e.Likely = i
@@ -233,6 +235,6 @@ func (e *Entry) readLikely(t table) {
 	case label == "true" && len(e.Choices) == 2:
 		e.Likely = 1
 	default:
-		t.failf("likely", "%s is none of the choices; %s", label, remedy(label, e.labels()[1:]))
+		t.failf("likely", "%s is none of the choices; %s", label, suggest.Remedy(label, e.labels()[1:]))
 	}
 }

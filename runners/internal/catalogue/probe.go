@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/suggest"
 	"github.com/clgap/clgap/runners/internal/build"
 	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/device"
@@ -132,7 +133,7 @@ var schedulers = []string{"max-ilp", "max-memory-clause", "iterative-ilp", "iter
 func (p Prober) refusal(ctx context.Context, flags []string) (refusal string, err error) {
 	for _, flag := range flags {
 		if _, name, ok := strings.Cut(flag, "-amdgpu-sched-strategy="); ok && !slices.Contains(schedulers, name) {
-			return fmt.Sprintf("LLVM ignores the strategy %q; %s", name, remedy(name, schedulers)), nil
+			return fmt.Sprintf("LLVM ignores the strategy %q; %s", name, suggest.Remedy(name, schedulers)), nil
 		}
 	}
 	tree, err := source.Snapshot(probeKernel, "", []string{"probe.cl"}, slices.Concat(p.Flags, flags))

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clgap/clgap/configs/internal/suggest"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/suggest"
 )
 
 // A Value is a place in a document, and what stands there, if anything does.
