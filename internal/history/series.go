@@ -118,3 +118,19 @@ func (db *DB) variants(globs []string) (map[int64]*variant, error) {
 	}
 	return variants, nil
 }
+
+// Regressions counts those that became certain in one of the last n runs.
+func Regressions(series []trend.Series, runs []Entry, n int) (count int) {
+	recent := map[int]bool{}
+	for _, e := range runs[max(0, len(runs)-n):] {
+		recent[e.Run] = true
+	}
+	for _, s := range series {
+		for _, c := range s.Changes {
+			if c.Regression && recent[s.Points[c.Found].Run] {
+				count++
+			}
+		}
+	}
+	return count
+}
