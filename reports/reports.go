@@ -1,4 +1,4 @@
-// Package reports renders a run as a table, JSON, Markdown, CSV or Go
+// Package reports renders a run as a table, JSON, Markdown, HTML, CSV or Go
 // benchmark data, and draws its gap chart. It reads results and nothing else.
 package reports
 
@@ -22,12 +22,13 @@ const (
 	Markdown Format = "markdown" // for a pull request or a CI summary
 	CSV      Format = "csv"      // one row per record, with fixed columns
 	Benchfmt Format = "benchfmt" // one line per round or build, for benchstat
+	HTML     Format = "html"     // one page that needs no other file
 )
 
 // ParseFormat returns the format with the given name.
 func ParseFormat(name string) (Format, error) {
 	var names []string
-	for _, f := range []Format{Table, JSON, Markdown, CSV, Benchfmt} {
+	for _, f := range []Format{Table, JSON, Markdown, CSV, Benchfmt, HTML} {
 		if string(f) == name {
 			return f, nil
 		}
@@ -61,4 +62,5 @@ var renderers = map[Format]renderer{
 	Markdown: writeMarkdown,
 	CSV:      writeCSV,
 	Benchfmt: writeBenchfmt,
+	HTML:     writeHTML,
 }

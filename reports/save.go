@@ -16,9 +16,9 @@ import (
 
 const chartFile = "gap.png"
 
-// Save writes summary.md, gap.svg and gap.png into dir, which it creates if
-// need be. The chart of a run that only builds shows resources. A search also
-// gets search.svg, search.png, flags.svg and flags.png. A reader sees
+// Save writes summary.md, report.html, gap.svg and gap.png into dir, which it
+// creates if need be. The chart of a run that only builds shows resources. A
+// search also gets search.svg, search.png, flags.svg and flags.png. A reader sees
 // each file's old content or its new, never a part.
 func Save(dir string, run *result.Run) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -29,7 +29,7 @@ func Save(dir string, run *result.Run) error {
 	if v.Searched() {
 		files = slices.Concat(files, chartFiles("search", chart.Progress), chartFiles("flags", chart.Effects))
 	}
-	for _, file := range append(files, file{"summary.md", writeSummary}) { // last, as it links to the charts
+	for _, file := range append(files, file{"report.html", writeHTML}, file{"summary.md", writeSummary}) { // the summary last, as it links to the charts
 		var b bytes.Buffer
 		path := filepath.Join(dir, file.name)
 		err := file.render(&b, v)

@@ -16,7 +16,7 @@ type formatFlag struct{ reports.Format }
 
 func addFormatFlag(cmd *cobra.Command) *formatFlag {
 	f := &formatFlag{reports.Table}
-	cmd.Flags().Var(f, "format", "what to print: table, json, markdown, csv or benchfmt")
+	cmd.Flags().Var(f, "format", "what to print: table, json, markdown, csv, benchfmt or html")
 	return f
 }
 

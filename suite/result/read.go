@@ -42,6 +42,7 @@ func Read(dir string) (*Run, error) {
 	case run == nil:
 		return nil, fmt.Errorf("%s holds no run yet; start `clgap run --out %s` again", path, dir)
 	}
+	run.Dir = dir
 	for _, key := range run.Plan {
 		if rec, ok := byKey[key]; ok {
 			run.Records = append(run.Records, rec)

@@ -25,6 +25,8 @@ type Run struct {
 	// Records are in the order of Plan. An unfinished run lacks some.
 	Records  []Record `json:"-"`
 	Finished bool     `json:"-"`
+	// Dir is the folder that Read found the run in, from which a Build's Files start.
+	Dir string `json:"-"`
 }
 
 // A Shard says which part of a run this is.

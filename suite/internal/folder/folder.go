@@ -25,7 +25,7 @@ const (
 )
 
 // derived is what a run puts beside its journal.
-var derived = []string{buildsDir, sourcesDir, "explain", "summary.md", "gap.svg", "gap.png", "search.svg", "search.png", "flags.svg", "flags.png"}
+var derived = []string{buildsDir, sourcesDir, "explain", "summary.md", "report.html", "gap.svg", "gap.png", "search.svg", "search.png", "flags.svg", "flags.png"}
 
 // A Folder is a run's folder, locked.
 type Folder struct {
