@@ -6,7 +6,8 @@ shift 5
 shard=$shards/$SLURM_ARRAY_TASK_ID
 
 # A node that does not share a path has no way to say so but the exit code.
-[ "$(cat "$shards/request")" = "$fingerprint" ] && [ -w "$shards" ] || exit 90
+[ "$(cat "$shards/request")" = "$fingerprint" ] || exit 90
+[ -w "$shards" ] || exit 90
 exec >"$shard.log" 2>&1
 cd "$folder" || exit 91
 [ -x "$program" ] || exit 92
