@@ -15,12 +15,12 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// manyRows has 10,000 rows, of which the last is the slowest.
-func manyRows(kernels, sizes int) *result.Run {
+// manyRows makes up a run whose last row is the slowest.
+func manyRows(rows, kernels, sizes int) *result.Run {
 	b := sample.New()
 	for i := range kernels * sizes {
 		b.Baseline(fmt.Sprint("k", i/sizes), map[string]any{"N": i % sizes}, 1e5)
-		for set := range 10000/(kernels*sizes) - 1 {
+		for set := range rows/(kernels*sizes) - 1 {
 			b.Variant(1+float64(len(b.Records))/1e5, 0.001, fmt.Sprint("-f", set))
 		}
 	}
@@ -42,7 +42,8 @@ func TestHTMLInABrowser(t *testing.T) {
 	b.Shows("output", "1 of 9 rows match.")
 	b.Shows(".card .note:not(.ends)", "vendor median 55.2 µs, 5 samples|llvm median 59.6 µs, 5 samples")
 	b.Click("td a", "saxpy WG=64")
-	b.Shows(".sides:first-child .differs pre", "32|40|0|2|32|40|0|2")
+	b.Shows(".differs pre", "32|40|0|2|32|40|0|2")
+	b.Expect(`getComputedStyle(document.querySelector(".differs pre")).fontWeight`, "700")
 
 	for name, charts := range map[string]string{"hostile": "1", "built-hostile": "1", "searched-hostile": "3"} {
 		b.Open(name, render(t, runs[name], reports.HTML))
@@ -51,13 +52,13 @@ func TestHTMLInABrowser(t *testing.T) {
 		b.Expect(fmt.Sprintf(`document.querySelector("#kernel-0 summary").textContent.startsWith(%q)`, plain.Line(sample.Hostile)), "true")
 	}
 
-	b.Open("many", render(t, manyRows(5000, 1), reports.HTML))
-	b.Shows("output", "The first 500 of 5000 rows are shown; sorting and filtering cover all.")
+	b.Open("many", render(t, manyRows(1300, 650, 1), reports.HTML))
+	b.Shows("output", "The first 500 of 650 rows are shown; sorting and filtering cover all.")
 	b.Click("th button", "ratio")
 	b.Click("th button", "ratio")
-	b.Shows(".sortable tr:first-child td a", "k4999 N=0")
-	b.Filter("k1234")
-	b.Shows(kernels, "k1234 N=0")
+	b.Shows(".sortable tr:first-child td a", "k649 N=0")
+	b.Filter("k599")
+	b.Shows(kernels, "k599 N=0")
 }
 
 func TestHTMLOfEveryShapeOfRun(t *testing.T) {
@@ -76,7 +77,7 @@ func TestHTMLOfEveryShapeOfRun(t *testing.T) {
 }
 
 func TestHTMLSaysWhatItLeavesOut(t *testing.T) {
-	out := render(t, manyRows(2, 5), reports.HTML)
+	out := render(t, manyRows(10000, 2, 5), reports.HTML)
 	for _, want := range []string{"50 of the 10000 variants are shown", "7.00 ["} {
 		if !strings.Contains(out, want) {
 			t.Errorf("no %q", want)
@@ -118,7 +119,7 @@ func TestHTMLListingsAreBoundedTextFromTheRunsFolder(t *testing.T) {
 
 func BenchmarkHTML(b *testing.B) {
 	for _, shape := range [][2]int{{5000, 1}, {20, 50}, {2, 5}} {
-		run := manyRows(shape[0], shape[1])
+		run := manyRows(10000, shape[0], shape[1])
 		b.Run(fmt.Sprint(shape), func(b *testing.B) {
 			for b.Loop() {
 				if err := reports.Write(io.Discard, run, reports.HTML); err != nil {

@@ -154,14 +154,14 @@ func fileNames(t *testing.T, dir string) []string {
 	return names
 }
 
-func TestSaveReplacesThreeFiles(t *testing.T) {
+func TestSaveReplacesItsFiles(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
 	for _, name := range []string{"empty", "one"} {
 		if err := reports.Save(dir, sample.Runs()[name]); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if got := fileNames(t, dir); !slices.Equal(got, []string{"gap.png", "gap.svg", "summary.md"}) {
+	if got := fileNames(t, dir); !slices.Equal(got, []string{"gap.png", "gap.svg", "report.html", "summary.md"}) {
 		t.Errorf("the folder holds %q", got)
 	}
 	summary, err := os.ReadFile(filepath.Join(dir, "summary.md"))

@@ -54,7 +54,7 @@ func (s *section) add(rows []*view.Row, files *folder) {
 	add("ratio", false, ratioText)
 	add("flags", false, func(r *view.Row) string { return view.FlagText(r.Flags) })
 	add("relaxed", false, func(r *view.Row) string { return view.FlagText(r.Relaxed) })
-	add("commands", false, func(r *view.Row) string { return strings.Join(pin.Commands(&r.Record), "\n") })
+	add("commands", false, func(r *view.Row) string { return strings.Join(pin.Commands(&r.Record), "\n\n") })
 	add("sources", false, func(r *view.Row) string { return view.Join("\n", r.Build.Sources, r.Build.Origin) })
 	for _, f := range view.Figures() {
 		if slices.ContainsFunc(rows, func(r *view.Row) bool { _, known := f.Of(r); return known }) {
