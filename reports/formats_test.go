@@ -70,7 +70,7 @@ func TestNoFormatEmitsControlCharacters(t *testing.T) {
 
 func TestMarkdownTextStaysText(t *testing.T) {
 	out := render(t, sample.Runs()["hostile"], reports.Markdown)
-	if rest := strings.NewReplacer("\n<pre>\n", "", "\n</pre>\n", "").Replace(out); strings.ContainsAny(rest, "<>") {
+	if rest := strings.NewReplacer("\n<pre>\n", "", "\n</pre>\n", "", "\n<details>\n<summary>", "", "</summary>\n", "", "\n</details>\n", "").Replace(out); strings.ContainsAny(rest, "<>") {
 		t.Errorf("HTML got through:\n%s", out)
 	}
 	var bars []int

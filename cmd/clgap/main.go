@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/version"
 )
 
@@ -41,7 +43,7 @@ func clgap() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), mergeCommand(), bisectCommand(), reportCommand(), explainCommand(), catalogueCommand(), inspectCommand(), doctorCommand())
+	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), mergeCommand(), bisectCommand(), reportCommand(), compareCommand(), historyCommand(), explainCommand(), catalogueCommand(), inspectCommand(), doctorCommand())
 
 	err := root.ExecuteContext(ctx)
 	code := exitCannotRun
@@ -58,7 +60,7 @@ func clgap() int {
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "clgap: interrupted; the same command goes on where this one stopped")
 	default:
-		fmt.Fprintln(os.Stderr, "clgap:", err)
+		fmt.Fprintln(os.Stderr, "clgap:", strings.Join(plain.Lines(err.Error()), "\n"))
 	}
 	return code
 }

@@ -18,13 +18,13 @@ func reportCommand() *cobra.Command {
 		Example: "  clgap report clgap-results --format csv",
 		Args:    arguments(1, 1),
 	}
-	format := addFormatFlag(cmd)
+	format, imageURL := addFormatFlag(cmd), addImageFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		run, err := result.Read(args[0])
 		if err != nil {
 			return err
 		}
-		if err := reports.Write(cmd.OutOrStdout(), run, format.Format); err != nil {
+		if err := imageURL.write(cmd.OutOrStdout(), run, format.Format); err != nil {
 			return err
 		}
 		// A run that someone else owns can still be read.

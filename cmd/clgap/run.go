@@ -17,6 +17,7 @@ type suiteCommand struct {
 	*cobra.Command
 	options suite.Options
 	format  *formatFlag
+	image   *imageFlag
 	dryRun  bool
 	list    func(context.Context, *configs.Suite, suite.Options) ([]result.Record, error)
 	do      func(context.Context, *configs.Suite, suite.Options) (*result.Run, error)
@@ -24,6 +25,7 @@ type suiteCommand struct {
 
 func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
 	c := &suiteCommand{Command: cmd, options: suite.Options{Method: suite.DefaultMethod()}, format: addFormatFlag(cmd), list: suite.Plan, do: suite.Run}
+	c.image = addImageFlag(cmd)
 	cmd.Args, cmd.RunE = arguments(0, 1), c.execute
 	addSelectionFlags(cmd, &c.options, suite.DefaultOut)
 	flags := cmd.Flags()
@@ -95,7 +97,7 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := reports.Write(c.OutOrStdout(), run, c.format.Format); err != nil {
+	if err := c.image.write(c.OutOrStdout(), run, c.format.Format); err != nil {
 		return err
 	}
 	fmt.Fprintf(c.ErrOrStderr(), "\nThe records, summary.md and the chart are in %s.\n", c.options.Out)

@@ -1,0 +1,187 @@
+package change
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/clgap/clgap/suite/result"
+)
+
+const (
+	// alpha is the chance of error on each side, as in a 95% interval.
+	alpha = 0.025
+	// MinControls is how many unchanged cases it takes to measure the drift.
+	MinControls = 5
+	// mostFreedom is where Student's distribution is as good as normal.
+	mostFreedom = 200
+)
+
+// criticalValues gives an interval's half-width in standard errors, by degrees of freedom.
+var criticalValues = sync.OnceValue(func() []float64 {
+	values := make([]float64, mostFreedom+1)
+	for n := 1; n <= mostFreedom; n++ {
+		values[n] = distuv.StudentsT{Sigma: 1, Nu: float64(n)}.Quantile(1 - alpha)
+	}
+	return values
+})
+
+// Time is a variant's new time over its old: above 1 is slower.
+type Time struct {
+	// OldNS and NewNS are geometric means of the rounds' medians.
+	OldNS, NewNS float64
+	// Low and High are the 95% interval of this variant alone, drift included.
+	Ratio, Low, High float64
+
+	logRatio float64
+	noise    []variance
+}
+
+// A variance of a logarithm, and its degrees of freedom.
+type variance struct{ value, freedom float64 }
+
+// timeOf returns nil unless both records are ok and have two rounds.
+func timeOf(before, after *result.Record) *Time {
+	a, b := logRounds(before), logRounds(after)
+	if len(a) < 2 || len(b) < 2 {
+		return nil
+	}
+	from, to := stat.Mean(a, nil), stat.Mean(b, nil)
+	t := &Time{OldNS: math.Exp(from), NewNS: math.Exp(to), Ratio: math.Exp(to - from), logRatio: to - from}
+	for _, logs := range [][]float64{a, b} {
+		n := float64(len(logs))
+		t.noise = append(t.noise, variance{stat.Variance(logs, nil) / n, n - 1})
+	}
+	// Rounds that agree because the timer is coarse prove nothing finer than its step.
+	step := tick(before.Timing, after.Timing) / min(t.OldNS, t.NewNS)
+	t.noise = append(t.noise, variance{step * step / 6, math.Inf(1)})
+	return t
+}
+
+// logRounds returns the logarithm of each round's median. The round is the
+// unit, since the launches in one share its luck.
+func logRounds(rec *result.Record) (logs []float64) {
+	if rec.Status != result.OK || rec.Timing == nil {
+		return nil
+	}
+	for _, round := range rec.Timing.RoundsNS {
+		if sorted := slices.Sorted(slices.Values(round)); len(sorted) > 0 && sorted[0] > 0 {
+			logs = append(logs, math.Log(float64(sorted[(len(sorted)-1)/2]+sorted[len(sorted)/2])/2))
+		}
+	}
+	return logs
+}
+
+// tick returns the greatest common divisor of all times.
+func tick(before, after *result.Timing) float64 {
+	var step int64
+	for _, t := range slices.Concat(slices.Concat(before.RoundsNS, after.RoundsNS)...) {
+		for t > 0 {
+			step, t = t, step%t
+		}
+	}
+	return float64(step)
+}
+
+// Drift is how far times moved between the runs with no change to explain it.
+type Drift struct {
+	// Controls counts the cases (a kernel at some parameters) with an unchanged, timed variant.
+	Controls int `json:"controls"`
+	// Measured says that there were MinControls. Then Shift is the fraction by
+	// which they moved together, and Spread their standard deviation about it.
+	Measured bool    `json:"measured"`
+	Shift    float64 `json:"shift"`
+	Spread   float64 `json:"spread"`
+	// Allowance serves otherwise: the stated one, or the largest move of a control if that is more.
+	Allowance float64 `json:"allowance"`
+}
+
+// driftOf weighs each case once: its variants were timed together, so they drift together.
+func driftOf(rows []Row, allowance float64) Drift {
+	sizes := map[string]float64{}
+	controls := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Verdict != Unchanged || r.Time == nil })
+	for _, r := range controls {
+		sizes[r.New.Baseline]++
+	}
+	var moves, weights []float64
+	for _, r := range controls {
+		moves, weights = append(moves, r.Time.logRatio), append(weights, 1/sizes[r.New.Baseline])
+		allowance = max(allowance, math.Expm1(r.size()))
+	}
+	if len(sizes) < MinControls {
+		return Drift{Controls: len(sizes), Allowance: allowance}
+	}
+	shift, spread := stat.MeanVariance(moves, weights)
+	return Drift{Controls: len(sizes), Measured: true, Shift: math.Expm1(shift), Spread: math.Sqrt(max(spread, 0))}
+}
+
+// bounds returns the distributions of the least and the most that the true log
+// ratio can be. A common shift may or may not have reached this variant, so a
+// change must show both with and without it.
+func (d Drift) bounds(t *Time) (least, most distuv.StudentsT) {
+	noise := t.noise
+	low, high := t.logRatio-math.Log1p(d.Allowance), t.logRatio+math.Log1p(d.Allowance)
+	if d.Measured {
+		n, corrected := float64(d.Controls), t.logRatio-math.Log1p(d.Shift)
+		noise = append(slices.Clone(noise), variance{d.Spread * d.Spread * (1 + 1/n), n - 1})
+		low, high = min(low, corrected), max(high, corrected)
+	}
+	// Welch and Satterthwaite's degrees of freedom for a sum of variances.
+	var sum, squares float64
+	for _, v := range noise {
+		sum += v.value
+		squares += v.value * v.value / v.freedom
+	}
+	freedom := float64(mostFreedom)
+	if squares > 0 {
+		freedom = min(max(math.Floor(sum*sum/squares), 1), mostFreedom)
+	}
+	sigma := max(math.Sqrt(sum), 1e-9)
+	return distuv.StudentsT{Mu: low, Sigma: sigma, Nu: freedom}, distuv.StudentsT{Mu: high, Sigma: sigma, Nu: freedom}
+}
+
+// A test is the p-value of one row's change beyond the threshold.
+type test struct {
+	row *Row
+	p   float64
+}
+
+func (r *Report) judgeTimes() {
+	var slower, faster []test
+	for i := range r.Rows {
+		row := &r.Rows[i]
+		t := row.Time
+		if t == nil {
+			continue
+		}
+		least, most := r.Drift.bounds(t)
+		half := criticalValues()[int(least.Nu)] * least.Sigma
+		t.Low, t.High = math.Exp(least.Mu-half), math.Exp(most.Mu+half)
+		if row.Verdict == Unchanged {
+			continue
+		}
+		row.Verdict = Inconclusive
+		if t.Low >= 1-r.Threshold && t.High <= 1+r.Threshold {
+			row.Verdict = Same
+		}
+		slower = append(slower, test{row, least.CDF(math.Log1p(r.Threshold))})
+		faster = append(faster, test{row, most.Survival(math.Log1p(-r.Threshold))})
+	}
+	holm(slower, Slower)
+	holm(faster, Faster)
+}
+
+// holm gives the verdict to the rows that pass Holm's step-down procedure.
+func holm(tests []test, v Verdict) {
+	slices.SortFunc(tests, func(a, b test) int { return cmp.Compare(a.p, b.p) })
+	for i, t := range tests {
+		if t.p > alpha/float64(len(tests)-i) {
+			return
+		}
+		t.row.Verdict = v
+	}
+}

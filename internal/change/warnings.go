@@ -1,0 +1,72 @@
+package change
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/suite/result"
+)
+
+func (r *Report) warn() {
+	add := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
+	for _, s := range []Side{r.Old, r.New} {
+		if s.Missing() > 0 {
+			add("%s is unfinished: it lacks %d of %d variants. Run its command again to finish it.", s.Name, s.Missing(), len(s.Plan))
+		}
+	}
+	if r.Matched() == 0 {
+		add("The runs have no variant in common. A variant is a kernel, its parameters, its compiler's name, its flags and, without a device, its target.")
+	}
+	a, b := r.Old.Device, r.New.Device
+	if a.Name != b.Name || a.Kind != b.Kind || a.Target != b.Target {
+		add("The device differs: %s, then %s. A change may be the device's.", deviceText(a), deviceText(b))
+	}
+	if a.Driver != b.Driver || a.Platform != b.Platform {
+		add("The driver differs: %s, then %s. A change may be the driver's.", driverText(a), driverText(b))
+	}
+	if changes := methodChanges(r.Old.Method, r.New.Method); len(changes) > 0 && !r.BuildOnly() {
+		add("The method differs: %s. Give both runs the same options.", strings.Join(changes, ", "))
+	}
+	if n := r.Count(Unmeasured); n > 0 {
+		add("Only the status was compared for %d of the changed variants: a run has no time for them or, without a device, no spills or occupancy.", n)
+	}
+	if r.count(func(row Row) bool { return row.Time != nil && (row.Old.Launch == "" || row.New.Launch == "") }) > 0 {
+		add("A run does not record its launches, so no variant is known to be unchanged. Measure it again with this version of clgap.")
+	}
+	// No verdict shows a slower driver or machine, since it changes no binary.
+	if d := r.Drift; d.Measured && (d.Shift > r.Threshold || d.Shift < -r.Threshold) {
+		add("The unchanged variants moved by %+.1f%% together: the machine was not the same in both runs.", 100*d.Shift)
+	}
+}
+
+func deviceText(d result.Device) string {
+	return fmt.Sprintf("%s (%s)", d.Name, strings.TrimSpace(d.Kind+" "+d.Target))
+}
+
+func driverText(d result.Device) string {
+	if text := strings.TrimSpace(d.Platform + " " + d.Driver); text != "" {
+		return text
+	}
+	return "none"
+}
+
+// methodChanges names the options that differ and bear on a time.
+func methodChanges(a, b result.Method) []string {
+	changed := func(option string, from, to any) string {
+		if from == to {
+			return ""
+		}
+		return fmt.Sprintf("--%s %v→%v", option, from, to)
+	}
+	percent := func(x float64) string { return fmt.Sprintf("%.4g%%", 100*x) }
+	return slices.DeleteFunc([]string{
+		changed("seed", a.Seed, b.Seed),
+		changed("check-only", a.CheckOnly, b.CheckOnly),
+		changed("cold-cache", a.ColdCache, b.ColdCache),
+		changed("warmup", a.Warmup, b.Warmup),
+		changed("min-rounds", a.MinRounds, b.MinRounds),
+		changed("precision", percent(a.Precision), percent(b.Precision)),
+		changed("max-time", a.MaxTime, b.MaxTime),
+	}, func(s string) bool { return s == "" })
+}
