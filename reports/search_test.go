@@ -42,12 +42,12 @@ func TestManyWinnersGoToTheSummary(t *testing.T) {
 	if err := reports.Save(dir, run); err != nil {
 		t.Fatal(err)
 	}
-	want := []string{"flags.png", "flags.svg", "gap.png", "gap.svg", "search.png", "search.svg", "summary.md"}
+	want := []string{"flags.png", "flags.svg", "gap.png", "gap.svg", "report.html", "search.png", "search.svg", "summary.md"}
 	if got := fileNames(t, dir); !slices.Equal(got, want) {
 		t.Errorf("the folder holds %q", got)
 	}
 	summary, err := os.ReadFile(filepath.Join(dir, "summary.md"))
-	if n := strings.Count(string(summary), "[compiler.llvm"); err != nil || n != 4 {
+	if n := strings.Count(string(summary), "kind = "); err != nil || n != 4 {
 		t.Errorf("summary.md has %d fragments (%v)", n, err)
 	}
 	if table := render(t, run, reports.Table); strings.Contains(table, "[compiler.") {
