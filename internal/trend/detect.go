@@ -55,7 +55,7 @@ func (s *Series) detectTimes(valued []int) {
 		logs[n] = math.Log(s.Points[i].Value)
 	}
 	suspect := func(n int) bool { return s.Points[valued[n-1]].Setup != s.Points[valued[n]].Setup }
-	for _, st := range findSteps(logs, suspect) {
+	for _, st := range measure(logs, findSteps(logs, suspect)) {
 		s.Changes = append(s.Changes, Change{
 			At: valued[st.at], Found: valued[st.found],
 			Before: math.Exp(st.before), After: math.Exp(st.after), Ratio: math.Exp(st.after - st.before),

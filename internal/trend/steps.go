@@ -9,11 +9,11 @@ import (
 
 // Sizes are in logarithms of a time, so 0.02 is about 2%.
 const (
-	leastStep  = 0.02
+	leastStep  = 0.025
 	leastNoise = 0.002 // a coarse timer can give equal times night after night
 	// tail is the chance that noise passes one test. The true one is lower,
 	// since each test leaves out its strongest night.
-	tail        = 1e-3
+	tail        = 2e-3
 	levelNights = 30
 	noiseNights = 60
 	// suspicion is what a changed set-up counts for in placing a step, in squared deviations.
@@ -64,7 +64,7 @@ func findSteps(x []float64, suspect func(int) bool) []step {
 			break
 		}
 	}
-	return measure(x, steps)
+	return steps
 }
 
 // lastingShift returns how far the window lies from level without its most

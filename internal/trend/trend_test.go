@@ -54,18 +54,29 @@ func TestAStepOfFivePercentIsFoundWithinThreeNights(t *testing.T) {
 
 func TestUnderOneFalseAlarmAMonth(t *testing.T) {
 	const series, months = 100, 3
+	never := func(int) bool { return false }
 	for _, c := range []struct {
 		noise  float64
 		trials int
 		most   float64
-	}{{0.01, 8, 1}, {0.05, 1, 5}} {
+	}{{0.01, 40, 1}, {0.05, 4, 5}} {
 		rng := rand.New(rand.NewPCG(2, 0))
 		alarms := 0
-		for range c.trials * series {
-			points := nights(rng, 30*months, c.noise)
-			for n := range points {
-				if slices.ContainsFunc(detect(Time, points[:n+1]).Changes, func(c Change) bool { return c.Found == n }) {
-					alarms++
+		for i := range c.trials * series {
+			var logs []float64
+			for _, p := range nights(rng, 30*months, c.noise) {
+				logs = append(logs, math.Log(p.Value))
+			}
+			// These include the alarms that later nights withdraw.
+			steps := findSteps(logs, never)
+			alarms += len(steps)
+			if i >= series && len(steps) == 0 {
+				continue // the first trial shows that no night's answer depends on later ones
+			}
+			for n := range logs {
+				due := slices.DeleteFunc(slices.Clone(steps), func(s step) bool { return s.found > n })
+				if got := findSteps(logs[:n+1], never); !slices.Equal(got, due) {
+					t.Fatalf("night %d: got %v on the night, and %v in hindsight", n, got, due)
 				}
 			}
 		}
