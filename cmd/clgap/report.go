@@ -13,7 +13,7 @@ func reportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report DIR",
 		Short: "Render a run again, with no device",
-		Long: "Print the run in DIR in any format, and write its summary.md, gap.svg and gap.png again.\n\n" +
+		Long: "Print the run in DIR in any format, and write its summary.md, report.html and charts again.\n\n" +
 			"Exit 1: the run is unfinished, or not all holds in it.",
 		Example: "  clgap report clgap-results --format csv",
 		Args:    arguments(1, 1),

@@ -100,7 +100,7 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	if err := c.image.write(c.OutOrStdout(), run, c.format.Format); err != nil {
 		return err
 	}
-	fmt.Fprintf(c.ErrOrStderr(), "\nThe records, summary.md and the chart are in %s.\n", c.options.Out)
+	fmt.Fprintf(c.ErrOrStderr(), "\nThe records, summary.md, report.html and the charts are in %s.\n", c.options.Out)
 	if !run.Holds() {
 		return errDoesNotHold
 	}

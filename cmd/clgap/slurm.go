@@ -63,7 +63,7 @@ func (c *suiteCommand) addSlurmFlags() {
 func forwarded(f *pflag.Flag) (args []string) {
 	values := []string{f.Value.String()}
 	switch list, isList := f.Value.(pflag.SliceValue); {
-	case f.Name == "out" || f.Name == "format":
+	case f.Name == "out" || f.Name == "format" || f.Name == "image-url":
 		return nil
 	case isList:
 		values = list.GetSlice()

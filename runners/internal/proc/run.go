@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"syscall"
 	"time"
 )
 
@@ -37,5 +38,18 @@ func (k *Keeper) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (O
 	}
 	out.State = p.Kill()
 	out.Output = log.Take()
+	AwaitShutdown(ctx, out.State)
 	return out, ctx.Err()
+}
+
+// AwaitShutdown waits a moment for ctx to end if a child was told to terminate.
+// A batch system tells every process of a job at once, and the child that hears
+// first must not go on record as a crash.
+func AwaitShutdown(ctx context.Context, state *os.ProcessState) {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() && status.Signal() == syscall.SIGTERM {
+		select {
+		case <-ctx.Done():
+		case <-time.After(2 * time.Second):
+		}
+	}
 }

@@ -100,6 +100,7 @@ func (c *Client) Call(ctx context.Context, stage Stage, q Request) (Reply, error
 	fault := f.Fault
 	if err != nil {
 		fault = c.postMortem(stage, err)
+		proc.AwaitShutdown(ctx, c.process.Kill())
 	}
 	switch {
 	case ctx.Err() != nil:
