@@ -126,7 +126,7 @@ func TestSimulatedRuns(t *testing.T) {
 		least, most float64 // the share of comparisons with a regression
 	}{
 		{20, 1, 1, 0, 0.002}, {20, 1.05, 1.05, 0, alpha}, {20, 1, 1.10, 0.2, 1}, {20, 1, 1.15, 0.9, 1}, {20, 1, 1.20, 0.99, 1},
-		{5, 1, 1, 0, 0.002}, {5, 1.05, 1.05, 0, alpha}, {5, 1, 1.10, 0, 1}, {5, 1, 1.15, 0.3, 1}, {5, 1, 1.20, 0.7, 1},
+		{8, 1, 1, 0, 0.002}, {8, 1.05, 1.05, 0, alpha}, {8, 1, 1.10, 0.1, 1}, {8, 1, 1.15, 0.6, 1}, {8, 1, 1.20, 0.9, 1},
 		{0, 1, 1, 0, 0.002}, {0, 1.05, 1.05, 0, alpha}, {0, 1, 1.10, 0.1, 1}, {0, 1, 1.15, 0.85, 1}, {0, 1, 1.20, 0.99, 1},
 	} {
 		rng := rand.New(rand.NewPCG(6, uint64(c.controls)))
@@ -161,7 +161,7 @@ func TestSimulatedRuns(t *testing.T) {
 func TestASlowerMachineIsNoRegression(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	var before, after []result.Record
-	for i, ratio := range []float64{1.6, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3} {
+	for i, ratio := range []float64{1.6, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3, 1.3} {
 		binary := "a"
 		if i < 2 {
 			binary = "b"

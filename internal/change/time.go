@@ -16,7 +16,8 @@ const (
 	// alpha is the chance of error on each side, as in a 95% interval.
 	alpha = 0.025
 	// MinControls is how many unchanged cases it takes to measure the drift.
-	MinControls = 5
+	// Fewer leave its spread so uncertain that the allowance is the sharper test.
+	MinControls = 8
 	// mostFreedom is where Student's distribution is as good as normal.
 	mostFreedom = 200
 )

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/clgap/clgap/internal/need"
+)
+
+// writeSuite writes a suite of two kernels, whose outputs are right if value is "1".
+func (j *jobRunner) writeSuite(folder, value string) {
+	table := "source = 'k.cl'\nentry = 'k'\nglobal = [1]\nargs = [{ buffer = 'int', count = 1, access = 'out', expect = [1] }]\n"
+	dir := filepath.Join(j.dir, folder)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		j.Fatal(err)
+	}
+	for name, content := range map[string]string{
+		"k.cl":       "kernel void k(global int *y) { *y = " + value + "; }",
+		"suite.toml": "[kernel.a]\n" + table + "[kernel.b]\n" + table + "[compiler.vendor]\nkind = 'vendor'\n",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			j.Fatal(err)
+		}
+	}
+}
+
+func TestWorkflows(t *testing.T) {
+	t.Parallel()
+	need.Program(t, "curl")
+	need.Program(t, "jq")
+	env := onPoCL(t)
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	start := func(t *testing.T) (*jobRunner, *fakeGitHub) {
+		t.Parallel()
+		g, temp := newFakeGitHub(t), t.TempDir()
+		return &jobRunner{
+			T: t, dir: t.TempDir(), context: map[string]string{"github.token": "write", "runner.temp": temp},
+			env: append(slices.Clone(env), "HOME="+t.TempDir(), "RUNNER_TEMP="+temp, "no_proxy=127.0.0.1",
+				"GITHUB_ACTION_PATH="+root, "GITHUB_API_URL="+g.url, "GITHUB_REPOSITORY=team/kernels"),
+		}, g
+	}
+	// expect checks the summary, and that the last of count comments has the same verdict.
+	expect := func(t *testing.T, g *fakeGitHub, summary, verdict string, count int) {
+		t.Helper()
+		if body, n := g.last(); !strings.HasPrefix(summary, verdict) || !strings.HasPrefix(body, verdict) || n != count {
+			t.Fatalf("want %q in the last of %d comments; the last of %d is:\n%s\nThe summary is:\n%s", verdict, count, n, body, summary)
+		}
+	}
+
+	t.Run("pull request", func(t *testing.T) {
+		j, g := start(t)
+		j.context["github.event.pull_request.number"] = "7"
+		for range 150 { // more than a page, of someone who quotes the marker
+			g.add("reader", "<!-- clgap comment: clgap -->")
+		}
+		j.writeSuite("base", "1")
+		j.writeSuite("head", "2")
+		expect(t, g, j.run("pull-request.yml", "compare", false), "**2 regressions against ", 151)
+		j.writeSuite("head", "1")
+		expect(t, g, j.run("pull-request.yml", "compare", true), "**No regression against ", 151)
+	})
+	t.Run("fork", func(t *testing.T) {
+		j, g := start(t)
+		j.context["github.event.pull_request.number"], j.context["github.token"] = "7", "read"
+		j.writeSuite("base", "1")
+		j.writeSuite("head", "1")
+		summary := j.run("pull-request.yml", "compare", true)
+		if _, n := g.last(); n != 0 || !strings.HasPrefix(summary, "**No regression") || !strings.Contains(j.log, "::notice::") {
+			t.Errorf("%d comments, and:\n%s\n%s", n, summary, j.log)
+		}
+	})
+	t.Run("no suite", func(t *testing.T) {
+		j, g := start(t)
+		j.context["github.event.pull_request.number"] = "7"
+		expect(t, g, j.run("pull-request.yml", "compare", false), "**No verdict", 1)
+	})
+	t.Run("nightly", func(t *testing.T) {
+		j, g := start(t)
+		j.context["vars.CLGAP_ISSUE"] = "7"
+		j.writeSuite(".", "1")
+		expect(t, g, j.run("nightly.yml", "measure", true), "**Nothing was compared with vendor", 1)
+		expect(t, g, j.run("nightly.yml", "measure", true), "**No regression against latest in the history", 1)
+		if page := readFile(t, filepath.Join(j.dir, "results/report.html")); !strings.Contains(string(page), "<html") {
+			t.Errorf("the report is no page: %.200s", page)
+		}
+	})
+	t.Run("shards", func(t *testing.T) {
+		j, _ := start(t)
+		j.writeSuite(".", "1")
+		j.context["strategy.job-total"] = "2"
+		for _, shard := range []string{"1", "2"} {
+			j.context["matrix.shard"] = shard
+			j.run("shards.yml", "measure", true)
+		}
+		if summary := j.run("shards.yml", "merge", true); !strings.Contains(summary, "2 of 2 variants ok") {
+			t.Errorf("the summary is:\n%s", summary)
+		}
+	})
+}
