@@ -35,11 +35,11 @@ func mergeCommand() *cobra.Command {
 		Args:    arguments(1, 1<<20),
 	}
 	out := cmd.Flags().String("out", suite.DefaultOut, "the `folder` for the joined run")
-	format := addFormatFlag(cmd)
+	format, image := addFormatFlag(cmd), addImageFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		run, err := suite.Merge(*out, args, func(run *result.Run) error { return reports.Save(*out, run) })
 		if err == nil {
-			err = reports.Write(cmd.OutOrStdout(), run, format.Format)
+			err = image.write(cmd.OutOrStdout(), run, format.Format)
 		}
 		if err == nil && !run.Holds() {
 			return errDoesNotHold
