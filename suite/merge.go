@@ -111,7 +111,7 @@ func readShards(out string, dirs []string) ([]shard, error) {
 		part := shard{run, dir}
 		for _, other := range parts {
 			if what := part.unlike(other); what != "" {
-				return nil, fmt.Errorf("%s and %s are not shards of one run: %s", other.dir, dir, what)
+				return nil, fmt.Errorf("cannot join %s and %s: %s", other.dir, dir, what)
 			}
 		}
 		parts = append(parts, part)

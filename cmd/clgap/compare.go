@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -78,6 +79,9 @@ func readSide(ref, file string) (change.Side, error) {
 	if isFolder(ref) {
 		run, err := result.Read(ref)
 		return change.Side{Name: ref, Run: run}, err
+	}
+	if filepath.Base(ref) == history.JournalFile {
+		return change.Side{}, fmt.Errorf("%s is a run's journal; give its folder, %s", ref, filepath.Dir(ref))
 	}
 	if _, err := os.Stat(file); err != nil {
 		return change.Side{}, fmt.Errorf("%s is no folder, and there is no history to look in (%w); give a run's folder, or --history", ref, err)

@@ -96,6 +96,11 @@ func Compare(before, after Side, o Options) (*Report, error) {
 	if !(o.Drift >= 0 && o.Drift < 1) {
 		return nil, fmt.Errorf("the drift allowance is %g%%; give at least 0%% and less than 100%%", 100*o.Drift)
 	}
+	for _, side := range []Side{before, after} {
+		if s := side.Shard; s != nil && s.Count > 1 {
+			return nil, fmt.Errorf("%s is only shard %d/%d of a run; join the shards with `clgap merge`, and compare that", side.Name, s.Index, s.Count)
+		}
+	}
 	r := &Report{Old: before, New: after, Threshold: o.Threshold, Rows: match(before.Records, after.Records)}
 	for i := range r.Rows {
 		row := &r.Rows[i]

@@ -34,6 +34,10 @@ func (r *Report) warn() {
 	if r.count(func(row Row) bool { return row.Time != nil && (row.Old.Launch == "" || row.New.Launch == "") }) > 0 {
 		add("A run does not record its launches, so no variant is known to be unchanged. Measure it again with this version of clgap.")
 	}
+	if d := r.Drift; max(d.Allowance, 2*d.Spread) > max(0.1, 2*r.Threshold) && d.Controls > 0 {
+		add("Unchanged variants differ by about %.0f%% between the runs, so only larger slowdowns can show. Use a quieter machine, or one interleaved run.",
+			100*max(d.Allowance, 2*d.Spread))
+	}
 	// No verdict shows a slower driver or machine, since it changes no binary.
 	if d := r.Drift; d.Measured && (d.Shift > r.Threshold || d.Shift < -r.Threshold) {
 		add("The unchanged variants moved by %+.1f%% together: the machine was not the same in both runs.", 100*d.Shift)

@@ -25,7 +25,7 @@ type Finished struct {
 	packed []byte
 }
 
-// Load reads the run in dir, and refuses an unfinished one.
+// Load reads the run in dir, and refuses an unfinished one or a shard.
 func Load(dir string) (*Finished, error) {
 	path := filepath.Join(dir, JournalFile)
 	journal, _ := os.ReadFile(path) // Read has the better message
@@ -36,6 +36,9 @@ func Load(dir string) (*Finished, error) {
 	if !run.Finished || len(run.Records) < len(run.Plan) {
 		return nil, fmt.Errorf("the run in %s is unfinished (%d of %d variants); repeat the command that began it, which goes on where it stopped, and add it then",
 			dir, len(run.Records), len(run.Plan))
+	}
+	if s := run.Shard; s != nil && s.Count > 1 {
+		return nil, fmt.Errorf("%s is only shard %d/%d of a run; join the shards with `clgap merge`, and add that", dir, s.Index, s.Count)
 	}
 	if again, err := os.ReadFile(path); err != nil || !bytes.Equal(again, journal) {
 		return nil, errors.Join(err, fmt.Errorf("%s changed while it was read; add it when its run has ended", path))

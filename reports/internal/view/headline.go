@@ -9,6 +9,9 @@ import (
 // Headline answers the run's question in a few sentences, the weightiest first.
 func (v *View) Headline() []string {
 	var sentences []string
+	if s := v.Run.Shard; s != nil && s.Count > 1 {
+		sentences = append(sentences, fmt.Sprintf("This is only shard %d/%d of a run.", s.Index, s.Count))
+	}
 	if !v.Finished() {
 		sentences = append(sentences, v.Progress())
 	}
