@@ -120,7 +120,7 @@ func (d *Device) clangsFor(ctx context.Context, table *spec.Compiler) ([]*llvm.C
 	if table.Clang == "" {
 		return d.installedClangs(ctx)
 	}
-	clang, err := llvm.Open(ctx, d.keeper, table.Clang)
+	clang, err := llvm.Recall(ctx, d.keeper, d.cache, table.Clang)
 	return []*llvm.Clang{clang}, err
 }
 

@@ -62,7 +62,7 @@ func newMachine() (*machine, error) {
 
 func (m *machine) installedClangs(ctx context.Context) (_ []*llvm.Clang, err error) {
 	if m.clangs == nil {
-		m.clangs, err = llvm.Find(ctx, m.keeper)
+		m.clangs, err = llvm.Find(ctx, m.keeper, m.cache)
 	}
 	return m.clangs, err
 }

@@ -199,7 +199,7 @@ func (m *measurement) rounds(ctx context.Context, members []*Variant) (outcomes 
 			last = members[member]
 			return m.session.time(ctx, last, count, m.method.ColdCache)
 		},
-	}, m.method, m.rng)
+	}, m.session.warmed(m.method), m.rng)
 	f := device.AsFault(err)
 	if f == nil {
 		return outcomes, false, err

@@ -25,35 +25,43 @@ func (d *Device) UseCores(n int) {
 
 // A screening is the outcome of one variant's first check.
 type screening struct {
-	reply worker.Reply
-	err   error
-	took  time.Duration
+	reply      worker.Reply
+	err        error
+	start, end time.Time
 }
 
-// screen checks members side by side, in the timing session and the device's
-// other ones. A first launch is slow where the driver generates code then, and
-// that code is cached for the session that times.
-func (m *measurement) screen(ctx context.Context, members []*Variant) error {
-	members = slices.DeleteFunc(slices.Clone(members), func(v *Variant) bool { return !v.ok() || v.Record.Check != nil })
-	if len(members) < 2 || len(m.checkers) == 0 {
+// Screen checks built variants side by side, where the device has several
+// sessions, and keeps the outcomes for Measure. A first launch is slow where the
+// driver generates code then, and that code is cached for the session that times.
+func (d *Device) Screen(ctx context.Context, variants []*Variant, data []spec.Data) error {
+	return screen(ctx, append([]*session{&d.session}, d.checkers...), variants, data)
+}
+
+func screen(ctx context.Context, sessions []*session, variants []*Variant, data []spec.Data) error {
+	seen := map[string]bool{}
+	variants = slices.DeleteFunc(slices.Clone(variants), func(v *Variant) bool {
+		identity := v.Identity()
+		twin := seen[identity]
+		seen[identity] = true
+		return twin || !v.ok() || v.Record.Check != nil || v.screened != nil || len(v.built.Spares) > 0
+	})
+	if len(variants) < 2 || len(sessions) < 2 {
 		return nil
 	}
-	queue := make(chan int, len(members))
-	for i := range members {
-		queue <- i
+	queue := make(chan *Variant, len(variants))
+	for _, v := range variants {
+		queue <- v
 	}
 	close(queue)
-	outcomes := make([]screening, len(members))
-	data := m.session.data
 	var group errgroup.Group
-	for _, s := range append([]*session{m.session}, m.checkers[:min(len(m.checkers), len(members)-1)]...) {
+	for i, s := range sessions[:min(len(sessions), len(variants))] {
 		s.use(data)
 		group.Go(func() error {
-			for i := range queue {
+			for v := range queue {
 				start := time.Now()
-				reply, err := s.check(ctx, members[i], false)
-				if outcomes[i] = (screening{reply, err, time.Since(start)}); s != m.session {
-					s.release(ctx, members[i])
+				reply, err := s.check(ctx, v, false)
+				if v.screened = (&screening{reply, err, start, time.Now()}); i > 0 || len(variants) > batchSize+1 {
+					s.release(ctx, v)
 				}
 			}
 			return ctx.Err()
@@ -62,17 +70,41 @@ func (m *measurement) screen(ctx context.Context, members []*Variant) error {
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	var total time.Duration
-	for _, o := range outcomes {
-		total += o.took
-	}
-	for i, o := range outcomes {
-		// One that ran out of time in company gets another try alone.
-		if f := device.AsFault(o.err); f != nil && f.Status == result.Timeout && total-o.took > o.took/2 {
-			continue
+	// One that ran out of time in company gets another try alone.
+	var crowded []*Variant
+	for _, v := range variants {
+		if f := device.AsFault(v.screened.err); f != nil && f.Status == result.Timeout && v.screened.wasCrowded(variants) {
+			crowded = append(crowded, v)
 		}
-		if err := m.note(members[i], o.reply, o.err); err != nil {
-			return err
+	}
+	for _, v := range crowded {
+		v.screened = nil
+	}
+	return nil
+}
+
+// wasCrowded reports whether other checks ran beside this one for over half of its time.
+func (s *screening) wasCrowded(all []*Variant) bool {
+	var shared time.Duration
+	for _, v := range all {
+		if other := v.screened; other != s {
+			shared += max(0, min(other.end.Sub(s.start), s.end.Sub(s.start))-max(0, other.start.Sub(s.start)))
+		}
+	}
+	return shared > s.end.Sub(s.start)/2
+}
+
+// screen checks the members that Screen has not, and puts all outcomes into their records.
+func (m *measurement) screen(ctx context.Context, members []*Variant) error {
+	if err := screen(ctx, append([]*session{m.session}, m.checkers...), members, m.session.data); err != nil {
+		return err
+	}
+	for _, v := range members {
+		if o := v.screened; o != nil {
+			v.screened = nil
+			if err := m.note(v, o.reply, o.err); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package runners
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/bench"
@@ -20,11 +21,12 @@ type session struct {
 	*machine
 	dev *device.Info
 
-	worker   *worker.Client
-	data     []spec.Data // what launches should run on
-	dataSent bool
-	slots    map[*Variant]int // the variants that this worker has loaded and checked
-	lastSlot int
+	worker    *worker.Client
+	data      []spec.Data // what launches should run on
+	dataSent  bool
+	slots     map[*Variant]int // the variants that this worker has loaded and checked
+	lastSlot  int
+	lastTimed time.Time
 }
 
 func (s *session) stop() {
@@ -128,7 +130,18 @@ func (s *session) time(ctx context.Context, v *Variant, count int, cold bool) ([
 	limit := v.kernelCase.Kernel.Timeout.Launch
 	reply, err := s.call(ctx, worker.Launching(v.kernelCase.Steps[0].Entry, limit),
 		worker.Time{Slot: s.slots[v], Count: count, Limit: limit, Cold: cold})
+	s.lastTimed = time.Now()
 	return reply.Samples, err
+}
+
+// warmed returns method with a tenth of its warm-up if the device has only just been timed, and so is warm.
+func (s *session) warmed(method *result.Method) *result.Method {
+	if time.Since(s.lastTimed) > method.Warmup {
+		return method
+	}
+	short := *method
+	short.Warmup /= 10
+	return &short
 }
 
 // release unloads v. If that fails, dropping the worker has the same effect.

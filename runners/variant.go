@@ -38,6 +38,7 @@ type Variant struct {
 	request     build.Request
 	built       build.Output
 	disassembly string
+	screened    *screening // a first check that is not in the record yet
 }
 
 // Build makes the variant's binary, or takes it from the cache. Different
@@ -124,6 +125,12 @@ func (v *Variant) Sources() (name string, write func(dir string) error) {
 		}
 		return tree.Write(dir)
 	}
+}
+
+// Forget frees what a variant holds once it is on record.
+func (v *Variant) Forget() {
+	v.Record = result.Record{ID: v.Record.ID, Key: v.Record.Key, Compiler: v.Record.Compiler, Params: v.Record.Params, Status: v.Record.Status}
+	v.Files, v.built, v.disassembly = nil, build.Output{}, ""
 }
 
 // loadable returns the binary with all the options of its load.

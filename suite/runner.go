@@ -65,13 +65,53 @@ func (r *runner) work(ctx context.Context, run *result.Run, groups []plan.Group)
 		if err := r.build(ctx, turn); err != nil {
 			return err
 		}
-		for _, t := range turn {
-			if err := r.measure(ctx, t); err != nil {
-				return err
-			}
+		if err := r.measureTurn(ctx, turn); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// measureTurn takes the tasks that share a workload through their first checks together, and then measures each.
+func (r *runner) measureTurn(ctx context.Context, turn []*task) error {
+	for i, t := range turn {
+		if len(r.Targets) == 0 && (i == 0 || turn[i-1].workload != t.workload) {
+			if err := r.screen(ctx, turn[i:]); err != nil {
+				return err
+			}
+		}
+		if err := r.measure(ctx, t); err != nil {
+			return err
+		}
+		for _, v := range t.variants {
+			v.Forget()
+		}
+	}
+	return nil
+}
+
+// screen prepares the first task's workload, and checks what shares it. A task
+// with many variants is left to its own batches, so that its records come soon.
+func (r *runner) screen(ctx context.Context, tasks []*task) error {
+	w := tasks[0].workload
+	if r.current != w {
+		if r.current != nil {
+			r.current.data = nil
+		}
+		r.current = w
+		r.tell("preparing "+tasks[0].kernelCase.Kernel.Name, "")
+		if err := w.prepare(ctx, r.dev, r.Method.Seed); err != nil {
+			return err
+		}
+	}
+	var variants []*runners.Variant
+	for _, t := range tasks {
+		if t.workload == w && len(t.variants) <= buildsPerJob {
+			variants = append(variants, t.variants...)
+		}
+	}
+	r.tell("checking "+tasks[0].kernelCase.Kernel.Name, "")
+	return r.dev.Screen(ctx, variants, w.data)
 }
 
 func (r *runner) begin(run *result.Run) error {
@@ -127,18 +167,7 @@ func (r *runner) measure(ctx context.Context, t *task) error {
 		}
 		return nil
 	}
-	name, w := t.kernelCase.Kernel.Name, t.workload
-	if r.current != w {
-		if r.current != nil {
-			r.current.data = nil
-		}
-		r.current = w
-		r.tell("preparing "+name, "")
-		if err := w.prepare(ctx, r.dev, r.Method.Seed); err != nil {
-			return err
-		}
-	}
-	return r.measureOn(ctx, r.dev, w, t.variants)
+	return r.measureOn(ctx, r.dev, t.workload, t.variants)
 }
 
 // measureOn checks, times and records a group on a prepared workload.

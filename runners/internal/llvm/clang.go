@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/proc"
 )
@@ -28,6 +29,7 @@ type Clang struct {
 	Fork string
 
 	dirs     []string // where its sibling tools are
+	files    []string // that make up the compiler
 	identity []string // changes whenever the compiler does
 }
 
@@ -36,7 +38,7 @@ func (c *Clang) String() string { return strings.TrimSpace(c.Fork + " clang " + 
 var clangName = regexp.MustCompile(`^clang(-\d+)?$`)
 
 // Find returns the upstream clangs on PATH and in the usual places, newest first.
-func Find(ctx context.Context, keeper *proc.Keeper) ([]*Clang, error) {
+func Find(ctx context.Context, keeper *proc.Keeper, memory cache.Cache) ([]*Clang, error) {
 	var paths []string
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		if filepath.IsAbs(dir) {
@@ -46,7 +48,7 @@ func Find(ctx context.Context, keeper *proc.Keeper) ([]*Clang, error) {
 	paths = slices.DeleteFunc(paths, func(p string) bool { return !clangName.MatchString(filepath.Base(p)) })
 	var found []*Clang
 	for _, path := range host.Distinct(paths, host.Under("/usr/lib", "llvm-*/bin/clang"), host.Toolchains("bin/clang")) {
-		c, err := Open(ctx, keeper, path)
+		c, err := Recall(ctx, keeper, memory, path)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -94,7 +96,7 @@ func Open(ctx context.Context, keeper *proc.Keeper, name string) (*Clang, error)
 			host.Under(filepath.Dir(resolved), "../lib*/clang/*/include/opencl-c*.h"),
 			host.Under(filepath.Dir(resolved), "*.cfg"))
 	}
-	c.identity = append(host.Stamps(files...), out.Output)
+	c.files, c.identity = files, append(host.Stamps(files...), out.Output)
 	return c, ctx.Err()
 }
 

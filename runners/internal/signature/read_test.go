@@ -46,7 +46,7 @@ func TestEveryClangReadsTheSameSignature(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer keeper.Close()
-	clangs, _ := llvm.Find(t.Context(), keeper)
+	clangs, _ := llvm.Find(t.Context(), keeper, cache.Open(keeper.Scratch()))
 	if len(clangs) == 0 {
 		need.Missing(t, "clang")
 	}
