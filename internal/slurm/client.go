@@ -115,12 +115,14 @@ func (q queue) cancel(ctx context.Context) error {
 	}
 }
 
+// withheld begin the variables that would hide jobs, ask questions, block, or send jobs to another cluster.
+var withheld = []string{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_CLUSTERS=", "SLURM_CLUSTERS="}
+
 // call runs one of Slurm's commands and returns its output.
 func call(ctx context.Context, program string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
-	// These variables would hide jobs, ask questions, block, or send jobs to another cluster.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return slices.ContainsFunc([]string{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_CLUSTERS="}, func(prefix string) bool {
+		return slices.ContainsFunc(withheld, func(prefix string) bool {
 			return strings.HasPrefix(variable, prefix)
 		})
 	})

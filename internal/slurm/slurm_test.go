@@ -22,6 +22,15 @@ func TestOptions(t *testing.T) {
 	}
 }
 
+func TestCommandsStayOnThisCluster(t *testing.T) {
+	for name, want := range map[string]string{"SLURM_CLUSTERS": "", "SBATCH_CLUSTERS": "", "SQUEUE_STATES": "", "SBATCH_ACCOUNT": "set"} {
+		t.Setenv(name, "set")
+		if got, err := call(t.Context(), "sh", "-c", `printf %s "$`+name+`"`); err != nil || got != want {
+			t.Errorf("%s is %q, %v; want %q", name, got, err, want)
+		}
+	}
+}
+
 func TestRanges(t *testing.T) {
 	if got := ranges([]int{1, 2, 3, 5, 7, 8}); got != "1-3,5,7-8" {
 		t.Errorf("got %s", got)
