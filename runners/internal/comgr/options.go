@@ -11,6 +11,7 @@ import (
 // options are those of a clBuildProgram, sorted as ROCm's runtime sorts them
 // (rocclr/compiler/lib/utils/options.cpp in ROCm/clr).
 type options struct {
+	standard string
 	language Language
 	level    string
 	clang    []string
@@ -27,7 +28,7 @@ var forwarded = []string{
 var languages = map[string]Language{"CL1.0": openCL12, "CL1.1": openCL12, "CL1.2": openCL12, "CL2.0": openCL20}
 
 func parseOptions(words []string) (*options, error) {
-	o := &options{language: openCL12, level: "-O3", clang: []string{"-cl-kernel-arg-info"}}
+	o := &options{standard: "CL1.2", language: openCL12, level: "-O3", clang: []string{"-cl-kernel-arg-info"}}
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		if (word == "-D" || word == "-I") && i+1 < len(words) {
@@ -37,6 +38,10 @@ func parseOptions(words []string) (*options, error) {
 		if err := o.add(word); err != nil {
 			return nil, err
 		}
+	}
+	if uniform := "-cl-uniform-work-group-size"; o.standard == "CL1.2" && slices.Contains(words, uniform) {
+		return nil, device.Faultf(result.BuildFailed,
+			"ROCm's runtime refuses %s in OpenCL C 1.2, whose groups are uniform anyway; leave it out", uniform)
 	}
 	return o, nil
 }
@@ -54,7 +59,8 @@ func (o *options) add(word string) error {
 	case has("-O") && len(word) == 3 && strings.ContainsAny(word[2:], "012345sg"):
 		o.level = word
 	case has("-cl-std="):
-		if o.language = languages[word[len("-cl-std="):]]; o.language == 0 {
+		o.standard = word[len("-cl-std="):]
+		if o.language = languages[o.standard]; o.language == 0 {
 			return device.Faultf(result.BuildFailed, "ROCm's runtime refuses %s; use -cl-std=CL1.2 or -cl-std=CL2.0", word)
 		}
 	case has("-Wf,"):

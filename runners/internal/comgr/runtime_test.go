@@ -46,3 +46,11 @@ func TestJobsFollowTheRuntime(t *testing.T) {
 		}
 	}
 }
+
+func TestUniformGroupsAreNoOptionOfOpenCL12(t *testing.T) {
+	for standard, refused := range map[string]bool{"": true, "-cl-std=CL1.2": true, "-cl-std=CL2.0": false} {
+		if _, err := parseOptions(strings.Fields("-cl-uniform-work-group-size " + standard)); (err != nil) != refused {
+			t.Errorf("%q: got %v", standard, err)
+		}
+	}
+}
