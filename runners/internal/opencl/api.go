@@ -48,21 +48,35 @@ const (
 	enqueueCopyBuffer       function = 50
 	enqueueNDRangeKernel    function = 59
 	createSubBuffer         function = 82
+	getExtensionFunction    function = 107
 	createProgramWithIL     function = 138
 )
 
 // A platform is a cl_platform_id. Like every object of an installable driver,
-// it starts with a pointer to the dispatch table.
+// it starts with a pointer to the dispatch table, which may end with the last
+// function of the platform's version and may have empty slots.
 type platform struct {
 	dispatch *[createProgramWithIL + 1]uintptr
 }
 
 func (p *platform) id() uintptr { return uintptr(unsafe.Pointer(p)) }
 
+// before reports whether the platform says that it implements an older OpenCL.
+func (p *platform) before(major, minor int) bool {
+	var has [2]int
+	_, err := fmt.Sscanf(p.text(getPlatformInfo, p.id(), platformVersion), "OpenCL %d.%d", &has[0], &has[1])
+	return err == nil && (has[0] < major || has[0] == major && has[1] < minor)
+}
+
+var errNoFunction = errors.New("the driver lacks this function")
+
 // status calls a function that returns an error code.
 //
 //go:uintptrescapes
 func (p *platform) status(f function, args ...uintptr) error {
+	if p.dispatch[f] == 0 {
+		return errNoFunction
+	}
 	r, _, _ := purego.SyscallN(p.dispatch[f], args...)
 	return code(r).err()
 }
@@ -72,8 +86,18 @@ func (p *platform) status(f function, args ...uintptr) error {
 //
 //go:uintptrescapes
 func (p *platform) create(f function, args ...uintptr) (uintptr, error) {
+	return createAt(p.dispatch[f], args...)
+}
+
+// createAt is create for a function that is known by its address.
+//
+//go:uintptrescapes
+func createAt(address uintptr, args ...uintptr) (uintptr, error) {
+	if address == 0 {
+		return 0, errNoFunction
+	}
 	var c code
-	object := call(p.dispatch[f], args, uintptr(unsafe.Pointer(&c)))
+	object := call(address, args, uintptr(unsafe.Pointer(&c)))
 	if c == 0 && object == 0 {
 		return 0, errors.New("the driver returned no object and no error")
 	}
@@ -88,6 +112,9 @@ func call(address uintptr, args []uintptr, last ...uintptr) uintptr {
 
 // query calls a clGet*Info function, whose leading arguments are what, into value.
 func (p *platform) query(f function, what []uintptr, value []byte) (int, error) {
+	if p.dispatch[f] == 0 {
+		return 0, errNoFunction
+	}
 	var size uintptr
 	r := call(p.dispatch[f], what,
 		uintptr(len(value)), uintptr(unsafe.Pointer(unsafe.SliceData(value))), uintptr(unsafe.Pointer(&size)))

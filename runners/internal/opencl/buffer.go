@@ -24,6 +24,9 @@ type buffer struct {
 
 // Alloc implements device.Device.
 func (d *Device) Alloc(size, guard int) (device.Buffer, error) {
+	if d.before(1, 1) {
+		return nil, device.Faultf(result.Unsupported, "guard zones need the sub-buffers of OpenCL 1.1, and the driver has 1.0; install a newer one")
+	}
 	alignment := max(1, int(number[uint32](d.platform, getDeviceInfo, d.handle, deviceBaseAlignment))/8)
 	b := &buffer{d: d, size: size, guard: (guard + alignment - 1) / alignment * alignment}
 	total := size + 2*b.guard

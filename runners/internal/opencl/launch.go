@@ -107,6 +107,8 @@ func (d *Device) whyRefused(kernel uintptr, step *spec.Step, err error) string {
 		return ": local must match the kernel's reqd_work_group_size"
 	case errors.Is(err, invalidWorkItemSize):
 		return ": one dimension of local is above the device's limit"
+	case errors.Is(err, invalidGlobalSize):
+		return ": one dimension of global is above the device's limit, which is often 2^32 - 1"
 	case errors.Is(err, outOfResources):
 		return ": it needs more registers or memory than the device has; use a smaller local size"
 	}

@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -55,7 +56,12 @@ func (d *Device) Load(b device.Binary) (device.Program, string, error) {
 	p := &program{d: d, kernels: map[string]uintptr{}}
 	var err error
 	if b.IL {
-		p.handle, err = d.create(createProgramWithIL, d.context, uintptr(unsafe.Pointer(start)), size)
+		address := d.ilFunction()
+		if address == 0 {
+			return nil, "", device.Faultf(result.Unsupported,
+				"the driver takes no SPIR-V, which needs OpenCL 2.1 or cl_khr_il_program; give it source, or a binary of its own")
+		}
+		p.handle, err = createAt(address, d.context, uintptr(unsafe.Pointer(start)), size)
 	} else {
 		p.handle, err = d.create(createProgramWithBinary, d.context, 1, uintptr(unsafe.Pointer(&d.handle)),
 			uintptr(unsafe.Pointer(&size)), uintptr(unsafe.Pointer(&start)), 0)
@@ -73,6 +79,18 @@ func (d *Device) Load(b device.Binary) (device.Program, string, error) {
 		return nil, log, device.Faultf(result.LoadFailed, "the driver could not load the binary: %v", err)
 	}
 	return p, log, nil
+}
+
+// ilFunction returns the address of clCreateProgramWithIL, or 0. Before OpenCL
+// 2.1 it is an extension's function, and has no slot.
+func (p *platform) ilFunction() uintptr {
+	switch {
+	case !p.before(2, 1):
+		return p.dispatch[createProgramWithIL]
+	case p.before(1, 2) || p.dispatch[getExtensionFunction] == 0:
+		return 0
+	}
+	return call(p.dispatch[getExtensionFunction], nil, p.id(), uintptr(unsafe.Pointer(cString("clCreateProgramWithILKHR"))))
 }
 
 func (p *program) build(options []string) (string, error) {
@@ -107,6 +125,12 @@ func (p *program) kernel(name string) (uintptr, error) {
 			return 0, device.Faultf(result.Unsupported, "the driver lists the kernel %q, and cannot execute something in it", name)
 		}
 		return 0, device.NoSuchKernel(name, has)
+	case errors.Is(err, outOfHostMemory) && p.d.info.Family() == device.ROCm:
+		// The runtime loads the code only now, and has this one answer for every failure.
+		log := p.d.text(getProgramBuildInfo, p.handle, p.d.handle, programBuildLog)
+		return 0, device.Faultf(result.LoadFailed, "%s", strings.TrimSpace(fmt.Sprintf(
+			"clCreateKernel(%q): %v, which is also how ROCm says that its loader refused the code object; "+
+				"look for undefined symbols in it\n%s", name, err, log)))
 	case err != nil:
 		return 0, device.Faultf(result.LoadFailed, "clCreateKernel(%q): %v", name, err)
 	}
