@@ -80,7 +80,7 @@ func believe(s device.Stamps, host, resolution time.Duration) (time.Duration, er
 }
 
 // flushSize returns how many bytes to copy to empty a device's caches. A GPU's
-// report is of no use: NVIDIA's driver 580 gives the size of the whole memory.
+// report is of no use: ROCm's runtime gives the size of the first level.
 func flushSize(info *device.Info) int {
 	size := uint64(256 << 20)
 	if info.Kind == spec.CPU {

@@ -33,7 +33,7 @@ func TestBelieve(t *testing.T) {
 
 func TestFlushSize(t *testing.T) {
 	for want, info := range map[int]device.Info{
-		256 << 20: {Kind: spec.GPU, CacheSize: 150_109_880_320, MaxAlloc: 1 << 35},
+		256 << 20: {Kind: spec.GPU, CacheSize: 16 << 10, MaxAlloc: 1 << 35},
 		128 << 20: {Kind: spec.GPU, MaxAlloc: 128 << 20},
 		96 << 20:  {Kind: spec.CPU, CacheSize: 96 << 20, MaxAlloc: 1 << 35},
 		32 << 20:  {Kind: spec.CPU, MaxAlloc: 1 << 35},

@@ -21,7 +21,7 @@ const (
 	deviceType            = 0x1000
 	deviceMaxAlloc        = 0x1010
 	deviceBaseAlignment   = 0x1019
-	deviceCacheSize       = 0x101F
+	deviceCacheSize       = 0x101E
 	deviceLocalMemory     = 0x1023
 	deviceTimerResolution = 0x1025
 	deviceName            = 0x102B

@@ -100,7 +100,7 @@ func (d *driver) deviceInfo(a args) map[uint32]any {
 		0x1000: uint64(1 << 2), // CL_DEVICE_TYPE_GPU
 		0x1010: uint64(maxAlloc),
 		0x1019: uint32(8 * baseAlignment),
-		0x101F: uint64(16 << 10), // the cache
+		0x101E: uint64(16 << 10), // the cache
 		0x1023: uint64(localMemory),
 		0x1025: uint64(1), // the timer's resolution
 		0x102B: c.name,
