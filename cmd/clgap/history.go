@@ -33,9 +33,10 @@ func historyCommand() *cobra.Command {
 
 func historyAddCommand(file *string) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "add DIR...",
-		Short: "Store finished runs; adding one twice is harmless",
-		Args:  arguments(1, math.MaxInt),
+		Use:     "add DIR...",
+		Short:   "Store finished runs; adding one twice is harmless",
+		Example: "  clgap history add clgap-results",
+		Args:    arguments(1, math.MaxInt),
 	}
 	commit := cmd.Flags().String("commit", "", "store the runs under this `commit` (default: the one that each run recorded)")
 	cmd.RunE = func(_ *cobra.Command, dirs []string) error {
@@ -72,7 +73,7 @@ func historyAddCommand(file *string) *cobra.Command {
 }
 
 func historyListCommand(file *string) *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the runs, oldest first", Args: arguments(0, 0)}
+	cmd := &cobra.Command{Use: "list", Short: "List the runs, oldest first", Example: "  clgap history list --format csv", Args: arguments(0, 0)}
 	format := addHistoryFormatFlag(cmd, "table", "json", "csv")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		return readHistory(*file, func(_ *history.DB, runs []history.Entry) error {
@@ -84,8 +85,9 @@ func historyListCommand(file *string) *cobra.Command {
 
 func historyTrendCommand(file *string) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "trend",
-		Short: "Show where each variant changed, and what changed there",
+		Use:     "trend",
+		Short:   "Show where each variant changed, and what changed there",
+		Example: "  clgap history trend --fail-within 1\n  clgap history trend --format html > trend.html",
 		Long: "Show where each variant's time, status or resources changed, and what changed there.\n\n" +
 			"Exit 1: with --fail-within N, a regression became certain in one of the last N runs.",
 		Args: arguments(0, 0),
