@@ -26,12 +26,7 @@ func (m *machine) discover(ctx context.Context, drivers []device.Driver) (device
 	var group errgroup.Group
 	for i, driver := range drivers {
 		group.Go(func() error {
-			w, err := worker.Start(m.keeper)
-			if err != nil {
-				return err
-			}
-			defer w.Close()
-			replies[i], failures[i] = w.Call(ctx, worker.Starting, worker.List{Driver: driver})
+			replies[i], failures[i] = m.list(ctx, worker.List{Driver: driver})
 			return ctx.Err()
 		})
 	}
@@ -58,6 +53,13 @@ func (m *machine) discover(ctx context.Context, drivers []device.Driver) (device
 		}
 	}
 	return devices, problems, nil
+}
+
+// list asks a worker of its own, and a second if the first dies.
+func (m *machine) list(ctx context.Context, q worker.List) (worker.Reply, error) {
+	pool := worker.NewPool(1, func(context.Context) (*worker.Client, error) { return worker.Start(m.keeper) })
+	defer pool.Close()
+	return pool.Call(ctx, worker.Starting, q)
 }
 
 func (m *machine) choose(ctx context.Context, selector string) (*device.Info, error) {

@@ -88,12 +88,8 @@ func (m *machine) offlineDevices(ctx context.Context, selector string) ([]device
 		drivers = []device.Driver{info.Driver}
 	}
 	for _, driver := range drivers {
-		w, err := worker.Start(m.keeper)
-		if err != nil {
-			return nil, err
-		}
-		reply, _ := w.Call(ctx, worker.Starting, worker.List{Driver: driver, Offline: true}) // doctor tells of broken drivers
-		if w.Close(); len(reply.Devices) > 0 || ctx.Err() != nil {
+		reply, _ := m.list(ctx, worker.List{Driver: driver, Offline: true}) // doctor tells of broken drivers
+		if len(reply.Devices) > 0 || ctx.Err() != nil {
 			return reply.Devices, ctx.Err()
 		}
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // Run runs one tool in dir, and adds the command and its log to out. A tool
-// that fails, crashes or overruns gives a *device.Fault.
+// that fails, crashes, or overruns its time or memory gives a *device.Fault.
 func (out *Output) Run(ctx context.Context, keeper *proc.Keeper, dir string, command []string, limit time.Duration) error {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = dir
@@ -33,6 +33,9 @@ func (out *Output) Run(ctx context.Context, keeper *proc.Keeper, dir string, com
 		return err
 	}
 	tool := filepath.Base(command[0])
+	if outcome.Excess != "" {
+		return device.Faultf(result.BuildFailed, "%s %s", tool, outcome.Excess)
+	}
 	if outcome.TimedOut {
 		return device.Faultf(result.Timeout, "%s took more than %v; if it is only slow, raise timeout.build", tool, limit)
 	}

@@ -9,6 +9,9 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"syscall"
+
+	"github.com/clgap/clgap/internal/limit"
 )
 
 // A Cache is a folder of entries, safe to share between processes.
@@ -36,7 +39,7 @@ func checksum(key string, payload []byte) []byte {
 
 // Get stores the entry for key, a digest, in value and reports whether there was a sound one.
 func (c Cache) Get(key string, value any) bool {
-	entry, err := os.ReadFile(c.path(key))
+	entry, err := limit.ReadFile(c.path(key), limit.Memory()/4)
 	if err != nil || len(entry) < sha256.Size {
 		return false
 	}
@@ -48,6 +51,11 @@ func (c Cache) Get(key string, value any) bool {
 func (c Cache) Put(key string, value any) {
 	var payload bytes.Buffer
 	path := c.path(key)
+	// Each of these succeeds only on something of the wrong kind, which would be in the way for ever.
+	_ = syscall.Unlink(filepath.Dir(path))
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		_ = os.RemoveAll(path)
+	}
 	if gob.NewEncoder(&payload).Encode(value) != nil || os.MkdirAll(filepath.Dir(path), 0o777) != nil {
 		return
 	}

@@ -17,12 +17,17 @@ import (
 // even by kill -9.
 type Keeper struct {
 	scratch  string
+	budget   *budget
 	janitor  *exec.Cmd
 	lifeline io.Closer // the janitor goes to work when it closes
 }
 
 // NewKeeper makes the scratch folder and starts the janitor.
 func NewKeeper() (*Keeper, error) {
+	budget, err := newBudget()
+	if err != nil {
+		return nil, err
+	}
 	tmp, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return nil, err
@@ -31,7 +36,7 @@ func NewKeeper() (*Keeper, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot make a scratch folder: %w; set TMPDIR to a writable folder", err)
 	}
-	k := &Keeper{scratch: scratch, janitor: Self(janitorRole, scratch)}
+	k := &Keeper{scratch: scratch, budget: budget, janitor: Self(janitorRole, scratch)}
 	k.janitor.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if k.lifeline, err = k.janitor.StdinPipe(); err == nil {
 		err = k.janitor.Start()
@@ -87,6 +92,7 @@ func (k *Keeper) Start(cmd *exec.Cmd) (*Process, error) {
 		return nil, err
 	}
 	p := &Process{pid: cmd.Process.Pid, exited: make(chan struct{})}
+	offerToOOMKiller(p.pid)
 	go func() {
 		_ = cmd.Wait() // the state says it all
 		_ = syscall.Kill(-p.pid, syscall.SIGKILL)

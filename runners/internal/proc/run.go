@@ -1,9 +1,11 @@
 package proc
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -15,12 +17,38 @@ const outputGrace = 500 * time.Millisecond
 type Outcome struct {
 	State    *os.ProcessState
 	TimedOut bool
+	Excess   string // if it was killed for its memory, the rest of a sentence that says so
 	Output   string // standard output and error together; the middle of a long one is left out
 }
 
-// Run runs cmd until it ends, its time is up or ctx is cancelled. Only the
-// last, and a failure to start, are errors. A cmd with a Stdout of its own keeps it.
+// killedFromOutside reports whether someone else's SIGKILL ended the command, or
+// a child of it, as a shell and clang's driver report that.
+func (o Outcome) killedFromOutside() bool {
+	if o.TimedOut || o.Excess != "" || o.State.Success() {
+		return false
+	}
+	status, _ := o.State.Sys().(syscall.WaitStatus)
+	return status.Signal() == syscall.SIGKILL || status.ExitStatus() == 128+int(syscall.SIGKILL) ||
+		strings.Contains(o.Output, "unable to execute command: Killed")
+}
+
+// Run runs cmd until it ends, its time is up, it takes too much memory or ctx is
+// cancelled. Only the last, and a failure to start, are errors. A command that
+// is killed from outside is run once more, so it has no Stdin, and its Stdout is
+// nil or a *bytes.Buffer, which then gets that output alone.
 func (k *Keeper) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
+	again := &exec.Cmd{Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Dir: cmd.Dir, Stdout: cmd.Stdout}
+	out, err := k.runOnce(ctx, cmd, limit)
+	if err != nil || !out.killedFromOutside() {
+		return out, err
+	}
+	if partial, ok := again.Stdout.(*bytes.Buffer); ok {
+		partial.Reset()
+	}
+	return k.runOnce(ctx, again, limit)
+}
+
+func (k *Keeper) runOnce(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
 	var log Log
 	if cmd.Stderr = &log; cmd.Stdout == nil {
 		cmd.Stdout = &log
@@ -29,6 +57,7 @@ func (k *Keeper) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (O
 	if err != nil {
 		return Outcome{}, err
 	}
+	stopWatch := k.Watch(p)
 	var out Outcome
 	select {
 	case <-p.Exited():
@@ -36,7 +65,7 @@ func (k *Keeper) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (O
 	case <-time.After(limit):
 		out.TimedOut = true
 	}
-	out.State = p.Kill()
+	out.State, out.Excess = p.Kill(), stopWatch()
 	out.Output = log.Take()
 	AwaitShutdown(ctx, out.State)
 	return out, ctx.Err()

@@ -1,9 +1,11 @@
 package proc
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os/exec"
+	"strings"
 	"testing"
 	"time"
 )
@@ -33,5 +35,62 @@ func TestAChildThatIsTerminatedFirstIsNoCrash(t *testing.T) {
 	_, err = keeper.Run(&lateContext{Context: ctx, cancel: cancel}, exec.Command("sh", "-c", "kill -TERM $$"), time.Minute)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want the interruption", err)
+	}
+}
+
+func newKeeper(t *testing.T) *Keeper {
+	keeper, err := NewKeeper()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = keeper.Close() })
+	return keeper
+}
+
+func TestOnlyAKillFromOutsideEarnsASecondTry(t *testing.T) {
+	keeper := newKeeper(t)
+	for ending, want := range map[string]string{
+		"kill -KILL $$":                  "second\n",
+		"sh -c 'kill -KILL $$'; exit $?": "second\n",
+		"kill -SEGV $$":                  "first\n",
+		"exit 1":                         "first\n",
+	} {
+		var stdout bytes.Buffer
+		cmd := exec.Command("sh", "-c", "if [ -e tried ]; then echo second; else : >tried; echo first; fi; "+ending)
+		cmd.Dir, cmd.Stdout = t.TempDir(), &stdout
+		if _, err := keeper.Run(t.Context(), cmd, time.Minute); err != nil || stdout.String() != want {
+			t.Errorf("%s: got %q and %v, want %q", ending, &stdout, err, want)
+		}
+	}
+}
+
+func TestTheOOMKillerPrefersChildren(t *testing.T) {
+	cmd := exec.Command("sh", "-c", "until grep -qx 1000 /proc/$$/oom_score_adj; do sleep 0.01; done")
+	if out, err := newKeeper(t).Run(t.Context(), cmd, 10*time.Second); err != nil || !out.State.Success() {
+		t.Errorf("got %+v and %v", out, err)
+	}
+}
+
+func TestTheMemoryOfAGrandchildCounts(t *testing.T) {
+	t.Setenv(memoryVariable, "20")
+	// tail holds a line whole, and sleep keeps this one from ending.
+	cmd := exec.Command("sh", "-c", "(head -c 100000000 /dev/zero; sleep 60) | tail -n 1")
+	if out, err := newKeeper(t).Run(t.Context(), cmd, 30*time.Second); err != nil || !strings.Contains(out.Excess, "may take 20 MiB") {
+		t.Errorf("got %+v and %v", out, err)
+	}
+}
+
+func TestTheLargestPaysForABrokenBudget(t *testing.T) {
+	b, small, large := newKeeper(t).budget, new(Process), new(Process)
+	b.all = 10 << 20
+	if b.charge(large, 7<<20) != "" || b.charge(small, 4<<20) != "" || b.charge(large, 7<<20) == "" {
+		t.Error("of two that break the budget together, the larger alone must be stopped")
+	}
+}
+
+func TestABadBudgetIsRefused(t *testing.T) {
+	t.Setenv(memoryVariable, "4G")
+	if _, err := NewKeeper(); err == nil || !strings.Contains(err.Error(), "number of MiB") {
+		t.Errorf("got %v for a budget of 4G", err)
 	}
 }

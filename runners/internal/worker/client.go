@@ -86,6 +86,10 @@ func (c *Client) Close() {
 func (c *Client) Call(ctx context.Context, stage Stage, q Request) (Reply, error) {
 	defer context.AfterFunc(ctx, c.Close)()
 	c.output.Take()
+	stopWatch := func() string { return "" }
+	if stage.builds {
+		stopWatch = c.keeper.Watch(c.process)
+	}
 	c.allow(stage.Limit)
 	err := c.requests.Encode(&q)
 	var f frame
@@ -98,7 +102,10 @@ func (c *Client) Call(ctx context.Context, stage Stage, q Request) (Reply, error
 		c.allow(stage.Limit)
 	}
 	fault := f.Fault
-	if err != nil {
+	if excess := stopWatch(); excess != "" {
+		c.Close()
+		fault = device.Faultf(result.BuildFailed, "%s %s", stage.What, excess)
+	} else if err != nil {
 		fault = c.postMortem(stage, err)
 		proc.AwaitShutdown(ctx, c.process.Kill())
 	}

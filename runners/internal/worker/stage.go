@@ -7,6 +7,7 @@ type Stage struct {
 	What   string // a noun phrase, for the detail of a crash or a timeout
 	Limit  time.Duration
 	Remedy string // for a timeout
+	builds bool   // a request that begins with this stage has its memory watched
 }
 
 // The stages whose length does not depend on a variant.
@@ -17,11 +18,11 @@ var (
 
 // Building is the stage in which a driver compiles source or loads a binary.
 func Building(what string, limit time.Duration) Stage {
-	return Stage{what, limit, "if it is only slow, raise timeout.build"}
+	return Stage{What: what, Limit: limit, Remedy: "if it is only slow, raise timeout.build", builds: true}
 }
 
 // Launching is the stage in which a kernel runs.
 func Launching(entry string, limit time.Duration) Stage {
-	return Stage{"the launch of " + entry, limit,
-		"if it is only slow, or the driver generates code at the first launch as PoCL does, raise timeout.launch"}
+	return Stage{What: "the launch of " + entry, Limit: limit,
+		Remedy: "if it is only slow, or the driver generates code at the first launch as PoCL does, raise timeout.launch"}
 }
