@@ -63,10 +63,11 @@ type jsonRow struct {
 	jsonRatio
 	Identical bool `json:"identical,omitempty"`
 	*result.Check
-	Resources *result.Resources `json:"resources,omitempty"`
-	Warnings  []string          `json:"warnings,omitempty"`
-	Tuned     bool              `json:"tuned,omitempty"`
-	Search    *result.Search    `json:"search,omitempty"`
+	Conditions *result.Conditions `json:"conditions,omitempty"`
+	Resources  *result.Resources  `json:"resources,omitempty"`
+	Warnings   []string           `json:"warnings,omitempty"`
+	Tuned      bool               `json:"tuned,omitempty"`
+	Search     *result.Search     `json:"search,omitempty"`
 }
 
 func writeJSON(b *bytes.Buffer, v *view.View) error {
@@ -122,7 +123,7 @@ func newJSONRow(r *view.Row) jsonRow {
 		GBPerS: view.Bandwidth.Of(r), GFlopPerS: view.FlopRate.Of(r), GOpPerS: view.OpRate.Of(r),
 	}
 	if t := r.Timing; t != nil {
-		row.MedianNS, row.Rounds = t.MedianNS, len(t.RoundsNS)
+		row.MedianNS, row.Rounds, row.Conditions = t.MedianNS, len(t.RoundsNS), t.Conditions
 	}
 	if c := r.Ratio(); c != nil {
 		row.jsonRatio, row.Identical = jsonRatio{c.Ratio, c.Low, c.High, c.Verdict}, c.Identical

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binaries"
@@ -49,7 +50,10 @@ type machine struct {
 	cache  cache.Cache
 	clangs []*llvm.Clang // nil until they are needed
 	// gate is held alone by the session that times, and shared by those that check.
-	gate sync.RWMutex
+	gate   sync.RWMutex
+	gauge  gauge
+	onWait func(note string) // may be nil
+	waited atomic.Bool
 }
 
 func newMachine() (*machine, error) {
@@ -135,6 +139,7 @@ func (ds Devices) Close() error {
 	for _, d := range ds {
 		d.stopWorkers()
 	}
+	ds[0].gauge.stop()
 	return ds[0].keeper.Close()
 }
 

@@ -15,13 +15,14 @@ import (
 )
 
 // Diagnose puts every toolchain to the canary on the device that selector
-// names, or on all devices if it is empty.
-func Diagnose(ctx context.Context, selector string) (_ *diagnosis.Report, err error) {
+// names, or on all devices if it is empty. onWait is as for Devices.OnWait.
+func Diagnose(ctx context.Context, selector string, onWait func(note string)) (_ *diagnosis.Report, err error) {
 	m, err := newMachine()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, m.keeper.Close()) }()
+	m.onWait = onWait
 	report := &diagnosis.Report{Devices: []diagnosis.Device{}, Clangs: []diagnosis.Clang{}, Checkers: checkers()}
 	clangs, err := m.installedClangs(ctx)
 	if err != nil {

@@ -106,7 +106,7 @@ func (m *measurement) sort(group []*Variant) ([]*Variant, error) {
 			if err := m.finish(v); err != nil {
 				return nil, err
 			}
-		case first != nil:
+		case first != nil && !v.apart:
 			m.twins[first] = append(m.twins[first], v)
 		default:
 			firstWith[identity] = v
@@ -186,8 +186,12 @@ func (m *measurement) note(v *Variant, reply worker.Reply, err error) error {
 // rounds times the members. After a fault the samples so far are dropped, and
 // again asks for a new start.
 func (m *measurement) rounds(ctx context.Context, members []*Variant) (outcomes []sampling.Outcome, again bool, err error) {
-	m.session.gate.Lock()
-	defer m.session.gate.Unlock()
+	leave, warnings, err := m.session.occupy(ctx, true)
+	if err != nil {
+		return nil, false, err
+	}
+	defer leave()
+	m.session.sense(ctx) // a first reading is slow, and the card would be idle by its end
 	var last *Variant
 	var giveUp []time.Duration
 	for _, v := range members {
@@ -200,6 +204,9 @@ func (m *measurement) rounds(ctx context.Context, members []*Variant) (outcomes 
 			return m.session.time(ctx, last, count, m.method.ColdCache)
 		},
 	}, m.session.warmed(m.method), m.rng)
+	if err == nil {
+		m.session.annotate(ctx, outcomes, warnings)
+	}
 	f := device.AsFault(err)
 	if f == nil {
 		return outcomes, false, err

@@ -51,8 +51,11 @@ func (s *session) call(ctx context.Context, stage worker.Stage, q worker.Request
 		s.slots = map[*Variant]int{}
 	}
 	if _, launches := q.(worker.Check); launches {
-		s.gate.RLock()
-		defer s.gate.RUnlock()
+		leave, _, err := s.occupy(ctx, false)
+		if err != nil {
+			return reply, err
+		}
+		defer leave()
 	}
 	reply, err = s.worker.Call(ctx, stage, q)
 	// On a CPU device a kernel shares the worker's memory, and a launch error can poison a GPU's context.

@@ -38,6 +38,7 @@ type Variant struct {
 	request     build.Request
 	built       build.Output
 	disassembly string
+	apart       bool       // it is measured even if its binary repeats another's
 	screened    *screening // a first check that is not in the record yet
 }
 

@@ -146,6 +146,7 @@ func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *re
 
 	devices[0].UseCores(o.Jobs)
 	r := &runner{Options: o, dev: devices[0], out: out, signatures: signatures, compilers: map[compilerKey]*runners.Compiler{}}
+	devices.OnWait(func(note string) { r.tell("waiting for the device", note) })
 	for _, dev := range devices {
 		for _, table := range model.Compilers {
 			o.Progress(Progress{Doing: strings.TrimSpace("setting up compiler " + table.Name + " " + dev.Target())})

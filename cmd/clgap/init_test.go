@@ -16,7 +16,7 @@ import (
 
 // onPoCL returns the variables of a run on the system's PoCL, which has a clang to suit it.
 func onPoCL(t *testing.T) []string {
-	env := []string{"XDG_CACHE_HOME=" + t.TempDir(), "OCL_ICD_VENDORS=" + need.CPUDevice(t)}
+	env := []string{"XDG_CACHE_HOME=" + t.TempDir(), "CLGAP_LOCK_DIR=" + t.TempDir(), "OCL_ICD_VENDORS=" + need.CPUDevice(t)}
 	if clang, err := defaultClang(env); err != nil {
 		t.Fatal(err)
 	} else if clang == "" {

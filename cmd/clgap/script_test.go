@@ -34,6 +34,7 @@ func TestScripts(t *testing.T) {
 		"XDG_CACHE_HOME=" + t.TempDir(),
 		"XDG_DATA_HOME=" + dataHome(),
 		"OCL_ICD_VENDORS=" + need.CPUDevice(t),
+		"CLGAP_LOCK_DIR=" + t.TempDir(),
 		"CI=" + os.Getenv("CI"),
 	}
 	clang := sync.OnceValues(func() (string, error) { return defaultClang(shared) })
@@ -44,6 +45,7 @@ func TestScripts(t *testing.T) {
 		RequireUniqueNames:  true,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, shared...)
+			env.Setenv("CLGAP_LOCK_DIR", t.TempDir()) // or scripts would wait for each other
 			env.Values[testKey{}], env.Values[clangKey{}] = env.T(), clang
 			return nil
 		},

@@ -63,7 +63,7 @@ func startCluster(t *testing.T) *cluster {
 	ports := freePorts(t, 3)
 	writeSlurmFile(t, conf, fmt.Sprintf(slurmConf, dir, me.Username, ports[0], ports[1], ports[2]))
 	writeSlurmFile(t, key, strings.Repeat(dir, 2))
-	c := &cluster{append(os.Environ(), "SLURM_CONF="+conf, "XDG_CACHE_HOME="+t.TempDir(), "OCL_ICD_VENDORS="+need.CPUDevice(t))}
+	c := &cluster{append(os.Environ(), "SLURM_CONF="+conf, "XDG_CACHE_HOME="+t.TempDir(), "CLGAP_LOCK_DIR="+t.TempDir(), "OCL_ICD_VENDORS="+need.CPUDevice(t))}
 	start := func(name string, args ...string) {
 		var log strings.Builder
 		cmd := c.command(dir, daemons[name], args...)

@@ -109,6 +109,17 @@ type Timing struct {
 	// SharedWith is the ID of a variant with the same binary, whose
 	// measurement this one repeats.
 	SharedWith string `json:"shared_with,omitempty"`
+	// Conditions is nil unless the device is a GPU that tells of them.
+	Conditions *Conditions `json:"conditions,omitempty"`
+}
+
+// Conditions are a GPU's state as the rounds of a timing ended. Zero means not known.
+type Conditions struct {
+	ClockMHz       int `json:"clock_mhz,omitempty"`
+	MemoryClockMHz int `json:"memory_clock_mhz,omitempty"`
+	TemperatureC   int `json:"temperature_c,omitempty"`
+	// Throttled lists what held the clock down: power_cap, thermal, power_brake or hardware_slowdown.
+	Throttled []string `json:"throttled,omitempty"`
 }
 
 // Comparison is a variant's time over its baseline's: above 1 is slower.

@@ -24,6 +24,8 @@ type Info struct {
 	IL              string // CL_DEVICE_IL_VERSION
 	// ComputeCapability is NVIDIA's, as in 90 for sm_90, or 0.
 	ComputeCapability int
+	// UUID and PCI, an address such as 0000:03:00.0, are empty where the driver gives none.
+	UUID, PCI string
 
 	MaxAlloc        uint64 // bytes in one buffer
 	CacheSize       uint64

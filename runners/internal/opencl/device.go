@@ -155,6 +155,7 @@ func (d *Device) describe(driver device.Driver, index int) {
 	case large(deviceType)&typeCPU != 0:
 		d.info.Kind = spec.CPU
 	}
+	d.identify()
 	if d.info.Has("cl_nv_device_attribute_query") {
 		d.info.ComputeCapability = 10*small(deviceCapabilityMajor) + small(deviceCapabilityMinor)
 	}

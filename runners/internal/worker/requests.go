@@ -13,6 +13,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/emulator"
 	"github.com/clgap/clgap/runners/internal/oclgrind"
 	"github.com/clgap/clgap/runners/internal/opencl"
+	"github.com/clgap/clgap/runners/internal/sensors"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -30,6 +31,7 @@ type Reply struct {
 	Answers [][]byte
 	Samples []bench.Sample
 	Comgr   comgr.Outcome
+	Reading sensors.Reading
 }
 
 func init() {
@@ -68,6 +70,7 @@ func (q Open) serve(s *server, _ *Reply) (err error) {
 type Compile struct {
 	Dir, Source string
 	Options     []string
+	Bitcode     bool // asks PoCL for its bitcode alone
 }
 
 func (q Compile) serve(s *server, r *Reply) (err error) {
@@ -80,7 +83,11 @@ func (q Compile) serve(s *server, r *Reply) (err error) {
 	if err := os.Chdir(q.Dir); err != nil {
 		return err
 	}
-	r.Binary, r.Log, err = driver.Compile(q.Source, q.Options)
+	compile := driver.Compile
+	if pocl, ok := s.dev.(*opencl.Device); ok && q.Bitcode {
+		compile = pocl.CompileToBitcode
+	}
+	r.Binary, r.Log, err = compile(q.Source, q.Options)
 	// Dir will be removed, and drivers fail in a folder that is gone.
 	return errors.Join(err, os.Chdir(s.home))
 }
