@@ -70,7 +70,6 @@ func (q Open) serve(s *server, _ *Reply) (err error) {
 type Compile struct {
 	Dir, Source string
 	Options     []string
-	Bitcode     bool // asks PoCL for its bitcode alone
 }
 
 func (q Compile) serve(s *server, r *Reply) (err error) {
@@ -83,11 +82,7 @@ func (q Compile) serve(s *server, r *Reply) (err error) {
 	if err := os.Chdir(q.Dir); err != nil {
 		return err
 	}
-	compile := driver.Compile
-	if pocl, ok := s.dev.(*opencl.Device); ok && q.Bitcode {
-		compile = pocl.CompileToBitcode
-	}
-	r.Binary, r.Log, err = compile(q.Source, q.Options)
+	r.Binary, r.Log, err = driver.Compile(q.Source, q.Options)
 	// Dir will be removed, and drivers fail in a folder that is gone.
 	return errors.Join(err, os.Chdir(s.home))
 }
