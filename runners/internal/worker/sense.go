@@ -16,7 +16,7 @@ var Sensing = Stage{What: "the reading of the card's sensors", Limit: 10 * time.
 // Sense returns the Reading of a card, which need not be open.
 type Sense struct{ Device device.Info }
 
-func (q Sense) serve(_ *server, r *Reply) error {
+func (q Sense) serve(_ *server, r *Reply) error { //nolint:unparam // Request asks for the error, and a failed reading must cost nothing
 	r.Reading = sensors.Read(&q.Device)
 	return nil
 }
