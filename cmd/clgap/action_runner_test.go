@@ -27,7 +27,7 @@ type issueComment struct {
 	} `json:"user"`
 }
 
-// A fakeGitHub serves the comments of issue 7. The token "write" may change them.
+// A fakeGitHub serves the comments of one pull request. The token "write" may change them.
 type fakeGitHub struct {
 	sync.Mutex
 	url      string
