@@ -20,6 +20,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/binaries"
 	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/emulator"
 	"github.com/clgap/clgap/runners/internal/llvm"
 	"github.com/clgap/clgap/runners/internal/online"
 	"github.com/clgap/clgap/runners/internal/opencl"
@@ -176,7 +177,7 @@ func (d *Device) Lane() *Device {
 // Emulator returns the selector of the emulator that executes a target's binaries, or "".
 func (d *Device) Emulator() string {
 	processor, _, _ := strings.Cut(d.label, ":")
-	if slices.Contains(checkers(), emulated+processor) {
+	if slices.Contains(emulator.Processors(), processor) {
 		return emulated + processor
 	}
 	return ""

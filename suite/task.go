@@ -31,6 +31,7 @@ func (r *runner) tasks(run *result.Run, groups []plan.Group) ([]*task, error) {
 		}
 		t := &task{kernelCase: g.Case, workload: byName[name]}
 		t.workload.tasks = append(t.workload.tasks, t)
+		launch := digest.Of(g.Case.Steps, name)
 		for _, planned := range g.Variants {
 			v, err := r.compilers[compilerKey{planned.Table, planned.Target}].Variant(g.Case, planned.Flags)
 			if err != nil {
@@ -38,7 +39,7 @@ func (r *runner) tasks(run *result.Run, groups []plan.Group) ([]*task, error) {
 			}
 			r.signatures.Watch(v)
 			t.variants = append(t.variants, v)
-			planned.Launch = digest.Of(g.Case.Steps, name)
+			planned.Launch = launch
 			// An outcome also depends on the baseline, and on the variant that gives the right answer.
 			planned.Key = digest.Of(v.Record.Key, planned.Record, name, run.Version, run.Method,
 				t.variants[0].Record.Key, t.workload.tasks[0].variants[0].Record.Key)
