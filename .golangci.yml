@@ -26,7 +26,11 @@ linters:
         cmd:
           files: ["**/cmd/**", "!$test"]
           deny:
-            - { pkg: github.com/clgap/clgap/kernels, desc: the command line goes through suite }
+            - { pkg: github.com/clgap/clgap/internal/kernels, desc: the command line goes through suite }
+        below-runners:
+          files: ["!**/internal/runners/**", "!$test"]
+          deny:
+            - { pkg: github.com/clgap/clgap/internal/runners/, desc: compilers and devices are reached through package runners }
         suite:
           files: ["**/suite/**", "!$test"]
           deny:
@@ -41,15 +45,15 @@ linters:
           files: ["**/configs/**", "**/kernels/**", "**/internal/spec/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/suite, desc: imports run from suite down }
-            - { pkg: github.com/clgap/clgap/runners, desc: imports run from runners down }
+            - { pkg: github.com/clgap/clgap/internal/runners, desc: imports run from runners down }
             - { pkg: github.com/clgap/clgap/reports, desc: only the command line renders }
         reports:
           files: ["**/reports/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/suite$, desc: reports read suite/result and nothing else }
-            - { pkg: github.com/clgap/clgap/runners, desc: reports need no device }
+            - { pkg: github.com/clgap/clgap/internal/runners, desc: reports need no device }
             - { pkg: github.com/clgap/clgap/configs, desc: reports need no suite file }
-            - { pkg: github.com/clgap/clgap/kernels, desc: reports need no kernels }
+            - { pkg: github.com/clgap/clgap/internal/kernels, desc: reports need no kernels }
   exclusions:
     presets: [std-error-handling]
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/tune"
 	"github.com/clgap/clgap/suite/result"
 )

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/folder"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/result"

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/internal/strategy"
 	"github.com/clgap/clgap/suite/result"

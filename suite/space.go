@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/internal/strategy"
 	"github.com/clgap/clgap/suite/internal/tune"

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/kernels"
+	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/kernels"
-	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/result"
 )
 

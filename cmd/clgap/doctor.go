@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/internal/diagnosis"
-	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/suite"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/internal/runners"
 )
 
 func initCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/pin"
+	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/reports"
-	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
 )

@@ -13,8 +13,8 @@ import (
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/pin"
+	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/result"
 )
 

@@ -54,7 +54,7 @@ func TestEveryRelaxingFlagGivesItsOptionAlone(t *testing.T) {
 }
 
 func TestShippedChoicesAreMarkedRelaxedExactlyWhenTheyNeedALicence(t *testing.T) {
-	files, _ := filepath.Glob("../../../runners/internal/catalogue/*.toml") // the pattern is sound
+	files, _ := filepath.Glob("../../../internal/runners/catalogue/*.toml") // the pattern is sound
 	if len(files) == 0 {
 		t.Fatal("no catalogue was found")
 	}

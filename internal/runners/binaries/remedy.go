@@ -1,0 +1,78 @@
+package binaries
+
+import (
+	"cmp"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/runners/device"
+)
+
+// rebuild returns the command that builds a program anew for the loader.
+func (l Loader) rebuild() string {
+	switch {
+	case l.amd.Processor != "":
+		return "clgap build SUITE --target " + l.amd.String()
+	case l.family == device.NVIDIA:
+		return fmt.Sprintf("clgap build SUITE --target sm_%d", l.sm.number)
+	case l.family == device.LegacyAMD:
+		return `build it with the driver's compiler (kind = "vendor"), or give the LLVM compiler a wrap command`
+	case slices.Contains(l.takes, SPIRV):
+		return command(tool("clang", 0), "-target", "spirv64", "-c", "SOURCE.cl", "-o", "kernel.spv")
+	case slices.Contains(l.takes, Bitcode) && l.llvm > 0:
+		return fmt.Sprintf("clang-%d -target spir64 -c -emit-llvm SOURCE.cl -o kernel.bc", l.llvm)
+	case slices.Contains(l.takes, Bitcode):
+		return command(tool("clang", 0), "-target", "spir64", "-c", "-emit-llvm", "SOURCE.cl", "-o", "kernel.bc")
+	}
+	return `build it with the driver's compiler (kind = "vendor")`
+}
+
+// tool returns the name under which an LLVM program is on the PATH: that of the
+// given release if there is one, else the plain name, else the newest.
+func tool(name string, release int) string {
+	const oldest, newest = 11, 40
+	names := []string{fmt.Sprintf("%s-%d", name, release), name}
+	for n := newest; n >= oldest; n-- {
+		names = append(names, fmt.Sprintf("%s-%d", name, n))
+	}
+	for _, candidate := range names {
+		if _, err := exec.LookPath(candidate); err == nil {
+			return candidate
+		}
+	}
+	return name
+}
+
+func (d *Description) input() string {
+	if strings.HasPrefix(d.Path, "-") || strings.HasPrefix(d.Path, "@") { // which a tool would take for options
+		return "./" + d.Path
+	}
+	return cmp.Or(d.Path, "FILE")
+}
+
+// output names a file beside the input, and never the input itself.
+func (d *Description) output(extension string) string {
+	in := d.input()
+	stem := strings.TrimSuffix(in, filepath.Ext(in))
+	if stem+extension == in {
+		stem += ".mended"
+	}
+	return stem + extension
+}
+
+var shellWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// command returns a line that a shell splits into args.
+func command(args ...string) string {
+	words := slices.Clone(args)
+	for i, word := range words {
+		if !shellWord.MatchString(word) {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

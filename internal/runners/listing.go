@@ -1,0 +1,41 @@
+package runners
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/clgap/clgap/internal/runners/codeobject"
+	"github.com/clgap/clgap/internal/runners/llvm"
+	"github.com/clgap/clgap/internal/runners/usage"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// Disassemble returns the listing of an AMDGPU code object, and each of its
+// kernels' resources by name. It returns neither for any other binary.
+func Disassemble(ctx context.Context, binary []byte) (listing string, kernels map[string]*result.Resources, err error) {
+	found, notAMDGPU := codeobject.Kernels(binary)
+	if notAMDGPU != nil {
+		return "", nil, nil
+	}
+	m, err := newMachine()
+	if err != nil {
+		return "", nil, err
+	}
+	defer func() { err = errors.Join(err, m.keeper.Close()) }()
+	clangs, err := m.installedClangs(ctx)
+	if err == nil {
+		listing, err = llvm.Disassemble(ctx, m.keeper, m.cache, clangs, binary)
+	}
+	if err != nil {
+		return "", nil, fmt.Errorf("cannot disassemble: %w", err)
+	}
+	if listing == "" {
+		return "", nil, errors.New("no installed llvm-objdump can read the code object; install the newest LLVM")
+	}
+	kernels = map[string]*result.Resources{}
+	for _, k := range found {
+		kernels[k.Name] = usage.AMDGPU(binary, listing, k.Name)
+	}
+	return listing, kernels, nil
+}

@@ -1,0 +1,60 @@
+package llvm
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/runners/cache"
+	"github.com/clgap/clgap/internal/runners/host"
+	"github.com/clgap/clgap/internal/runners/proc"
+)
+
+// Disassemble returns llvm-objdump's listing of a code object, by the first of
+// clangs that has that tool and can read it, or "" if none can.
+func Disassemble(ctx context.Context, keeper *proc.Keeper, c cache.Cache, clangs []*Clang, object []byte) (string, error) {
+	for _, clang := range clangs {
+		tool := clang.Tool("llvm-objdump")
+		if tool == "" {
+			continue
+		}
+		var text []byte
+		key := digest.Of(host.Stamps(tool), digest.Bytes(object))
+		if c.Get(key, &text) {
+			return string(text), nil
+		}
+		text, err := objdump(ctx, keeper, tool, object)
+		if err != nil {
+			return "", err
+		}
+		if text != nil {
+			c.Put(key, text)
+			return string(text), nil
+		}
+	}
+	return "", nil
+}
+
+// objdump returns nil if the tool fails.
+func objdump(ctx context.Context, keeper *proc.Keeper, tool string, object []byte) ([]byte, error) {
+	dir, err := keeper.TempDir()
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if err := os.WriteFile(filepath.Join(dir, "kernel.co"), object, 0o666); err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	cmd := exec.Command(tool, "-d", "kernel.co")
+	cmd.Dir, cmd.Stdout = dir, &text
+	outcome, err := keeper.Run(ctx, cmd, time.Minute)
+	if err != nil || !outcome.State.Success() {
+		return nil, err
+	}
+	return text.Bytes(), nil
+}

@@ -1,0 +1,255 @@
+package runners
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/clgap/clgap/internal/runners/bench"
+	"github.com/clgap/clgap/internal/runners/device"
+	"github.com/clgap/clgap/internal/runners/sampling"
+	"github.com/clgap/clgap/internal/runners/worker"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// batchSize is the most variants that share rounds with the baseline. It keeps
+// a variant's turn close to the baseline's, and bounds what an interruption loses.
+const batchSize = 8
+
+// Learn runs a built variant and returns data with its output as the right
+// answer wherever data has none. If the variant fails, it returns nil, and the
+// variant's record says why.
+func (d *Device) Learn(ctx context.Context, v *Variant, data []spec.Data) ([]spec.Data, error) {
+	if !v.ok() {
+		return nil, nil
+	}
+	d.session.use(data)
+	if err := d.settle(ctx, v); err != nil || !v.ok() {
+		return nil, err
+	}
+	defer d.session.release(ctx, v)
+	reply, err := d.session.check(ctx, v, true)
+	if err != nil {
+		return nil, v.blame(err)
+	}
+	data = slices.Clone(data)
+	for i, answer := range reply.Answers {
+		if len(answer) > 0 {
+			data[i].Want = answer
+		}
+	}
+	return data, nil
+}
+
+// Measure checks built variants on data, and times those that pass
+// in shuffled rounds with group[0], their baseline. It calls finished for each
+// as soon as its record is complete, the baseline's before any that is compared
+// with it, and a second time for a baseline that fails later on.
+func (d *Device) Measure(ctx context.Context, group []*Variant, data []spec.Data, method *result.Method, finished func(*Variant) error) error {
+	d.session.use(data)
+	for _, v := range group {
+		if err := d.settle(ctx, v); err != nil {
+			return err
+		}
+	}
+	m := &measurement{
+		session: &d.session, checkers: d.checkers, method: method, baseline: group[0],
+		finished: func(v *Variant) error {
+			if v.Note != "" {
+				v.Record.Warnings = slices.Concat(v.Record.Warnings, []string{v.Note})
+			}
+			return finished(v)
+		},
+		timed: !method.CheckOnly && d.info.Kind != spec.Emulator,
+		rng:   rand.New(rand.NewPCG(method.Seed, 0)),
+		twins: map[*Variant][]*Variant{}, retried: map[*Variant]bool{},
+	}
+	defer d.session.release(ctx, m.baseline)
+	others, err := m.sort(group)
+	if err != nil {
+		return err
+	}
+	for first := true; first || len(others) > 0; first = false {
+		n := min(batchSize, len(others))
+		if err := m.batch(ctx, others[:n], first); err != nil {
+			return err
+		}
+		others = others[n:]
+	}
+	return nil
+}
+
+type measurement struct {
+	session  *session
+	checkers []*session
+	method   *result.Method
+	timed    bool
+	rng      *rand.Rand
+	finished func(*Variant) error
+
+	baseline *Variant
+	twins    map[*Variant][]*Variant // the later variants with the same binary
+	retried  map[*Variant]bool
+}
+
+// sort finishes the variants that did not build, sets aside those that repeat
+// an earlier binary, and returns the rest but for the baseline.
+func (m *measurement) sort(group []*Variant) ([]*Variant, error) {
+	var distinct []*Variant
+	firstWith := map[string]*Variant{}
+	for _, v := range group {
+		identity := v.Identity()
+		switch first := firstWith[identity]; {
+		case !v.ok():
+			if err := m.finish(v); err != nil {
+				return nil, err
+			}
+		case first != nil && !v.apart:
+			m.twins[first] = append(m.twins[first], v)
+		default:
+			firstWith[identity] = v
+			if v != m.baseline {
+				distinct = append(distinct, v)
+			}
+		}
+	}
+	return distinct, nil
+}
+
+// batch measures some variants with the baseline, whose own record comes from the first batch.
+func (m *measurement) batch(ctx context.Context, others []*Variant, first bool) error {
+	members := append([]*Variant{m.baseline}, others...)
+	if err := m.screen(ctx, members); err != nil {
+		return err
+	}
+	var outcomes []sampling.Outcome
+	for again := true; again; {
+		var err error
+		if members, err = m.admit(ctx, members); err != nil {
+			return err
+		}
+		if !m.timed || len(members) == 0 {
+			break
+		}
+		if outcomes, again, err = m.rounds(ctx, members); err != nil {
+			return err
+		}
+	}
+	for i, v := range members {
+		if v == m.baseline && !first {
+			continue
+		}
+		if m.timed {
+			v.Record.Timing, v.Record.Comparison = &outcomes[i].Timing, outcomes[i].Comparison
+			v.Record.Warnings = append(v.Record.Warnings, outcomes[i].Warnings...)
+		}
+		if err := m.finish(v); err != nil {
+			return err
+		}
+	}
+	for _, v := range others {
+		m.session.release(ctx, v)
+	}
+	return nil
+}
+
+// admit checks the members and returns those that pass. A failure can cost the
+// worker, and then those before it are loaded and checked again in the next.
+func (m *measurement) admit(ctx context.Context, members []*Variant) ([]*Variant, error) {
+	for {
+		for _, v := range members {
+			if !v.ok() || m.session.holds(v) || !m.timed && v.Record.Check != nil {
+				continue
+			}
+			reply, err := m.session.check(ctx, v, false)
+			if err := m.note(v, reply, err); err != nil {
+				return nil, err
+			}
+		}
+		members = slices.DeleteFunc(members, func(v *Variant) bool { return !v.ok() })
+		if !m.timed || !slices.ContainsFunc(members, func(v *Variant) bool { return !m.session.holds(v) }) {
+			return members, nil
+		}
+	}
+}
+
+// note puts the outcome of a check into v's record, and finishes v if it failed.
+func (m *measurement) note(v *Variant, reply worker.Reply, err error) error {
+	if f := device.AsFault(err); err == nil || f != nil && f.Status == result.Wrong {
+		v.Record.Check = &reply.Check
+	}
+	return m.fail(v, err)
+}
+
+// rounds times the members. After a fault the samples so far are dropped, and
+// again asks for a new start.
+func (m *measurement) rounds(ctx context.Context, members []*Variant) (outcomes []sampling.Outcome, again bool, err error) {
+	leave, warnings, err := m.session.occupy(ctx, true)
+	if err != nil {
+		return nil, false, err
+	}
+	defer leave()
+	m.session.sense(ctx) // a first reading is slow, and the card would be idle by its end
+	var last *Variant
+	var giveUp []time.Duration
+	for _, v := range members {
+		giveUp = append(giveUp, v.GiveUp)
+	}
+	outcomes, err = sampling.Measure(sampling.Group{
+		Size: len(members), Paired: members[0] == m.baseline, Resolution: m.session.dev.TimerResolution, GiveUp: giveUp,
+		Launch: func(member, count int) ([]bench.Sample, error) {
+			last = members[member]
+			return m.session.time(ctx, last, count, m.method.ColdCache)
+		},
+	}, m.session.warmed(m.method), m.rng)
+	if err == nil {
+		m.session.annotate(ctx, outcomes, warnings)
+	}
+	f := device.AsFault(err)
+	if f == nil {
+		return outcomes, false, err
+	}
+	if f.Status != result.Timeout && !m.retried[last] {
+		m.retried[last] = true
+		last.warnOfRetry(f)
+		return nil, true, nil
+	}
+	last.Record.Warnings = nil
+	return nil, true, m.fail(last, f)
+}
+
+// fail finishes v with the fault in err, if there is one, and returns any other error.
+func (m *measurement) fail(v *Variant, err error) error {
+	if device.AsFault(err) == nil {
+		return err
+	}
+	_ = v.blame(err) // it is a fault
+	return m.finish(v)
+}
+
+// finish reports v, and its twins with the same outcome.
+func (m *measurement) finish(v *Variant) error {
+	from := v.Record // as it is before the callback adds to it
+	if err := m.finished(v); err != nil {
+		return err
+	}
+	for _, twin := range m.twins[v] {
+		r := &twin.Record
+		r.Status, r.Detail, r.Warnings = from.Status, from.Detail, from.Warnings
+		r.Build.Resources, r.Check, r.Timing, r.Comparison = from.Build.Resources, from.Check, nil, from.Comparison
+		if from.Timing != nil {
+			shared := *from.Timing
+			shared.SharedWith = from.ID
+			r.Timing = &shared
+			if v == m.baseline {
+				r.Comparison = &result.Comparison{Ratio: 1, Low: 1, High: 1, Verdict: result.Same, Identical: true, Baseline: *from.Timing}
+			}
+		}
+		if err := m.finished(twin); err != nil {
+			return err
+		}
+	}
+	return nil
+}
