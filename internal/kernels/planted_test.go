@@ -65,7 +65,7 @@ func TestEveryCheckCatchesAPlantedBug(t *testing.T) {
 // first line is text that the source has once, and the second takes its place.
 func withBug(t *testing.T, k *spec.Kernel) *spec.Kernel {
 	t.Helper()
-	bugFile := filepath.Join("internal", "corpus", "testdata", k.Name+".bug")
+	bugFile := filepath.Join("corpus", "testdata", k.Name+".bug")
 	bug, err := os.ReadFile(bugFile)
 	lines := strings.Split(strings.TrimSuffix(string(bug), "\n"), "\n")
 	if err != nil || len(lines) != 2 {
