@@ -48,7 +48,7 @@ linters:
             - { pkg: github.com/clgap/clgap/internal/runners, desc: imports run from runners down }
             - { pkg: github.com/clgap/clgap/reports, desc: only the command line renders }
         reports:
-          files: ["**/reports/**", "!$test"]
+          files: ["**/reports/**", "**/internal/render/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/suite$, desc: reports read suite/result and nothing else }
             - { pkg: github.com/clgap/clgap/internal/runners, desc: reports need no device }

@@ -1,14 +1,11 @@
 // Package reports renders a run as a table, JSON, Markdown, HTML, CSV or Go
-// benchmark data, and draws its gap chart. It reads results and nothing else.
+// benchmark data, and draws its charts. It needs no device and no compiler.
 package reports
 
 import (
-	"bytes"
-	"fmt"
 	"io"
-	"strings"
 
-	"github.com/clgap/clgap/reports/internal/view"
+	"github.com/clgap/clgap/internal/render"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -27,40 +24,17 @@ const (
 
 // ParseFormat returns the format with the given name.
 func ParseFormat(name string) (Format, error) {
-	var names []string
-	for _, f := range []Format{Table, JSON, Markdown, CSV, Benchfmt, HTML} {
-		if string(f) == name {
-			return f, nil
-		}
-		names = append(names, string(f))
-	}
-	return "", fmt.Errorf("unknown format %q; choose one of %s", name, strings.Join(names, ", "))
+	f, err := render.ParseFormat(name)
+	return Format(f), err
 }
 
 // Write renders run, finished or not, to w.
 func Write(w io.Writer, run *result.Run, f Format) error {
-	if _, err := ParseFormat(string(f)); err != nil {
-		return err
-	}
-	var b bytes.Buffer
-	err := renderers[f](&b, view.New(run))
-	if err == nil {
-		_, err = b.WriteTo(w)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the %s report: %w", f, err)
-	}
-	return nil
+	return render.Write(w, run, render.Format(f))
 }
 
-// A renderer appends one form of a run to a buffer.
-type renderer func(*bytes.Buffer, *view.View) error
-
-var renderers = map[Format]renderer{
-	Table:    writeTable,
-	JSON:     writeJSON,
-	Markdown: writeMarkdown,
-	CSV:      writeCSV,
-	Benchfmt: writeBenchfmt,
-	HTML:     writeHTML,
-}
+// Save writes summary.md, report.html, gap.svg and gap.png into dir, which it
+// creates if need be. The chart of a run that only builds shows resources. A
+// search also gets search.svg, search.png, flags.svg and flags.png. A reader sees
+// each file's old content or its new, never a part.
+func Save(dir string, run *result.Run) error { return render.Save(dir, run) }

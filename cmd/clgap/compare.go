@@ -11,6 +11,7 @@ import (
 	"github.com/clgap/clgap/internal/change"
 	"github.com/clgap/clgap/internal/history"
 	"github.com/clgap/clgap/internal/plain"
+	"github.com/clgap/clgap/internal/render"
 	"github.com/clgap/clgap/reports"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -49,11 +50,11 @@ func compareCommand() *cobra.Command {
 			*out = args[1]
 		}
 		if *out != "" || *imageURL != "" {
-			if err := reports.SaveChanges(cmp.Or(*out, "."), report); err != nil {
+			if err := render.SaveChanges(cmp.Or(*out, "."), report); err != nil {
 				return err
 			}
 		}
-		if err := reports.WriteChanges(cmd.OutOrStdout(), report, format.Format, string(*imageURL)); err != nil {
+		if err := render.WriteChanges(cmd.OutOrStdout(), report, render.Format(format.Format), string(*imageURL)); err != nil {
 			return err
 		}
 		if format.Format == reports.CSV { // which has no place for them

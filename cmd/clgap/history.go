@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/internal/history"
-	"github.com/clgap/clgap/internal/htmlreport"
+	"github.com/clgap/clgap/internal/render/historypage"
 )
 
 func historyCommand() *cobra.Command {
@@ -104,7 +104,7 @@ func historyTrendCommand(file *string) *cobra.Command {
 			switch {
 			case err != nil:
 			case format.name == "html":
-				err = htmlreport.History(cmd.OutOrStdout(), series)
+				err = historypage.Write(cmd.OutOrStdout(), series)
 			default:
 				err = history.WriteTrend(cmd.OutOrStdout(), series, format.name)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/render"
 	"github.com/clgap/clgap/reports"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
@@ -87,7 +88,7 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		return reports.WritePlan(c.OutOrStdout(), records, c.format.Format)
+		return render.WritePlan(c.OutOrStdout(), records, render.Format(c.format.Format))
 	}
 	bar := newProgress(c.ErrOrStderr())
 	c.options.Progress = bar.show

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clgap/clgap/internal/htmlreport"
+	"github.com/clgap/clgap/internal/render/historypage"
 	"github.com/clgap/clgap/internal/trend"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -291,7 +291,7 @@ func BenchmarkTrend(b *testing.B) {
 				db := must(Open(file))
 				series := must(db.Series(must(db.List()), nil))
 				if format == "html" {
-					check(b, htmlreport.History(io.Discard, series))
+					check(b, historypage.Write(io.Discard, series))
 				} else {
 					check(b, WriteTrend(io.Discard, series, format))
 				}
