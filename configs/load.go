@@ -16,12 +16,16 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 )
 
-// A Suite is a loaded and checked suite file. It is opaque: hand it to package
-// suite. It never changes, and is safe for concurrent use.
-type Suite = spec.Sealed
+// A Suite is a loaded and checked suite file. It is opaque: get it from Load or
+// Embedded, and hand it to package suite. It never changes, and is safe for
+// concurrent use.
+type Suite struct{ sealed }
 
-// Load reads the suite file at path and the data files that it names. An error
-// in the file starts with path and the line.
+type sealed = spec.Sealed
+
+// Load reads the suite file at path and the data files that it names. Kernel
+// sources are read when the suite is run. An error in the file starts with path
+// and the line.
 func Load(path string) (*Suite, error) {
 	if strings.EqualFold(filepath.Ext(path), ".cl") {
 		return nil, fmt.Errorf("%s is a kernel, not a suite; `clgap init %[1]s` writes a suite for it", path)
@@ -40,7 +44,7 @@ func Load(path string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return spec.Seal(suite), nil
+	return spec.Seal(new(Suite), suite), nil
 }
 
 //go:embed corpus/*.toml
@@ -66,5 +70,5 @@ func Embedded() (*Suite, error) {
 		suite.Kernels = append(suite.Kernels, part.Kernels...)
 	}
 	slices.SortFunc(suite.Kernels, func(a, b *spec.Kernel) int { return cmp.Compare(a.Name, b.Name) })
-	return spec.Seal(suite), nil
+	return spec.Seal(new(Suite), suite), nil
 }

@@ -123,7 +123,7 @@ func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *re
 	defer func() { err = errors.Join(err, devices.Close()) }()
 	run := &result.Run{Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *o.Method}
 	if model.Path != "" {
-		run.Folder, _ = os.Getwd() // without it, only explain's experiments are lost
+		run.WorkDir, _ = os.Getwd() // without it, only explain's experiments are lost
 	}
 	run.Commit = commitOf(ctx, model.Dir)
 	devices.Describe(run)

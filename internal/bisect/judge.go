@@ -98,7 +98,7 @@ func (j *Judge) pair(clang string) (*configs.Suite, *spec.Compiler) {
 	candidate := good
 	good.Name, good.Clang, candidate.Name, candidate.Clang = "good", absolute(j.Good), "candidate", absolute(clang)
 	model.Compilers = []*spec.Compiler{&good, &candidate}
-	return spec.Seal(&model), &candidate
+	return spec.Seal(new(configs.Suite), &model), &candidate
 }
 
 func absolute(clang string) string {

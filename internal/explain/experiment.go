@@ -154,7 +154,7 @@ func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 	load := configs.Embedded
 	if path := e.run.Suite; path != "" {
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(e.run.Folder, path)
+			path = filepath.Join(e.run.WorkDir, path)
 		}
 		load = func() (*configs.Suite, error) { return configs.Load(path) }
 	}
@@ -179,7 +179,7 @@ func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 	}
 	k, err := atParams(whole.Kernels[i], e.Params)
 	narrow.Kernels = []*spec.Kernel{k}
-	return spec.Seal(narrow), err
+	return spec.Seal(new(configs.Suite), narrow), err
 }
 
 // atParams returns a kernel with one value for each of its params.

@@ -124,15 +124,6 @@ func (p Pos) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
-// Sealed carries a Suite through the public API without exposing its fields.
-type Sealed struct{ suite *Suite }
-
-// Seal hides s from programs outside this module.
-func Seal(s *Suite) *Sealed { return &Sealed{s} }
-
-// Unseal undoes Seal.
-func Unseal(s *Sealed) *Suite { return s.suite }
-
 // A ToolsError says that a compiler table has no tools that work.
 type ToolsError struct {
 	Table *Compiler

@@ -11,10 +11,10 @@ import (
 type Run struct {
 	Version   string     `json:"version"` // of clgap
 	Started   time.Time  `json:"started"`
-	Suite     string     `json:"suite"`            // the file's path; empty for the embedded suite
-	Folder    string     `json:"folder,omitempty"` // the working folder, from which Suite starts
-	Commit    string     `json:"commit,omitempty"` // of the git checkout that holds the suite, or the working folder
-	Shard     *Shard     `json:"shard,omitempty"`  // nil for a whole run
+	Suite     string     `json:"suite"`              // the file's path; empty for the embedded suite
+	WorkDir   string     `json:"work_dir,omitempty"` // the working folder, from which Suite starts
+	Commit    string     `json:"commit,omitempty"`   // of the git checkout that holds the suite, or the working folder
+	Shard     *Shard     `json:"shard,omitempty"`    // nil for a whole run
 	Device    Device     `json:"device"`
 	Compilers []Compiler `json:"compilers"` // the first is the baseline
 	Method    Method     `json:"method"`
