@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -63,14 +64,13 @@ func methodChanges(a, b result.Method) []string {
 		}
 		return fmt.Sprintf("--%s %v→%v", option, from, to)
 	}
-	percent := func(x float64) string { return fmt.Sprintf("%.4g%%", 100*x) }
 	return slices.DeleteFunc([]string{
 		changed("seed", a.Seed, b.Seed),
 		changed("check-only", a.CheckOnly, b.CheckOnly),
 		changed("cold-cache", a.ColdCache, b.ColdCache),
 		changed("warmup", a.Warmup, b.Warmup),
 		changed("min-rounds", a.MinRounds, b.MinRounds),
-		changed("precision", percent(a.Precision), percent(b.Precision)),
+		changed("precision", wording.Percent(a.Precision), wording.Percent(b.Precision)),
 		changed("max-time", a.MaxTime, b.MaxTime),
 	}, func(s string) bool { return s == "" })
 }

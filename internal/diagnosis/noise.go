@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/clgap/clgap/internal/plain"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -78,7 +79,7 @@ func (n *Noise) String() string {
 		n.Faster+n.Slower, n.Comparisons, n.Faster, n.Slower, n.Same, n.Inconclusive)
 	row(fmt.Sprintf("a %.0f%% slowdown", 100*n.PlantedSlowdown), "found in %d of %d, at a median ratio of %.3f", n.PlantedFound, n.Planted, n.PlantedRatio)
 	row("typical interval", "±%.2f%%", 100*n.TypicalInterval)
-	row("smallest difference", "%.1f%% is found 19 times in 20, at a least effect of %.0f%%", 100*n.Resolves, 100*n.LeastEffect)
+	row("smallest difference", "%.1f%% is found 19 times in 20, at a least effect of %s", 100*n.Resolves, wording.Percent(n.LeastEffect))
 	if !n.Holds() {
 		b.WriteString("\nOver 1% of the verdicts are false. Quieten the machine, or give runs a larger --least-effect.\n")
 	}

@@ -8,13 +8,13 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/trend"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -103,12 +103,8 @@ func insertPoint(tx *sql.Tx, number int, run *result.Run, rec *result.Record) er
 	var variant int
 	err := tx.QueryRow("SELECT id FROM variants WHERE variant = ? AND device = ?", rec.ID, deviceOf(run)).Scan(&variant)
 	if errors.Is(err, sql.ErrNoRows) {
-		var params []string
-		for _, name := range slices.Sorted(maps.Keys(rec.Params)) {
-			params = append(params, fmt.Sprintf("%s=%v", name, rec.Params[name]))
-		}
 		err = tx.QueryRow("INSERT INTO variants VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", rec.ID, deviceOf(run), rec.Target,
-			rec.Kernel, strings.Join(params, " "), rec.Compiler, strings.Join(rec.Flags, " ")).Scan(&variant)
+			rec.Kernel, wording.Params(rec.Params), rec.Compiler, wording.Flags(rec.Flags)).Scan(&variant)
 	}
 	if err != nil {
 		return err

@@ -18,14 +18,14 @@ import (
 // JournalFile is the file in a run's folder that a history keeps.
 const JournalFile = "results.jsonl"
 
-// An Entry sums up one run.
+// An Entry sums up one run. Its JSON form is described in docs/nightly.md.
 type Entry struct {
 	Run       int       `json:"run"` // its number, in the order of adding
 	Started   time.Time `json:"started"`
-	Commit    string    `json:"commit"`
-	Device    string    `json:"device"` // empty for builds
-	Driver    string    `json:"driver"`
-	Compilers string    `json:"compilers"`
+	Commit    string    `json:"commit,omitempty"`
+	Device    string    `json:"device_name,omitempty"` // empty for builds
+	Driver    string    `json:"driver,omitempty"`
+	Compilers string    `json:"compilers_text"`
 	Variants  int       `json:"variants"`
 	Failed    int       `json:"failed"`
 }

@@ -96,8 +96,8 @@ func (db *DB) variants(globs []string) (map[int64]*variant, error) {
 	variants, used := map[int64]*variant{}, map[string]bool{}
 	var id int64
 	var s trend.Series
-	err := db.each("SELECT id, device, target, kernel, params, compiler, flags FROM variants",
-		[]any{&id, &s.Device, &s.Target, &s.Kernel, &s.Params, &s.Compiler, &s.Flags}, func() {
+	err := db.each("SELECT id, variant, device, target, kernel, params, compiler, flags FROM variants",
+		[]any{&id, &s.ID, &s.Device, &s.Target, &s.Kernel, &s.Params, &s.Compiler, &s.Flags}, func() {
 			wanted := len(globs) == 0
 			for _, glob := range globs {
 				if match, _ := path.Match(glob, s.Kernel); match { // the pattern is sound

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -20,7 +19,7 @@ import (
 // WriteList prints runs as a table, json or csv.
 func WriteList(w io.Writer, runs []Entry, format string) error {
 	if format == "json" {
-		return writeJSON(w, map[string]any{"schema": 1, "runs": runs})
+		return writeRunsJSON(w, runs)
 	}
 	rows := [][]string{{"run", "started", "commit", "device", "driver", "variants", "failed", "compilers"}}
 	for _, e := range runs {
@@ -36,13 +35,13 @@ func WriteList(w io.Writer, runs []Entry, format string) error {
 // WritePoints prints every point of every series as json or csv.
 func WritePoints(w io.Writer, series []trend.Series, format string) error {
 	if format == "json" {
-		return writeJSON(w, map[string]any{"schema": 1, "series": series})
+		return writeSeriesJSON(w, series)
 	}
-	rows := [][]string{{"kernel", "params", "compiler", "flags", "device", "target", "metric", "run", "started", "commit", "status", "value", "ratio", "change", "causes"}}
+	rows := [][]string{{"kernel", "params", "compiler", "flags", "device", "target", "metric", "run", "started", "commit", "status", "value", "ratio", "change", "causes", "id"}}
 	for _, s := range series {
 		for i, p := range s.Points {
 			var value, ratio, causes string
-			if p.Value > 0 || s.Metric == trend.Spills {
+			if s.HasValue(p) {
 				value = strconv.FormatFloat(p.Value, 'f', -1, 64)
 			}
 			if p.Ratio > 0 {
@@ -55,7 +54,7 @@ func WritePoints(w io.Writer, series []trend.Series, format string) error {
 				}
 			}
 			rows = append(rows, []string{s.Kernel, s.Params, s.Compiler, s.Flags, s.Device, s.Target, s.Metric,
-				strconv.Itoa(p.Run), p.Time.Format(time.RFC3339), p.Commit, string(p.Status), value, ratio, strings.Join(changes, "; "), causes})
+				strconv.Itoa(p.Run), p.Time.Format(time.RFC3339), p.Commit, string(p.Status), value, ratio, strings.Join(changes, "; "), causes, s.ID})
 		}
 	}
 	return writeRows(w, rows, format)
@@ -71,7 +70,7 @@ func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 	regressions := 0
 	latest := [][]string{{"kernel", "compiler", "on", "figure", "runs", "latest", "ratio", "last 30 runs"}}
 	for _, s := range series {
-		name := []string{strings.TrimSpace(s.Kernel + " " + s.Params), strings.TrimSpace(s.Compiler + " " + s.Flags), cmp.Or(s.Device, s.Target)}
+		name := []string{s.Subject(), s.Build(), s.Place()}
 		for _, c := range s.Changes {
 			p, what := s.Points[c.At], s.Describe(c)
 			if c.Regression {
@@ -79,11 +78,8 @@ func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 			}
 			changes = append(changes, slices.Concat([]string{strconv.Itoa(p.Run), p.Time.Format("2006-01-02 15:04")}, name, []string{what, strings.Join(c.Causes, "; ")}))
 		}
-		last, ratio := s.Points[len(s.Points)-1], ""
-		if last.Ratio > 0 {
-			ratio = fmt.Sprintf("%.3f", last.Ratio)
-		}
-		latest = append(latest, slices.Concat(name, []string{strings.TrimSuffix(s.Metric, "_ns"), strconv.Itoa(len(s.Points)), valueText(s.Metric, last), ratio, sparkline(s)}))
+		value, ratio := s.PointText(s.Points[len(s.Points)-1])
+		latest = append(latest, slices.Concat(name, []string{s.Figure(), strconv.Itoa(len(s.Points)), value, ratio, sparkline(s)}))
 	}
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "Series: %d. Changes: %d. Regressions among them: %d.\n", len(series), len(changes), regressions)
@@ -101,26 +97,12 @@ func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 	return err
 }
 
-func valueText(metric string, p trend.Point) string {
-	switch {
-	case p.Value == 0 && metric != trend.Spills:
-		return string(p.Status)
-	case metric != trend.Time:
-		return fmt.Sprint(p.Value)
-	case p.Value >= 1e9:
-		return fmt.Sprintf("%.4g s", p.Value/1e9)
-	case p.Value >= 1e6:
-		return fmt.Sprintf("%.4g ms", p.Value/1e6)
-	}
-	return fmt.Sprintf("%.4g µs", p.Value/1e3)
-}
-
 // sparkline draws the latest points. Its height is at least a tenth of the largest, so that noise looks small.
 func sparkline(s trend.Series) string {
 	points := s.Points[max(0, len(s.Points)-30):]
 	var values []float64
 	for _, p := range points {
-		if p.Value > 0 || s.Metric == trend.Spills {
+		if s.HasValue(p) {
 			values = append(values, p.Value)
 		}
 	}
@@ -135,7 +117,7 @@ func sparkline(s trend.Series) string {
 		switch {
 		case trend.Fails(p.Status):
 			line = append(line, '×')
-		case p.Value == 0 && s.Metric != trend.Spills:
+		case !s.HasValue(p):
 			line = append(line, '·')
 		default:
 			line = append(line, bars[int(7*(p.Value-low)/height+0.5)])
@@ -171,11 +153,4 @@ func writeRows(w io.Writer, rows [][]string, format string) error {
 	}
 	_, err := b.WriteTo(w)
 	return err
-}
-
-func writeJSON(w io.Writer, v any) error {
-	e := json.NewEncoder(w)
-	e.SetIndent("", "  ")
-	e.SetEscapeHTML(false)
-	return e.Encode(v)
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 var (
@@ -115,11 +117,12 @@ func benchfmtResources(w *benchfmt.Writer, v *view.View, suffix string) error {
 // vary go into that key's value.
 func benchmarkName(r *view.Row) string {
 	parts := []string{"Gap", "kernel=" + r.Kernel}
-	for _, p := range r.ParamList() {
-		if p.Name == "kernel" || p.Name == "compiler" || p.Name == "relaxed" || p.Name == "target" && r.Target != "" {
-			p.Name = "param." + p.Name
+	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
+		value := wording.Param(r.Params[name])
+		if name == "kernel" || name == "compiler" || name == "relaxed" || name == "target" && r.Target != "" {
+			name = "param." + name
 		}
-		parts = append(parts, p.Name+"="+p.Text)
+		parts = append(parts, name+"="+value)
 	}
 	if r.Target != "" {
 		parts = append(parts, "target="+r.Target)

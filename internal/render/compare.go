@@ -16,7 +16,7 @@ import (
 
 const changesChart = "compare"
 
-// WriteChanges renders the command line's comparison of two runs as Table,
+// WriteChanges renders a comparison of two runs as Table,
 // JSON, Markdown or CSV. For imageURL, see WriteComment.
 func WriteChanges(w io.Writer, r *change.Report, f Format, imageURL string) error {
 	var b bytes.Buffer
@@ -88,12 +88,7 @@ func (c changes) writeTable(b *bytes.Buffer) error {
 		}
 	}
 	terminalFacts(b, "Failures", c.failures())
-	for i, warning := range c.Warnings {
-		if i == 0 {
-			b.WriteString("\nWarnings\n")
-		}
-		wrap(b, "  ", "    ", warning)
-	}
+	terminalWarnings(b, c.Warnings)
 	terminalFacts(b, "Set-up", c.setup())
 	return nil
 }

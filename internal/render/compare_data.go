@@ -8,7 +8,7 @@ import (
 
 	"github.com/clgap/clgap/internal/change"
 	"github.com/clgap/clgap/internal/plain"
-	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -96,7 +96,7 @@ func (c changes) writeJSON(b *bytes.Buffer) error {
 	for _, r := range c.Rows {
 		report.Rows = append(report.Rows, newJSONChange(r))
 	}
-	return encodeJSON(b, report)
+	return plain.WriteJSON(b, report)
 }
 
 func (c changes) writeCSV(b *bytes.Buffer) error {
@@ -108,7 +108,7 @@ func (c changes) writeCSV(b *bytes.Buffer) error {
 	for _, r := range c.Rows {
 		j := newJSONChange(r)
 		line := []string{
-			j.ID, j.Kernel, (&view.Row{Record: *r.Record()}).ParamText(), j.Compiler, j.Target, view.FlagText(j.Flags),
+			j.ID, j.Kernel, wording.Params(j.Params), j.Compiler, j.Target, wording.Flags(j.Flags),
 			strconv.FormatBool(j.Tuned), string(j.Verdict), strconv.FormatBool(j.Regression), string(j.Old.Status), string(j.New.Status),
 		}
 		for _, x := range []float64{j.Old.TimeNS, j.New.TimeNS, j.Ratio, j.Low, j.High} {

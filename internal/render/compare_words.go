@@ -9,6 +9,7 @@ import (
 	"github.com/clgap/clgap/internal/change"
 	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -40,7 +41,7 @@ func (c changes) verdict() string {
 	against := " against " + c.Old.Name
 	switch n := c.Regressions(); {
 	case n > 0:
-		return view.Count(n, "regression") + against + "."
+		return wording.Count(n, "regression") + against + "."
 	case c.Old.Missing()+c.New.Missing() > 0:
 		return "No verdict" + against + ": a run is unfinished."
 	case !c.Complete():
@@ -58,12 +59,12 @@ func (c changes) tally() string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, verdictWords(v)))
 		}
 	}
-	return view.Join(": ", view.Count(len(c.Rows), "variant"), strings.Join(parts, ", ")) + "."
+	return wording.Join(": ", wording.Count(len(c.Rows), "variant"), strings.Join(parts, ", ")) + "."
 }
 
 func subjectOf(r change.Row) string {
 	row := view.Row{Record: *r.Record()}
-	return view.Join(" for ", row.Subject(), row.Target)
+	return wording.Join(" for ", row.Subject(), row.Target)
 }
 
 func (c changes) compiler(r change.Row) string {
@@ -72,7 +73,7 @@ func (c changes) compiler(r change.Row) string {
 	case rec.Search != nil:
 		return rec.Compiler + ", tuned"
 	case c.flagged[rec.Compiler]:
-		return view.Join(" ", rec.Compiler, view.FlagText(rec.Flags))
+		return wording.Join(" ", rec.Compiler, wording.Flags(rec.Flags))
 	}
 	return rec.Compiler
 }
@@ -147,10 +148,10 @@ func (c changes) columns(rows []change.Row) (columns []view.Column) {
 	add("kernel", false, subjectOf)
 	add("compiler", false, c.compiler)
 	add("verdict", false, func(r change.Row) string { return verdictWords(r.Verdict) })
-	add("old", true, timeOr(func(t *change.Time) string { return view.TimeText(t.OldNS) }, func(r change.Row) string { return status(r.Old) }))
-	add("new", true, timeOr(func(t *change.Time) string { return view.TimeText(t.NewNS) }, func(r change.Row) string { return status(r.New) }))
-	add("new/old", true, timeOr(func(t *change.Time) string { return view.RatioText(t.Ratio) }, blank))
-	add("95% interval", false, timeOr(func(t *change.Time) string { return "[" + view.RatioText(t.Low) + ", " + view.RatioText(t.High) + "]" }, blank))
+	add("old", true, timeOr(func(t *change.Time) string { return wording.Time(t.OldNS) }, func(r change.Row) string { return status(r.Old) }))
+	add("new", true, timeOr(func(t *change.Time) string { return wording.Time(t.NewNS) }, func(r change.Row) string { return status(r.New) }))
+	add("new/old", true, timeOr(func(t *change.Time) string { return wording.Ratio(t.Ratio) }, blank))
+	add("95% interval", false, timeOr(func(t *change.Time) string { return wording.Interval(t.Low, t.High) }, blank))
 	for _, f := range changedFigures {
 		add(f.name, true, f.pair)
 	}
@@ -176,13 +177,13 @@ func (c changes) setup() []view.Fact {
 		return append(facts, view.Fact{Name: "regression", Text: "a new failure; no time was compared"})
 	}
 	d := c.Drift
-	controls := view.Count(d.Controls, "unchanged case")
+	controls := wording.Count(d.Controls, "unchanged case")
 	drift := fmt.Sprintf("an allowance of ±%.3g%%, with %s of the %d that would measure it", 100*d.Allowance, controls, change.MinControls)
 	if d.Measured {
 		drift = fmt.Sprintf("%+.1f%% in common and a standard deviation of %.1f%%, measured on %s", 100*d.Shift, 100*d.Spread, controls)
 	}
 	return append(facts,
-		view.Fact{Name: "regression", Text: "a new failure, or slower by more than " + view.PercentText(c.Threshold) + " after Holm's correction"},
+		view.Fact{Name: "regression", Text: "a new failure, or slower by more than " + wording.Percent(c.Threshold) + " after Holm's correction"},
 		view.Fact{Name: "drift", Text: drift})
 }
 
@@ -194,11 +195,11 @@ func sideText(s change.Side) string {
 	if !s.Started.IsZero() {
 		parts = append(parts, s.Started.UTC().Format("2006-01-02 15:04 UTC"))
 	}
-	parts = append(parts, view.Join(", driver ", s.Device.Name, s.Device.Driver))
+	parts = append(parts, wording.Join(", driver ", s.Device.Name, s.Device.Driver))
 	for _, c := range s.Compilers {
-		if text := view.Join(": ", c.Name, c.Version); !slices.Contains(parts, text) {
+		if text := wording.Join(": ", c.Name, c.Version); !slices.Contains(parts, text) {
 			parts = append(parts, text)
 		}
 	}
-	return view.Join("; ", parts...)
+	return wording.Join("; ", parts...)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // csvColumns are promised to scripts: a new one goes at the end.
@@ -35,8 +36,8 @@ func writeCSV(b *bytes.Buffer, v *view.View) error {
 // csvCells returns a row's values by column, without those that it lacks.
 func csvCells(r *view.Row) map[string]string {
 	cells := map[string]string{
-		"id": r.ID, "kernel": r.Kernel, "params": r.ParamText(), "compiler": r.Compiler, "target": r.Target,
-		"flags": view.FlagText(r.Flags), "relaxed": view.FlagText(r.Relaxed),
+		"id": r.ID, "kernel": r.Kernel, "params": wording.Params(r.Params), "compiler": r.Compiler, "target": r.Target,
+		"flags": wording.Flags(r.Flags), "relaxed": wording.Flags(r.Relaxed),
 		"baseline": strconv.FormatBool(r.IsBaseline()), "status": string(r.Status), "detail": r.Detail,
 		"tuned": strconv.FormatBool(r.Tuned()),
 	}

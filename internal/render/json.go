@@ -2,11 +2,8 @@ package render
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
-	"unicode"
-	"unicode/utf16"
 
+	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/render/view"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -84,25 +81,7 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 	for _, r := range v.Rows {
 		report.Rows = append(report.Rows, newJSONRow(r))
 	}
-	return encodeJSON(b, report)
-}
-
-func encodeJSON(b *bytes.Buffer, value any) error {
-	text, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	// The encoder lets through some characters that a terminal acts on.
-	for _, r := range string(text) {
-		if r == '\n' || unicode.IsGraphic(r) {
-			b.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(b, `\u%04x`, unit)
-		}
-	}
-	return b.WriteByte('\n')
+	return plain.WriteJSON(b, report)
 }
 
 func newJSONVariant(r *view.Row) jsonVariant {

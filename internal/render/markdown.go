@@ -12,6 +12,7 @@ import (
 	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/render/chart"
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -40,12 +41,12 @@ func writeComment(b *bytes.Buffer, v *view.View, imageURL string) {
 	out.section(func(b *bytes.Buffer) { markdownHeadline(b, v) })
 	out.section(func(b *bytes.Buffer) { markdownNotable(b, v) })
 	out.chart("The chart of the run", imageURL, chartFile, chart.GapText(v))
-	out.folded(view.Join(", ", "Every variant and the set-up", warningCount(v)), func(b *bytes.Buffer) { markdownBody(b, v) })
+	out.folded(wording.Join(", ", "Every variant and the set-up", warningCount(v)), func(b *bytes.Buffer) { markdownBody(b, v) })
 }
 
 func warningCount(v *view.View) string {
 	if n := len(v.Warnings()); n > 0 {
-		return "with " + view.Count(n, "warning")
+		return "with " + wording.Count(n, "warning")
 	}
 	return ""
 }
@@ -74,7 +75,7 @@ func markdownNotable(b *bytes.Buffer, v *view.View) {
 	slices.SortStableFunc(differing, func(a, b *view.Row) int { return cmp.Compare(size(b), size(a)) })
 	for _, r := range differing {
 		if c := r.Comparison; c != nil {
-			items = append(items, fmt.Sprintf("%s: %s, %s× (%s to %s)", r.Name(), c.Verdict, view.RatioText(c.Ratio), view.RatioText(c.Low), view.RatioText(c.High)))
+			items = append(items, fmt.Sprintf("%s: %s, %s× (%s to %s)", r.Name(), c.Verdict, wording.Ratio(c.Ratio), wording.Ratio(c.Low), wording.Ratio(c.High)))
 		} else {
 			items = append(items, fmt.Sprintf("%s: spills %s, against %s", r.Name(), view.Spills.Text(r), view.Spills.Text(r.Base)))
 		}

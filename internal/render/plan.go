@@ -10,6 +10,7 @@ import (
 
 	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -22,14 +23,14 @@ func WritePlan(w io.Writer, variants []result.Record, f Format) error {
 	rows := []jsonVariant{}
 	for _, r := range v.Rows {
 		rows = append(rows, newJSONVariant(r))
-		for i, cell := range []string{r.ID, r.Kernel, r.ParamText(), r.Target,
-			r.Compiler, view.FlagText(r.Flags), strconv.FormatBool(r.IsBaseline())} {
+		for i, cell := range []string{r.ID, r.Kernel, wording.Params(r.Params), r.Target,
+			r.Compiler, wording.Flags(r.Flags), strconv.FormatBool(r.IsBaseline())} {
 			columns[i].Cells = append(columns[i].Cells, cell)
 		}
 	}
-	total := fmt.Sprintf("%s of %s", view.Count(len(v.Rows), "variant"), view.Count(v.Kernels, "kernel"))
+	total := fmt.Sprintf("%s of %s", wording.Count(len(v.Rows), "variant"), wording.Count(v.Kernels, "kernel"))
 	if targets := v.Targets(); len(targets) > 0 && targets[0] != "" {
-		total += " for " + view.Count(len(targets), "target")
+		total += " for " + wording.Count(len(targets), "target")
 	} else {
 		columns = slices.DeleteFunc(columns, func(c view.Column) bool { return c.Header == "target" })
 	}
@@ -46,7 +47,7 @@ func WritePlan(w io.Writer, variants []result.Record, f Format) error {
 	case CSV:
 		err = csv.NewWriter(&b).WriteAll(view.Transpose(columns, plain.Cell))
 	case JSON:
-		err = encodeJSON(&b, struct {
+		err = plain.WriteJSON(&b, struct {
 			Schema int           `json:"schema"`
 			Rows   []jsonVariant `json:"rows"`
 		}{jsonSchema, rows})

@@ -49,12 +49,7 @@ func writeTable(b *bytes.Buffer, v *view.View) error {
 			fmt.Fprintf(b, "      %s\n", line)
 		}
 	}
-	for i, warning := range v.Warnings() {
-		if i == 0 {
-			b.WriteString("\nWarnings\n")
-		}
-		wrap(b, "  ", "    ", warning)
-	}
+	terminalWarnings(b, v.Warnings())
 	terminalFacts(b, "Set-up", v.Setup())
 	terminalWinners(b, v)
 	if !v.Finished() { // again, as the top of a long table scrolls away
@@ -102,6 +97,15 @@ func terminalGrid(b *bytes.Buffer, columns []view.Column) error {
 		fmt.Fprintln(b, strings.TrimSuffix(strings.TrimRight(line, " \n"), "──"))
 	}
 	return nil
+}
+
+func terminalWarnings(b *bytes.Buffer, warnings []string) {
+	if len(warnings) > 0 {
+		b.WriteString("\nWarnings\n")
+	}
+	for _, warning := range warnings {
+		wrap(b, "  ", "    ", warning)
+	}
 }
 
 // terminalFacts writes a section of aligned names and texts, if there are any.

@@ -14,7 +14,7 @@ func (s *Series) Detect() {
 	s.Changes = []Change{}
 	var valued []int // the indices of the points with a value
 	for i, p := range s.Points {
-		if s.has(p) {
+		if s.HasValue(p) {
 			valued = append(valued, i)
 		}
 		if i > 0 && p.Status != s.Points[i-1].Status {
@@ -101,11 +101,3 @@ func causes(was, now Point) (list []string) {
 }
 
 func differ(a, b string) bool { return a != b && a != "" && b != "" }
-
-// ShortCommit abbreviates a full hash, and leaves any other name of a commit as it is.
-func ShortCommit(commit string) string {
-	if len(commit) == 40 || len(commit) == 64 {
-		return commit[:10]
-	}
-	return commit
-}

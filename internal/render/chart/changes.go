@@ -9,6 +9,7 @@ import (
 
 	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -27,7 +28,7 @@ func Changes(title, subtitle string, threshold float64, changes []Change) Drawin
 	ch.rows = changeRows(changes[:min(len(changes), maxRows)])
 	ch.above = []caption{{title, bold(pen(13, ink))}, {subtitle, pen(9, muted)}}
 	if n := len(changes) - len(ch.rows); n > 0 {
-		ch.below = []caption{{"Not shown: " + view.Count(n, "variant") + ".", pen(9, muted)}}
+		ch.below = []caption{{"Not shown: " + wording.Count(n, "variant") + ".", pen(9, muted)}}
 	}
 	ch.measure()
 	return ch
@@ -98,10 +99,10 @@ func textChart(rows []row) []string {
 		if p.ratio < 1 {
 			left, right = right, left
 		}
-		lines = append(lines, line(r.label, left, right, view.RatioText(p.ratio)+"×"))
+		lines = append(lines, line(r.label, left, right, wording.Ratio(p.ratio)+"×"))
 	}
 	if hidden > 0 {
-		lines = append(lines, " and "+view.Count(hidden, "more row"))
+		lines = append(lines, " and "+wording.Count(hidden, "more row"))
 	}
 	return append(lines, " log scale; █ faster or slower, ░ not shown to be")
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // A field is the area where ratios are plotted.
@@ -86,7 +87,7 @@ func (f *field) drawKey(y vg.Length, withStock bool) {
 	f.StrokeLine2(draw.LineStyle{Color: muted, Width: 1.2}, k.at.X, y, k.at.X+10, y)
 	k.explain("95% interval")
 	fill(f.Canvas, band, rect(k.at.X, y-5, k.at.X+10, y+5))
-	k.explain("least effect, ±" + view.PercentText(f.leastEffect))
+	k.explain("least effect, ±" + wording.Percent(f.leastEffect))
 }
 
 func (r row) labelPen() text.Style {
@@ -132,7 +133,7 @@ func (f *field) drawRow(i int, r row) {
 	// A ratio is written on the side away from 1; a folded row has its two extremes.
 	words := r.labelPen()
 	words.Font.Size = 9
-	one, room := f.ratioX(1), words.Width(view.RatioText(least))+6
+	one, room := f.ratioX(1), words.Width(wording.Ratio(least))+6
 	if left > one && left-room < one { // step over the line at 1
 		left = one
 	}
@@ -141,17 +142,17 @@ func (f *field) drawRow(i int, r row) {
 	}
 	if r.stock > 0 { // on the side away from the stock mark
 		if x := f.ratioX(r.stock); r.stock >= least {
-			f.FillText(leftward(words), vg.Point{X: min(left, x-baselineMark.Radius) - 4, Y: y}, view.RatioText(least))
+			f.FillText(leftward(words), vg.Point{X: min(left, x-baselineMark.Radius) - 4, Y: y}, wording.Ratio(least))
 		} else {
-			f.FillText(words, vg.Point{X: max(right, x+baselineMark.Radius) + 4, Y: y}, view.RatioText(least))
+			f.FillText(words, vg.Point{X: max(right, x+baselineMark.Radius) + 4, Y: y}, wording.Ratio(least))
 		}
 		return
 	}
 	if least < most || least < 1 {
-		f.FillText(leftward(words), vg.Point{X: left - 4, Y: y}, view.RatioText(least))
+		f.FillText(leftward(words), vg.Point{X: left - 4, Y: y}, wording.Ratio(least))
 	}
 	if least < most || least >= 1 {
-		f.FillText(words, vg.Point{X: right + 4, Y: y}, view.RatioText(most))
+		f.FillText(words, vg.Point{X: right + 4, Y: y}, wording.Ratio(most))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -36,9 +37,9 @@ func headed(v *view.View, on, plotted string) frame {
 	}
 	subtitle := plotted
 	for _, tool := range v.Tools(func(c result.Compiler) string { return c.Version }) {
-		subtitle = view.Join("  ·  ", subtitle, view.Join(": ", tool.Name, tool.Text))
+		subtitle = wording.Join("  ·  ", subtitle, wording.Join(": ", tool.Name, tool.Text))
 	}
-	f := frame{above: []caption{{view.Join(" on ", title, on), bold(pen(13, ink))}, {subtitle, pen(9, muted)}}}
+	f := frame{above: []caption{{wording.Join(" on ", title, on), bold(pen(13, ink))}, {subtitle, pen(9, muted)}}}
 	if !v.Finished() {
 		f.above = append(f.above, caption{v.Progress(), bold(pen(10, alarm))})
 	}

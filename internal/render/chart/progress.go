@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -72,7 +73,7 @@ func (ch *progressChart) draw(c draw.Canvas) {
 		x, y := margin+ch.cellWidth*vg.Length(i%ch.columns), top-ch.cellHeight*vg.Length(i/ch.columns)
 		area := rect(x+valueWidth, y-ch.cellHeight+axisHeight+gutter/2, x+ch.cellWidth-gutter, y-lineHeight)
 		title := bold(pen(9.5, ink))
-		name := view.Join(" · ", r.Kernel, r.Target, ifSeveral(ch.view, r.Compiler))
+		name := wording.Join(" · ", r.Kernel, r.Target, ifSeveral(ch.view, r.Compiler))
 		c.FillText(title, vg.Point{X: area.Min.X, Y: y - lineHeight/2}, fit(title, name, area.Size().X))
 		fill(c, stripe, area)
 		ch.drawSearch(c, area, r)
@@ -108,7 +109,7 @@ func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Ro
 	s, best := r.Search, bestSoFar(r.Search)
 	scale, text := func(x float64) float64 { return x }, func(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
 	if s.Objective == result.Time {
-		scale, text = math.Log, view.TimeText
+		scale, text = math.Log, wording.Time
 	}
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, value := range best {
@@ -142,7 +143,7 @@ func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Ro
 		c.FillText(leftward(words), vg.Point{X: area.Min.X - 3, Y: y(high)}, text(high))
 	}
 	c.FillText(words, vg.Point{X: area.Min.X, Y: area.Min.Y - axisHeight/2}, "1")
-	c.FillText(leftward(words), vg.Point{X: area.Max.X, Y: area.Min.Y - axisHeight/2}, view.Count(len(best), "evaluation"))
+	c.FillText(leftward(words), vg.Point{X: area.Max.X, Y: area.Min.Y - axisHeight/2}, wording.Count(len(best), "evaluation"))
 
 	var steps []vg.Point
 	for i, t := range s.Trials {

@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -94,7 +95,7 @@ func resourceRows(v *view.View) (rows []resourceRow) {
 			}
 			if n := len(g.Rows); folds(n, v) {
 				failed := slices.DeleteFunc(slices.Clone(g.Rows), func(r *view.Row) bool { return !r.Failed() })
-				label := fmt.Sprintf("%s (%d variants)", view.Join(" · ", g.Rows[0].Kernel, compiler), n)
+				label := fmt.Sprintf("%s (%d variants)", wording.Join(" · ", g.Rows[0].Kernel, compiler), n)
 				note := view.CountStatuses(failed)
 				for _, r := range g.Rows {
 					note = cmp.Or(note, v.FailureNote(r)) // of a baseline, where no variant failed
@@ -103,7 +104,7 @@ func resourceRows(v *view.View) (rows []resourceRow) {
 				continue
 			}
 			for _, r := range g.Rows {
-				rows = append(rows, resourceRow{view.Join(" · ", variantLabel(r, compiler), r.RelaxedLabel()), v.FailureNote(r), []*view.Row{r}})
+				rows = append(rows, resourceRow{wording.Join(" · ", variantLabel(r, compiler), r.RelaxedLabel()), v.FailureNote(r), []*view.Row{r}})
 			}
 		}
 	}

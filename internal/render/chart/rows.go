@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -44,7 +45,7 @@ func rowsOf(v *view.View) []row {
 			compiler = g.Rows[0].Compiler
 		}
 		if folds(len(g.Rows), v) {
-			rows = append(rows, folded(view.Join(" · ", g.Rows[0].Kernel, compiler), g.Rows, v.Timed))
+			rows = append(rows, folded(wording.Join(" · ", g.Rows[0].Kernel, compiler), g.Rows, v.Timed))
 			continue
 		}
 		for _, r := range g.Rows {
@@ -58,10 +59,10 @@ func rowsOf(v *view.View) []row {
 			name = s.Compiler
 		}
 		if s.Label != "" {
-			name = view.Join(" · ", name, s.OwnText())
+			name = wording.Join(" · ", name, s.OwnText())
 		}
 		rows = append(rows, row{
-			label:  view.Join(" · ", "geometric mean", name),
+			label:  wording.Join(" · ", "geometric mean", name),
 			points: []point{{m.Ratio, m.Low, m.High, m.Verdict}},
 			note:   v.Coverage(m),
 			mean:   true,
@@ -81,7 +82,7 @@ func variantLabel(r *view.Row, compiler string) string {
 	if r.Set != nil && r.Set.Label != "" {
 		flags = r.Set.OwnText()
 	}
-	return view.Join(" · ", r.Subject(), compiler, flags)
+	return wording.Join(" · ", r.Subject(), compiler, flags)
 }
 
 func single(label string, r *view.Row, v *view.View) row {
@@ -98,7 +99,7 @@ func single(label string, r *view.Row, v *view.View) row {
 	case r.Comparison.Identical:
 		out.note = "identical"
 	}
-	out.note = view.Join(", ", out.note, r.RelaxedLabel())
+	out.note = wording.Join(", ", out.note, r.RelaxedLabel())
 	return out
 }
 
@@ -119,7 +120,7 @@ func folded(label string, variants []*view.Row, timed bool) row {
 			relaxed++
 		}
 	}
-	out.note = view.Join(", ", view.CountStatuses(statuses), counted(orphans, "with a failed baseline"), counted(relaxed, "relaxed"))
+	out.note = wording.Join(", ", view.CountStatuses(statuses), counted(orphans, "with a failed baseline"), counted(relaxed, "relaxed"))
 	if out.note == "" && len(out.points) == 0 {
 		out.note = "not compared"
 	}

@@ -4,27 +4,28 @@ import (
 	"fmt"
 
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
 // tunedRows gives each searched kernel one row, with its stock and its tuned ratio.
 func tunedRows(v *view.View) (rows []row) {
 	for _, r := range v.SearchLines() {
-		out := single(view.Join(" · ", r.Subject(), ifSeveral(v, r.Compiler)), r, v)
+		out := single(wording.Join(" · ", r.Subject(), ifSeveral(v, r.Compiler)), r, v)
 		switch stock := r.Stock; {
 		case !r.Tuned():
-			out.note = view.Join(", ", out.note, "not tuned")
+			out.note = wording.Join(", ", out.note, "not tuned")
 		case stock == nil || stock.IsBaseline():
 		case stock.Comparison != nil:
 			out.setStock(stock.Comparison.Ratio)
 		case stock.Failed():
-			out.note, out.failed = view.Join(", ", out.note, "stock: "+string(stock.Status)), true
+			out.note, out.failed = wording.Join(", ", out.note, "stock: "+string(stock.Status)), true
 		}
 		rows = append(rows, out)
 	}
 	for _, s := range v.Sets {
 		if m := s.Mean; s.Tuned && m != nil {
-			out := row{label: view.Join(" · ", "geometric mean", ifSeveral(v, s.Compiler)), note: v.Coverage(m), mean: true,
+			out := row{label: wording.Join(" · ", "geometric mean", ifSeveral(v, s.Compiler)), note: v.Coverage(m), mean: true,
 				points: []point{{m.Ratio, m.Low, m.High, m.Verdict}}}
 			if stock := v.StockMean(s); stock != nil {
 				out.setStock(stock.Ratio)
@@ -36,7 +37,7 @@ func tunedRows(v *view.View) (rows []row) {
 }
 
 func (r *row) setStock(ratio float64) {
-	r.stock, r.note = ratio, view.Join(", ", "stock "+view.RatioText(ratio), r.note)
+	r.stock, r.note = ratio, wording.Join(", ", "stock "+wording.Ratio(ratio), r.note)
 }
 
 func ifSeveral(v *view.View, compiler string) string {
@@ -55,7 +56,7 @@ func Effects(v *view.View) Drawing {
 		plotted = fmt.Sprintf("how many times worse the winner's %s would be without each setting; log scale", v.Tuned[0].Search.Objective)
 	}
 	for _, r := range v.Tuned {
-		subject := view.Join(" · ", r.Kernel, r.Target, ifSeveral(v, r.Compiler))
+		subject := wording.Join(" · ", r.Kernel, r.Target, ifSeveral(v, r.Compiler))
 		for _, s := range r.Search.Settings {
 			ch.rows = append(ch.rows, effectRow(subject, s, v))
 		}

@@ -7,14 +7,12 @@ import (
 	_ "embed"
 	"fmt"
 	"io"
-	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/clgap/clgap/internal/render/page"
 	"github.com/clgap/clgap/internal/trend"
-	"github.com/clgap/clgap/suite/result"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // The tables have every series and change. This many are drawn, and listed under a drawing.
@@ -83,25 +81,25 @@ func headline(series []trend.Series) string {
 			}
 		}
 	}
-	scope := fmt.Sprintf("%d series over %s", len(series), count(len(runs), "run"))
+	scope := fmt.Sprintf("%d series over %s", len(series), wording.Count(len(runs), "run"))
 	if changes == 0 {
 		return "No change point in " + scope + "."
 	}
-	return fmt.Sprintf("%s in %s, %d for the worse.", count(changes, "change point"), scope, worse)
+	return fmt.Sprintf("%s in %s, %d for the worse.", wording.Count(changes, "change point"), scope, worse)
 }
 
 func newCard(i int, s trend.Series) card {
-	c := card{Anchor: anchor(i), Title: subject(s), Subtitle: join(" · ", variant(s), place(s), metric(s)), Plot: newPlot(s)}
+	c := card{Anchor: anchor(i), Title: s.Subject(), Subtitle: wording.Join(" · ", s.Build(), s.Place(), s.Figure()), Plot: newPlot(s)}
 	words := []string{c.Title, c.Subtitle}
 	for _, change := range slices.Backward(s.Changes) {
 		at := s.Points[change.At]
-		text := fmt.Sprintf("%s, run %d: %s", day(at), at.Run, join("; ", s.Describe(change), join(", ", change.Causes...)))
+		text := fmt.Sprintf("%s, run %d: %s", day(at), at.Run, wording.Join("; ", s.Describe(change), wording.Join(", ", change.Causes...)))
 		c.Changes, words = append(c.Changes, text), append(words, text, regression(change))
 	}
 	if rest := len(c.Changes) - maxChanges; rest > 0 {
 		c.Changes = append(c.Changes[:maxChanges], fmt.Sprintf("and %d earlier, in the table of changes", rest))
 	}
-	c.Words = join(" ", words...)
+	c.Words = wording.Join(" ", words...)
 	return c
 }
 
@@ -112,8 +110,11 @@ func changeTable(series []trend.Series) page.Table {
 		page.Column{Header: "ratio", Numeric: true}, page.Column{Header: "verdict"}, page.Column{Header: "what changed there"})}
 	for i, s := range series {
 		for _, c := range slices.Backward(s.Changes) {
-			at := s.Points[c.At]
-			t.Rows = append(t.Rows, row(i, s, day(at), fmt.Sprint(at.Run), s.Describe(c), ratioText(c.Ratio), regression(c), join(", ", c.Causes...)))
+			at, ratio := s.Points[c.At], ""
+			if c.Ratio > 0 {
+				ratio = wording.Ratio(c.Ratio)
+			}
+			t.Rows = append(t.Rows, row(i, s, day(at), fmt.Sprint(at.Run), s.Describe(c), ratio, regression(c), wording.Join(", ", c.Causes...)))
 		}
 	}
 	date := len(names())
@@ -123,18 +124,16 @@ func changeTable(series []trend.Series) page.Table {
 
 func seriesTable(series []trend.Series) page.Table {
 	t := page.Table{Key: "ratio: the latest over its baseline's", Columns: append(names(),
-		page.Column{Header: "metric"}, page.Column{Header: "runs", Numeric: true}, page.Column{Header: "last run"},
+		page.Column{Header: "figure"}, page.Column{Header: "runs", Numeric: true}, page.Column{Header: "last run"},
 		page.Column{Header: "latest", Numeric: true}, page.Column{Header: "ratio", Numeric: true}, page.Column{Header: "changes", Numeric: true})}
 	for i, s := range series {
 		var date, latest, ratio string
 		if n := len(s.Points); n > 0 {
 			p := s.Points[n-1]
-			date, latest = day(p), string(p.Status)
-			if hasValue(s, p) {
-				latest, ratio = valueText(s, p.Value), ratioText(p.Ratio)
-			}
+			date = day(p)
+			latest, ratio = s.PointText(p)
 		}
-		t.Rows = append(t.Rows, row(i, s, metric(s), fmt.Sprint(len(s.Points)), date, latest, ratio, fmt.Sprint(len(s.Changes))))
+		t.Rows = append(t.Rows, row(i, s, s.Figure(), fmt.Sprint(len(s.Points)), date, latest, ratio, fmt.Sprint(len(s.Changes))))
 	}
 	return t
 }
@@ -145,7 +144,7 @@ func names() []page.Column {
 }
 
 func row(i int, s trend.Series, cells ...string) page.Row {
-	return page.Row{Anchor: anchor(i), Cells: append([]string{subject(s), variant(s), place(s)}, cells...)}
+	return page.Row{Anchor: anchor(i), Cells: append([]string{s.Subject(), s.Build(), s.Place()}, cells...)}
 }
 
 // anchor is empty for a series that is not drawn.
@@ -156,50 +155,11 @@ func anchor(i int) string {
 	return fmt.Sprint("trend-", i)
 }
 
-func subject(s trend.Series) string { return join(" ", s.Kernel, s.Params) }
-func variant(s trend.Series) string { return join(" ", s.Compiler, s.Flags) }
-func place(s trend.Series) string   { return join(" ", s.Device, s.Target) }
-func metric(s trend.Series) string  { return strings.TrimSuffix(s.Metric, "_ns") }
-func timed(s trend.Series) bool     { return s.Metric == trend.Time }
-func day(p trend.Point) string      { return p.Time.UTC().Format(time.DateOnly) }
-
-func hasValue(s trend.Series, p trend.Point) bool {
-	return p.Status == result.OK && (p.Value > 0 || s.Metric == trend.Spills)
-}
+func day(p trend.Point) string { return p.Time.UTC().Format(time.DateOnly) }
 
 func regression(c trend.Change) string {
 	if c.Regression {
 		return "regression"
 	}
 	return ""
-}
-
-func ratioText(ratio float64) string {
-	if ratio <= 0 {
-		return ""
-	}
-	return fmt.Sprintf("%.3f", ratio)
-}
-
-func valueText(s trend.Series, value float64) string {
-	if !timed(s) {
-		return fmt.Sprint(math.Round(value))
-	}
-	units := []string{"ns", "µs", "ms", "s"}
-	for value >= 999.5 && len(units) > 1 {
-		value, units = value/1000, units[1:]
-	}
-	return fmt.Sprintf("%.3g %s", value, units[0])
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// join leaves out the parts that are empty.
-func join(sep string, parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(s string) bool { return s == "" }), sep)
 }

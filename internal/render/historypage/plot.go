@@ -35,10 +35,10 @@ func newPlot(s trend.Series) *plot {
 	}
 	low, high := extent(s)
 	if low <= high {
-		p.Low, p.High = valueText(s, low), valueText(s, high)
+		p.Low, p.High = s.ValueText(low), s.ValueText(high)
 	}
 	var line, dots, faults, changes []byte
-	has := func(i int) bool { return i >= 0 && i < n && hasValue(s, s.Points[i]) }
+	has := func(i int) bool { return i >= 0 && i < n && s.HasValue(s.Points[i]) }
 	for i, point := range s.Points {
 		if trend.Fails(point.Status) {
 			faults = append(move(faults, 'M', x(i), bottom+5), "v7"...)
@@ -67,14 +67,14 @@ func newPlot(s trend.Series) *plot {
 func extent(s trend.Series) (low, high float64) {
 	low, high = math.Inf(1), math.Inf(-1)
 	for _, p := range s.Points {
-		if hasValue(s, p) {
+		if s.HasValue(p) {
 			low, high = min(low, p.Value), max(high, p.Value)
 		}
 	}
 	switch {
 	case low > high:
 		return low, high
-	case !timed(s):
+	case s.Metric != trend.Time:
 		return max(0, low-1), high + 1
 	}
 	// At least ±5%, so that noise does not look like a step.

@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"github.com/clgap/clgap/internal/render/chart"
-	shell "github.com/clgap/clgap/internal/render/page"
+	"github.com/clgap/clgap/internal/render/page"
 	"github.com/clgap/clgap/internal/render/view"
 )
 
@@ -27,14 +27,14 @@ const (
 //go:embed run.html
 var content string
 
-var document = sync.OnceValue(func() *template.Template { return shell.New(content) })
+var document = sync.OnceValue(func() *template.Template { return page.New(content) })
 
 type report struct {
 	*view.View
 	Answer, Rest string
 	Charts       []template.HTML
 	NoCharts     string
-	Tables       []shell.Table
+	Tables       []page.Table
 	MeanFacts    []view.Fact
 	Caveats      []string
 	Samples      []distribution
@@ -110,13 +110,13 @@ func chartElement(d chart.Drawing) (template.HTML, error) {
 }
 
 // newTable links each line to the section that anchors gives for its first cell.
-func newTable(g view.Grid, anchors map[string]string) shell.Table {
-	t := shell.Table{Title: g.Title, Key: g.Key}
+func newTable(g view.Grid, anchors map[string]string) page.Table {
+	t := page.Table{Title: g.Title, Key: g.Key}
 	for _, c := range g.Columns {
-		t.Columns = append(t.Columns, shell.Column{Header: c.Header, Numeric: c.Numeric})
+		t.Columns = append(t.Columns, page.Column{Header: c.Header, Numeric: c.Numeric})
 	}
 	for _, cells := range view.Transpose(g.Columns, func(s string) string { return s })[1:] {
-		t.Rows = append(t.Rows, shell.Row{Cells: cells, Anchor: anchors[cells[0]]})
+		t.Rows = append(t.Rows, page.Row{Cells: cells, Anchor: anchors[cells[0]]})
 	}
 	return t
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -45,7 +46,7 @@ func newDistribution(rows []*view.Row) distribution {
 	}
 	pad := max(1.01, math.Pow(high/low, 0.03))
 	low, high = low/pad, high*pad
-	d.Low, d.High = view.TimeText(low), view.TimeText(high)
+	d.Low, d.High = wording.Time(low), wording.Time(high)
 	for i := range d.Strips {
 		d.Strips[i].draw(func(ns float64) float64 { return bins * math.Log(ns/low) / math.Log(high/low) })
 	}
@@ -93,7 +94,7 @@ func (s *strip) draw(place func(ns float64) float64) {
 		}
 	}
 	s.Bars, s.Median = bars.String(), fmt.Sprintf("M%.1f %dv6", place(s.median)*binWidth, barHeight)
-	s.Note = fmt.Sprintf("median %s, %s", view.TimeText(s.median), view.Count(len(s.times), "sample"))
+	s.Note = fmt.Sprintf("median %s, %s", wording.Time(s.median), wording.Count(len(s.times), "sample"))
 	if outside > 0 {
 		s.Note += fmt.Sprintf(", %d off the axis", outside)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/render/view"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // maxLog bounds a detail or a build's log, in characters.
@@ -52,28 +53,30 @@ func (s *section) add(rows []*view.Row, files *folder) {
 	add("status", true, func(r *view.Row) string { return string(r.Status) })
 	add("detail", false, func(r *view.Row) string { return plain.Shorten(r.Detail, maxLog) })
 	add("ratio", false, ratioText)
-	add("flags", false, func(r *view.Row) string { return view.FlagText(r.Flags) })
-	add("relaxed", false, func(r *view.Row) string { return view.FlagText(r.Relaxed) })
+	add("flags", false, func(r *view.Row) string { return wording.Flags(r.Flags) })
+	add("relaxed", false, func(r *view.Row) string { return wording.Flags(r.Relaxed) })
 	add("commands", false, func(r *view.Row) string { return strings.Join(pin.Commands(&r.Record), "\n\n") })
-	add("sources", false, func(r *view.Row) string { return view.Join("\n", r.Build.Sources, r.Build.Origin) })
+	add("sources", false, func(r *view.Row) string { return wording.Join("\n", r.Build.Sources, r.Build.Origin) })
 	for _, f := range view.Figures() {
 		if slices.ContainsFunc(rows, func(r *view.Row) bool { _, known := f.Of(r); return known }) {
 			add(strings.ReplaceAll(f.Name, "_", " "), true, f.Text)
 		}
 	}
 	add("log", false, func(r *view.Row) string { return plain.Shorten(strings.TrimSpace(r.Build.Log), maxLog) })
-	s.Words = view.Join(" ", s.Words, caseWords(rows))
+	s.Words = wording.Join(" ", s.Words, caseWords(rows))
 	s.Tables = append(s.Tables, t)
 }
 
-func caseName(rows []*view.Row) string { return view.Join(" for ", rows[0].Subject(), rows[0].Target) }
+func caseName(rows []*view.Row) string {
+	return wording.Join(" for ", rows[0].Subject(), rows[0].Target)
+}
 
 func caseWords(rows []*view.Row) string {
 	words := []string{caseName(rows)}
 	for _, r := range rows {
 		words = append(words, sideName(r), string(r.Status), r.RelaxedLabel(), verdict(r))
 	}
-	return view.Join(" ", words...)
+	return wording.Join(" ", words...)
 }
 
 func sideName(r *view.Row) string {
@@ -99,5 +102,5 @@ func ratioText(r *view.Row) string {
 	if c == nil {
 		return ""
 	}
-	return view.RatioText(c.Ratio) + " [" + view.RatioText(c.Low) + ", " + view.RatioText(c.High) + "] " + verdict(r)
+	return wording.Ratio(c.Ratio) + " " + wording.Interval(c.Low, c.High) + " " + verdict(r)
 }

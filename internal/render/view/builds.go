@@ -3,6 +3,8 @@ package view
 import (
 	"fmt"
 	"slices"
+
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // Targets returns the targets of a run that only builds, in its order.
@@ -28,7 +30,7 @@ func (v *View) buildGrids() []Grid {
 		}
 	}
 	if slices.ContainsFunc(hardware.Columns, func(c Column) bool { return c.Numeric }) {
-		hardware.Key = Join("; ", sides, "scratch, LDS and code in bytes; occupancy in waves per SIMD")
+		hardware.Key = wording.Join("; ", sides, "scratch, LDS and code in bytes; occupancy in waves per SIMD")
 	}
 
 	mix := v.buildGrid(filter(v.Lines, func(r *Row) bool { return Instructions.pair(r) != "" }))
@@ -37,7 +39,7 @@ func (v *View) buildGrids() []Grid {
 			mix.add(f.Header, true, f.Difference)
 		}
 	}
-	mix.Title, mix.Key = "Instructions", Join("; ", sides, "counted in the code of the kernel and what it calls, not as executed")
+	mix.Title, mix.Key = "Instructions", wording.Join("; ", sides, "counted in the code of the kernel and what it calls, not as executed")
 	return []Grid{hardware, mix}
 }
 
@@ -100,13 +102,13 @@ func (v *View) buildAnswer(compiler string) string {
 		switch {
 		case less+more > 0:
 			clauses = append(clauses, fmt.Sprintf("%s %s in %d and %s in %d of %s",
-				about.more, about.noun, more, about.less, less, Count(all, "build")))
+				about.more, about.noun, more, about.less, less, wording.Count(all, "build")))
 		case all > 0:
-			clauses = append(clauses, fmt.Sprintf("the same %s in %s", about.noun, Count(all, "build")))
+			clauses = append(clauses, fmt.Sprintf("the same %s in %s", about.noun, wording.Count(all, "build")))
 		}
 	}
 	if len(clauses) == 0 {
 		return fmt.Sprintf("No figure of %s could be compared with %s.", compiler, v.Baseline)
 	}
-	return fmt.Sprintf("Against %s, %s has %s.", v.Baseline, compiler, Join("; ", clauses...))
+	return fmt.Sprintf("Against %s, %s has %s.", v.Baseline, compiler, wording.Join("; ", clauses...))
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -102,9 +103,9 @@ func (v *View) Best() (sets []*Set, caveats []string) {
 
 // Coverage says what a mean is over, as in "8 of 9 kernels".
 func (v *View) Coverage(m *Mean) string {
-	s := fmt.Sprintf("%d of %s", m.Kernels, Count(v.Kernels, "kernel"))
+	s := fmt.Sprintf("%d of %s", m.Kernels, wording.Count(v.Kernels, "kernel"))
 	if m.Missing > 0 {
-		s += " (" + Count(m.Missing, "variant") + " left out)"
+		s += " (" + wording.Count(m.Missing, "variant") + " left out)"
 	}
 	if m.Relaxed {
 		s += ", with relaxed numerics"
@@ -118,7 +119,7 @@ func (v *View) Means() (means []Fact, caveats []string) {
 	for _, s := range sets {
 		m := s.Mean
 		means = append(means, Fact{s.Name(), fmt.Sprintf("%s %s %s, over %s",
-			RatioText(m.Ratio), intervalText(m.Low, m.High), m.Verdict, v.Coverage(m))})
+			wording.Ratio(m.Ratio), wording.Interval(m.Low, m.High), m.Verdict, v.Coverage(m))})
 	}
 	return means, caveats
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -66,10 +67,10 @@ func (v *View) runGrid() Grid {
 	add("flags", false, flagsCell)
 	add(v.Baseline, v.Timed, baselineCell)
 	add(own, v.Timed, ownCell)
-	add("ratio", true, ifCompared(func(c *result.Comparison) string { return RatioText(c.Ratio) }))
-	add("95% interval", false, ifCompared(func(c *result.Comparison) string { return intervalText(c.Low, c.High) }))
+	add("ratio", true, ifCompared(func(c *result.Comparison) string { return wording.Ratio(c.Ratio) }))
+	add("95% interval", false, ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) }))
 	if v.Timed {
-		add("verdict", false, func(r *Row) string { return Join(", ", ifCompared(verdictText)(r), r.RelaxedLabel()) })
+		add("verdict", false, func(r *Row) string { return wording.Join(", ", ifCompared(verdictText)(r), r.RelaxedLabel()) })
 	} else {
 		add("numerics", false, (*Row).RelaxedLabel)
 	}
@@ -107,7 +108,7 @@ func (v *View) key(columns []Column) string {
 			parts = appendNew(parts, "a→b: "+v.Baseline+"'s, then the variant's")
 		}
 	}
-	return Join("; ", parts...)
+	return wording.Join("; ", parts...)
 }
 
 func flagsCell(r *Row) string {
@@ -121,7 +122,7 @@ func flagsCell(r *Row) string {
 func baselineCell(r *Row) string {
 	switch {
 	case r.Comparison != nil && positive(r.Comparison.Baseline.MedianNS):
-		return TimeText(r.Comparison.Baseline.MedianNS)
+		return wording.Time(r.Comparison.Baseline.MedianNS)
 	case r.Base == nil:
 		return absent
 	}
@@ -139,7 +140,7 @@ func timeOrStatus(r *Row) string {
 	if r.Timing == nil {
 		return string(r.Status)
 	}
-	return TimeText(r.Timing.MedianNS)
+	return wording.Time(r.Timing.MedianNS)
 }
 
 func ifCompared(text func(*result.Comparison) string) func(*Row) string {

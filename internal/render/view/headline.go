@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -69,12 +70,12 @@ func (v *View) meanSentence(subject string, m *Mean) string {
 		result.Same:         "is as fast as",
 		result.Inconclusive: "is inconclusive against",
 	}[m.Verdict]
-	return fmt.Sprintf("%s %s %s: %s× the time over %s", subject, relation, v.Baseline, RatioText(m.Ratio), v.Coverage(m))
+	return fmt.Sprintf("%s %s %s: %s× the time over %s", subject, relation, v.Baseline, wording.Ratio(m.Ratio), v.Coverage(m))
 }
 
 // Progress says how far an unfinished run got.
 func (v *View) Progress() string {
-	return fmt.Sprintf("UNFINISHED RUN: only %d of %s done.", len(v.Rows), Count(len(v.Run.Plan), "variant"))
+	return fmt.Sprintf("UNFINISHED RUN: only %d of %s done.", len(v.Rows), wording.Count(len(v.Run.Plan), "variant"))
 }
 
 // Untimed says why a run that is not Timed has no times.
@@ -93,7 +94,7 @@ func (v *View) Untimed() string {
 // Tally counts the records by status.
 func (v *View) Tally() string {
 	failed := filter(v.Rows, (*Row).Failed)
-	return Join("; ", fmt.Sprintf("%d of %s ok", len(v.Rows)-len(failed), Count(len(v.Rows), "variant")), CountStatuses(failed)) + "."
+	return wording.Join("; ", fmt.Sprintf("%d of %s ok", len(v.Rows)-len(failed), wording.Count(len(v.Rows), "variant")), CountStatuses(failed)) + "."
 }
 
 // CountStatuses counts rows by status, as in "2 wrong, 1 timeout".
@@ -102,5 +103,5 @@ func CountStatuses(rows []*Row) string {
 	for _, g := range GroupBy(rows, func(r *Row) string { return string(r.Status) }) {
 		parts = append(parts, fmt.Sprintf("%d %s", len(g.Rows), g.Key))
 	}
-	return Join(", ", parts...)
+	return wording.Join(", ", parts...)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/plain"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -91,7 +92,7 @@ func (v *View) Warnings() []string {
 		}
 	}
 	for i, w := range texts {
-		texts[i] = Join(": ", names(concerns[w]), w)
+		texts[i] = wording.Join(": ", names(concerns[w]), w)
 	}
 	return texts
 }
@@ -100,14 +101,14 @@ func (v *View) Warnings() []string {
 func (v *View) Setup() []Fact {
 	d := v.Run.Device
 	facts := []Fact{
-		{"device", Join(", ", d.Name, d.Kind, d.Target)},
-		{"driver", Join(", ", d.Driver, d.Platform)},
+		{"device", wording.Join(", ", d.Name, d.Kind, d.Target)},
+		{"driver", wording.Join(", ", d.Driver, d.Platform)},
 	}
 	if v.BuildOnly {
 		facts = []Fact{{"targets", strings.Join(v.Targets(), ", ")}}
 	}
 	facts = append(facts, v.Tools(func(c result.Compiler) string {
-		return Join(", ", identity(c), labelled("format", c.Format), labelled("flags", FlagText(v.commonFlags(c.Name))))
+		return wording.Join(", ", identity(c), labelled("format", c.Format), labelled("flags", wording.Flags(v.commonFlags(c.Name))))
 	})...)
 	var relaxed []string
 	for _, r := range v.Rows {
@@ -116,7 +117,7 @@ func (v *View) Setup() []Fact {
 		}
 	}
 	if len(relaxed) > 0 {
-		facts = append(facts, Fact{"relaxed", FlagText(relaxed) + ", on both sides of a row so marked"})
+		facts = append(facts, Fact{"relaxed", wording.Flags(relaxed) + ", on both sides of a row so marked"})
 	}
 	facts = append(facts, Fact{"checked", v.references()}, Fact{"method", v.method()})
 	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Text == "" })
@@ -161,7 +162,7 @@ func (v *View) references() string {
 		}
 		parts = append(parts, phrase)
 	}
-	return Join("; ", parts...)
+	return wording.Join("; ", parts...)
 }
 
 func (v *View) method() string {
@@ -171,10 +172,10 @@ func (v *View) method() string {
 		parts = append(parts, fmt.Sprintf("seed %d", m.Seed))
 	}
 	if v.Timed {
-		parts = append(parts, "least effect "+PercentText(m.LeastEffect))
+		parts = append(parts, "least effect "+wording.Percent(m.LeastEffect))
 		if m.ColdCache {
 			parts = append(parts, "cold caches")
 		}
 	}
-	return Join(", ", parts...)
+	return wording.Join(", ", parts...)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -63,7 +64,7 @@ func (v *View) tunedAnswer(s *Set) []string {
 		if v.Coverage(m) != v.Coverage(s.Mean) {
 			over = " over " + v.Coverage(m)
 		}
-		answer += fmt.Sprintf("; stock %s takes %s×%s", s.Compiler, RatioText(m.Ratio), over)
+		answer += fmt.Sprintf("; stock %s takes %s×%s", s.Compiler, wording.Ratio(m.Ratio), over)
 	}
 	sentences := []string{answer + "."}
 	if timed := filter(s.rows, func(r *Row) bool { return r.Comparison != nil }); len(timed) > 1 {
@@ -73,7 +74,7 @@ func (v *View) tunedAnswer(s *Set) []string {
 				worst = r
 			}
 		}
-		sentences = append(sentences, fmt.Sprintf("The worst kernel of %s is %s, at %s×.", s.Name(), worst.Subject(), RatioText(worst.Comparison.Ratio)))
+		sentences = append(sentences, fmt.Sprintf("The worst kernel of %s is %s, at %s×.", s.Name(), worst.Subject(), wording.Ratio(worst.Comparison.Ratio)))
 	}
 	return sentences
 }
@@ -96,7 +97,7 @@ func (v *View) tunedBuildAnswer(s *Set) string {
 			}
 		}
 	}
-	answer := fmt.Sprintf("In %s, %s is better than stock in %d of %s", noun, s.Name(), better, Count(all, "build"))
+	answer := fmt.Sprintf("In %s, %s is better than stock in %d of %s", noun, s.Name(), better, wording.Count(all, "build"))
 	if compared > 0 && s.Compiler != v.Baseline {
 		answer += fmt.Sprintf(", and behind %s in %d of %d", v.Baseline, behind, compared)
 	}
@@ -162,14 +163,14 @@ func (v *View) searchGrid() Grid {
 		v.addResources(&g)
 		return g
 	}
-	ratio := ifCompared(func(c *result.Comparison) string { return RatioText(c.Ratio) })
+	ratio := ifCompared(func(c *result.Comparison) string { return wording.Ratio(c.Ratio) })
 	g.add(v.Baseline, v.Timed, baselineCell)
 	g.add("stock", v.Timed, ofStock(timeOrStatus))
 	g.add("ratio", true, ofStock(ratio))
 	g.add(tunedLabel, v.Timed, ofTuned(timeOrStatus))
 	g.add("ratio", true, ofTuned(ratio))
-	g.add("95% interval", false, ofTuned(ifCompared(func(c *result.Comparison) string { return intervalText(c.Low, c.High) })))
-	g.add("verdict", false, func(r *Row) string { return Join(", ", ofTuned(ifCompared(verdictText))(r), r.RelaxedLabel()) })
+	g.add("95% interval", false, ofTuned(ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) })))
+	g.add("verdict", false, func(r *Row) string { return wording.Join(", ", ofTuned(ifCompared(verdictText))(r), r.RelaxedLabel()) })
 	g.add("rel. error", true, ofTuned(errorCell))
 	if v.Timed {
 		g.Key = "ratio: time over " + v.Baseline + "'s, above 1 is slower; interval, verdict and error are the tuned variant's"

@@ -3,6 +3,8 @@ package view
 import (
 	"fmt"
 	"slices"
+
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // maxInlineFlags is the length beyond which flag sets go by number.
@@ -27,7 +29,7 @@ type Set struct {
 }
 
 // Name is the compiler's, with the label if there is one.
-func (s *Set) Name() string { return Join(" ", s.Compiler, s.Label) }
+func (s *Set) Name() string { return wording.Join(" ", s.Compiler, s.Label) }
 
 func (v *View) findSets() {
 	compared := filter(v.Rows, func(r *Row) bool { return !r.IsBaseline() })
@@ -82,7 +84,7 @@ func (s *Set) OwnText() string {
 	if len(s.Own) == 0 {
 		return "(plain)"
 	}
-	return FlagText(s.Own)
+	return wording.Flags(s.Own)
 }
 
 // setsOf returns the sets of a compiler that are not tuned.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -38,5 +39,5 @@ func (v *View) Tools(describe func(result.Compiler) string) []Fact {
 
 // identity says which program or library a compiler is, and which builtins it links.
 func identity(c result.Compiler) string {
-	return Join(", ", Join(" ", cmp.Or(c.Version, c.Kind), labelled("at", c.Path)), labelled("library", c.Library))
+	return wording.Join(", ", wording.Join(" ", cmp.Or(c.Version, c.Kind), labelled("at", c.Path)), labelled("library", c.Library))
 }

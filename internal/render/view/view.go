@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -99,15 +100,15 @@ func (r *Row) IsBaseline() bool { return r.Baseline == r.ID }
 func (r *Row) Failed() bool { return r.Status != result.OK }
 
 // Subject names the kernel and its parameters, as in "saxpy WG=64".
-func (r *Row) Subject() string { return Join(" ", r.Kernel, r.ParamText()) }
+func (r *Row) Subject() string { return wording.Join(" ", r.Kernel, wording.Params(r.Params)) }
 
 // Name tells the row from all others, as in "saxpy WG=64 (llvm -O2)".
 func (r *Row) Name() string {
-	subject := Join(" for ", r.Subject(), r.Target)
+	subject := wording.Join(" for ", r.Subject(), r.Target)
 	if r.Set != nil {
 		return subject + " (" + r.Set.Name() + ")"
 	}
-	return subject + " (" + Join(", ", r.Compiler, r.RelaxedLabel()) + ")"
+	return subject + " (" + wording.Join(", ", r.Compiler, r.RelaxedLabel()) + ")"
 }
 
 // RelaxedLabel is "relaxed" for a row with relaxed numerics, and else empty.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/plain"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -26,13 +27,13 @@ type Winner struct {
 func (v *View) Winners() (winners []Winner) {
 	for _, r := range v.Tuned {
 		s := r.Search
-		effort := fmt.Sprintf("%s (%s) among %.4g combinations of %s", Count(len(s.Trials), "evaluation"), s.Strategy, s.Points, Count(len(s.Options), "option"))
+		effort := fmt.Sprintf("%s (%s) among %.4g combinations of %s", wording.Count(len(s.Trials), "evaluation"), s.Strategy, s.Points, wording.Count(len(s.Options), "option"))
 		if n := len(s.Dropped); n > 0 {
-			effort += "; " + Count(n, "option") + " changed nothing"
+			effort += "; " + wording.Count(n, "option") + " changed nothing"
 		}
 		w := Winner{Title: r.Name(), Facts: []Fact{{"tried", effort}}}
 		for _, setting := range s.Settings {
-			w.Facts = append(w.Facts, Fact{SettingName(setting), Join(": ", settingFlags(setting), worth(s.Objective, setting))})
+			w.Facts = append(w.Facts, Fact{SettingName(setting), wording.Join(": ", settingFlags(setting), worth(s.Objective, setting))})
 		}
 		if len(s.Settings) == 0 {
 			w.Facts = append(w.Facts, Fact{"settings", noSettings})
@@ -62,15 +63,15 @@ func (v *View) Brief() (facts []Fact) {
 		for _, s := range r.Search.Settings {
 			effect := "needed"
 			if positive(s.Without) {
-				effect = fmt.Sprintf("%s×, %.0f%%", RatioText(s.Without), 100*s.Share)
+				effect = fmt.Sprintf("%s×, %.0f%%", wording.Ratio(s.Without), 100*s.Share)
 			}
 			settings = append(settings, SettingName(s)+" ("+effect+")")
 		}
-		name := Join(" ", r.Kernel, r.Target)
+		name := wording.Join(" ", r.Kernel, r.Target)
 		if len(v.Compared()) > 1 {
 			name += " (" + r.Compiler + ")"
 		}
-		text := Count(len(r.Search.Trials), "evaluation") + ": " + cmp.Or(some(settings), noSettings)
+		text := wording.Count(len(r.Search.Trials), "evaluation") + ": " + cmp.Or(some(settings), noSettings)
 		if v.BuildOnly && r.Search.Emulated != result.OK {
 			text += "; " + emulation(r.Search.Emulated)
 		}
@@ -80,23 +81,23 @@ func (v *View) Brief() (facts []Fact) {
 }
 
 // SettingName is as in "unroll=full".
-func SettingName(s result.Setting) string { return Join("=", s.Option, s.Choice) }
+func SettingName(s result.Setting) string { return wording.Join("=", s.Option, s.Choice) }
 
 // settingFlags leaves out a library that the setting's name already gives.
 func settingFlags(s result.Setting) string {
 	if s.Library == s.Choice {
-		return FlagText(s.Flags)
+		return wording.Flags(s.Flags)
 	}
-	return Join(", ", labelled("library", s.Library), FlagText(s.Flags))
+	return wording.Join(", ", labelled("library", s.Library), wording.Flags(s.Flags))
 }
 
 func worth(o result.Objective, s result.Setting) string {
 	if !positive(s.Without) {
 		return "the winner fails without it"
 	}
-	effect := RatioText(s.Without) + "×"
+	effect := wording.Ratio(s.Without) + "×"
 	if positive(s.WithoutLow) && s.WithoutLow < s.WithoutHigh {
-		effect += " " + intervalText(s.WithoutLow, s.WithoutHigh)
+		effect += " " + wording.Interval(s.WithoutLow, s.WithoutHigh)
 	}
 	if o == result.Time {
 		effect += " the time"
@@ -143,7 +144,7 @@ func BadTrials(rows ...*Row) (facts []Fact) {
 	var statuses []result.Status
 	for i, k := range kinds {
 		if i < maxBadTrials {
-			facts = append(facts, Fact{Count(counts[k], "bad trial"), Join(": ", Join(" in ", string(k.status), some(kernels[k])), k.line)})
+			facts = append(facts, Fact{wording.Count(counts[k], "bad trial"), wording.Join(": ", wording.Join(" in ", string(k.status), some(kernels[k])), k.line)})
 		} else {
 			rest[k.status] += counts[k]
 			statuses = appendNew(statuses, k.status)
@@ -154,7 +155,7 @@ func BadTrials(rows ...*Row) (facts []Fact) {
 		more = append(more, fmt.Sprintf("%d %s", rest[status], status))
 	}
 	if len(more) > 0 {
-		facts = append(facts, Fact{"and more", Join(", ", more...) + "; --format json has every trial"})
+		facts = append(facts, Fact{"and more", wording.Join(", ", more...) + "; --format json has every trial"})
 	}
 	return facts
 }
