@@ -73,6 +73,9 @@ func (c *Compiler) Build(ctx context.Context, r build.Request) (build.Output, er
 		reply, err := c.pool.Call(ctx, worker.Building("the driver's build", r.Timeout),
 			worker.Compile{Dir: dir, Source: text, Options: options})
 		out.Binary.Bytes, out.Log = reply.Binary, r.Source.NameSource(reply.Log)
+		if reply.Object {
+			out.Commands = [][]string{append([]string{"clCompileProgram"}, options...), {"clLinkProgram"}}
+		}
 		return err
 	})
 	if f := device.AsFault(err); f != nil {

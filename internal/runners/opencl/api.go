@@ -48,6 +48,8 @@ const (
 	enqueueCopyBuffer       function = 50
 	enqueueNDRangeKernel    function = 59
 	createSubBuffer         function = 82
+	compileProgram          function = 98
+	linkProgram             function = 99
 	getExtensionFunction    function = 107
 	createProgramWithIL     function = 138
 )

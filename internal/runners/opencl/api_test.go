@@ -32,6 +32,7 @@ func TestNumbersAreThoseOfTheHeaders(t *testing.T) {
 		"GetEventProfilingInfo": getEventProfilingInfo, "Finish": finish, "EnqueueReadBuffer": enqueueReadBuffer,
 		"EnqueueWriteBuffer": enqueueWriteBuffer, "EnqueueCopyBuffer": enqueueCopyBuffer,
 		"EnqueueNDRangeKernel": enqueueNDRangeKernel, "CreateSubBuffer": createSubBuffer,
+		"CompileProgram": compileProgram, "LinkProgram": linkProgram,
 		"GetExtensionFunctionAddressForPlatform": getExtensionFunction, "CreateProgramWithIL": createProgramWithIL,
 	} {
 		assert("offsetof(cl_icd_dispatch, cl"+name+") / sizeof(void *)", int(slot))
@@ -49,6 +50,7 @@ func TestNumbersAreThoseOfTheHeaders(t *testing.T) {
 		"BLOCKING": blocking, "PROGRAM_BINARY_SIZES": programBinarySizes, "PROGRAM_BINARIES": programBinaries,
 		"PROGRAM_KERNEL_NAMES": programKernelNames, "PROGRAM_BUILD_LOG": programBuildLog, "KERNEL_NUM_ARGS": kernelNumArgs,
 		"KERNEL_WORK_GROUP_SIZE": kernelWorkGroupSize, "KERNEL_LOCAL_MEM_SIZE": kernelLocalMemory,
+		"PROGRAM_BINARY_TYPE": programBinaryType, "PROGRAM_BINARY_TYPE_COMPILED_OBJECT": compiledObject,
 		"EVENT_COMMAND_EXECUTION_STATUS": eventStatus, "PROFILING_COMMAND_START": profilingStart, "PROFILING_COMMAND_END": profilingEnd,
 	} {
 		assert("CL_"+name, value)

@@ -25,15 +25,19 @@ type program struct {
 	kernels map[string]uintptr
 }
 
+func (d *Device) fromSource(source string) (*program, error) {
+	text := cString(source)
+	handle, err := d.create(createProgramWithSource, d.context, 1, uintptr(unsafe.Pointer(&text)), 0)
+	return &program{d: d, handle: handle, kernels: map[string]uintptr{}}, err
+}
+
 // Compile builds source with the driver's own compiler, and returns the
 // program's binary and the build log.
 func (d *Device) Compile(source string, options []string) ([]byte, string, error) {
-	text := cString(source)
-	handle, err := d.create(createProgramWithSource, d.context, 1, uintptr(unsafe.Pointer(&text)), 0)
+	p, err := d.fromSource(source)
 	if err != nil {
 		return nil, "", device.Faultf(result.BuildFailed, "clCreateProgramWithSource: %v", err)
 	}
-	p := &program{d: d, handle: handle}
 	defer p.Free()
 	log, err := p.build(options)
 	if err != nil {
@@ -93,11 +97,20 @@ func (p *platform) ilFunction() uintptr {
 	return call(p.dispatch[getExtensionFunction], nil, p.id(), uintptr(unsafe.Pointer(cString("clCreateProgramWithILKHR"))))
 }
 
-func (p *program) build(options []string) (string, error) {
+// build makes the program an executable, and returns the log.
+func (p *program) build(options []string) (log string, err error) {
 	d := p.d
-	err := d.status(buildProgram, p.handle, 1, uintptr(unsafe.Pointer(&d.handle)),
-		uintptr(unsafe.Pointer(cString(strings.Join(options, " ")))), 0, 0)
-	return d.text(getProgramBuildInfo, p.handle, d.handle, programBuildLog), err
+	if d.info.Family() == device.PoCL && p.isObject() {
+		err = p.link(options)
+	} else {
+		err = d.status(buildProgram, p.handle, 1, uintptr(unsafe.Pointer(&d.handle)),
+			uintptr(unsafe.Pointer(cString(strings.Join(options, " ")))), 0, 0)
+	}
+	return p.log(), err
+}
+
+func (p *program) log() string {
+	return p.d.text(getProgramBuildInfo, p.handle, p.d.handle, programBuildLog)
 }
 
 func (p *program) binary() ([]byte, error) {
@@ -127,10 +140,9 @@ func (p *program) kernel(name string) (uintptr, error) {
 		return 0, device.NoSuchKernel(name, has)
 	case errors.Is(err, outOfHostMemory) && p.d.info.Family() == device.ROCm:
 		// The runtime loads the code only now, and has this one answer for every failure.
-		log := p.d.text(getProgramBuildInfo, p.handle, p.d.handle, programBuildLog)
 		return 0, device.Faultf(result.LoadFailed, "%s", strings.TrimSpace(fmt.Sprintf(
 			"clCreateKernel(%q): %v, which is also how ROCm says that its loader refused the code object; "+
-				"look for undefined symbols in it\n%s", name, err, log)))
+				"look for undefined symbols in it\n%s", name, err, p.log())))
 	case err != nil:
 		return 0, device.Faultf(result.LoadFailed, "clCreateKernel(%q): %v", name, err)
 	}

@@ -26,6 +26,7 @@ type Request interface {
 type Reply struct {
 	Devices []device.Info
 	Binary  []byte
+	Object  bool // Binary is compiled, and its load will link it
 	Log     string
 	Check   result.Check
 	Answers [][]byte
@@ -66,7 +67,7 @@ func (q Open) serve(s *server, _ *Reply) (err error) {
 	return err
 }
 
-// Compile runs the driver's own compiler in Dir, and returns the Binary and the Log.
+// Compile runs the driver's own compiler in Dir, and returns the Binary, Object and the Log.
 type Compile struct {
 	Dir, Source string
 	Options     []string
@@ -75,6 +76,7 @@ type Compile struct {
 func (q Compile) serve(s *server, r *Reply) (err error) {
 	driver, ok := s.dev.(interface {
 		Compile(source string, options []string) ([]byte, string, error)
+		CompileObject(source string, options []string) ([]byte, string)
 	})
 	if !ok {
 		return errors.New("this device has no compiler of its own")
@@ -82,7 +84,10 @@ func (q Compile) serve(s *server, r *Reply) (err error) {
 	if err := os.Chdir(q.Dir); err != nil {
 		return err
 	}
-	r.Binary, r.Log, err = driver.Compile(q.Source, q.Options)
+	r.Binary, r.Log = driver.CompileObject(q.Source, q.Options)
+	if r.Object = r.Binary != nil; !r.Object {
+		r.Binary, r.Log, err = driver.Compile(q.Source, q.Options)
+	}
 	// Dir will be removed, and drivers fail in a folder that is gone.
 	return errors.Join(err, os.Chdir(s.home))
 }
