@@ -2,9 +2,13 @@ package build
 
 import (
 	"context"
+	"regexp"
+	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/runners/cache"
+	"github.com/clgap/clgap/internal/runners/device"
+	"github.com/clgap/clgap/suite/result"
 )
 
 // Key digests everything that the binary of a request depends on.
@@ -12,8 +16,9 @@ func Key(b Builder, r Request) string {
 	return digest.Of(b.Fingerprint(), r.Source.Digest, r.Options(), r.Entries, r.Listings)
 }
 
-// Cached returns a Builder that remembers b's successful builds. Failures are
-// tried again, since their cause may have been the machine's.
+// Cached returns a Builder that remembers b's builds. Of failures it remembers
+// those that a compiler lays to the source or a flag; the cause of any other may
+// have been the machine's.
 func Cached(b Builder, c cache.Cache) Builder { return cached{b, c} }
 
 type cached struct {
@@ -21,15 +26,34 @@ type cached struct {
 	cache cache.Cache
 }
 
+type entry struct {
+	Output Output
+	Fault  *device.Fault
+}
+
 func (c cached) Build(ctx context.Context, r Request) (Output, error) {
 	key := Key(c.Builder, r)
-	var out Output
-	if c.cache.Get(key, &out) {
-		return out, nil
+	var e entry
+	if c.cache.Get(key, &e) {
+		if e.Fault != nil {
+			return e.Output, e.Fault
+		}
+		return e.Output, nil
 	}
 	out, err := c.Builder.Build(ctx, r)
-	if err == nil {
-		c.cache.Put(key, out)
+	if f := device.AsFault(err); err == nil || f != nil && lasts(f) {
+		c.cache.Put(key, entry{out, f})
 	}
 	return out, err
+}
+
+var (
+	diagnostic = regexp.MustCompile(`:\d+:\d+: error: |error: unknown argument|Unknown command line argument|^\S+ is undefined[.:]`)
+	aboutFile  = regexp.MustCompile(`(?i)not found|cannot open|could not open|unable to|no such file|denied|memory`)
+)
+
+// lasts reports whether the same build would fail in the same way again.
+func lasts(f *device.Fault) bool {
+	first, _, _ := strings.Cut(f.Detail, "\n")
+	return (f.Status == result.BuildFailed || f.Status == result.Unsupported) && diagnostic.MatchString(first) && !aboutFile.MatchString(first)
 }
