@@ -3,6 +3,7 @@ package suite
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -17,6 +18,9 @@ import (
 // buildsPerJob sets how many variants are built before any is measured: enough
 // to keep the cores busy, and few enough that records come soon.
 const buildsPerJob = 8
+
+// partSize is the most variants of one case that are built and held at once.
+func (o *Options) partSize() int { return 4 * buildsPerJob * o.Jobs }
 
 // A runner takes the tasks of one run through building and measuring, in turns,
 // so that nothing builds while something is timed.
@@ -57,12 +61,13 @@ func (r *runner) work(ctx context.Context, run *result.Run, groups []plan.Group)
 	}
 	for len(tasks) > 0 {
 		var turn []*task
-		for size := 0; len(tasks) > 0 && size < buildsPerJob*r.Jobs; tasks = tasks[1:] {
+		var variants []*runners.Variant
+		for ; len(tasks) > 0 && len(variants) < buildsPerJob*r.Jobs; tasks = tasks[1:] {
 			if t := tasks[0].pending(r.out.Done); t != nil {
-				turn, size = append(turn, t), size+len(t.variants)
+				turn, variants = append(turn, t), append(variants, t.variants[:min(len(t.variants), r.partSize())]...)
 			}
 		}
-		if err := r.build(ctx, turn); err != nil {
+		if err := r.build(ctx, variants); err != nil {
 			return err
 		}
 		if err := r.measureTurn(ctx, turn); err != nil {
@@ -82,9 +87,6 @@ func (r *runner) measureTurn(ctx context.Context, turn []*task) error {
 		}
 		if err := r.measure(ctx, t); err != nil {
 			return err
-		}
-		for _, v := range t.variants {
-			v.Forget()
 		}
 	}
 	return nil
@@ -135,55 +137,76 @@ func (r *runner) begin(run *result.Run) error {
 	return nil
 }
 
-func (r *runner) build(ctx context.Context, turn []*task) error {
+func (r *runner) build(ctx context.Context, variants []*runners.Variant) error {
 	builds, ctx := errgroup.WithContext(ctx)
 	builds.SetLimit(r.Jobs)
-	for _, t := range turn {
-		for _, v := range t.variants {
-			// A baseline that is on record as failed gets no second chance: no ratio may rest on it.
-			if was := r.out.Done[v.Record.Key]; was.Status != "" && was.Status != result.OK {
-				v.Record.Status, v.Record.Detail = was.Status, was.Detail
-			}
-			if v.Record.Status == "" {
-				builds.Go(func() error {
-					if err := ctx.Err(); err != nil { // start no compiler for a run that is stopping
-						return err
-					}
-					r.tell("building "+v.Record.Kernel, "")
-					return v.Build(ctx)
-				})
-			}
+	for _, v := range variants {
+		// A baseline that is on record as failed gets no second chance: no ratio may rest on it.
+		if was := r.out.Done[v.Record.Key]; was.Status != "" && was.Status != result.OK {
+			v.Record.Status, v.Record.Detail = was.Status, was.Detail
+		}
+		if v.Record.Status == "" {
+			builds.Go(func() error {
+				if err := ctx.Err(); err != nil { // start no compiler for a run that is stopping
+					return err
+				}
+				r.tell("building "+v.Record.Kernel, "")
+				return v.Build(ctx)
+			})
 		}
 	}
 	return builds.Wait()
 }
 
+// measure records a task whose first part is built, a part at a time.
 func (r *runner) measure(ctx context.Context, t *task) error {
-	if len(r.Targets) > 0 {
-		for _, v := range t.variants {
-			if err := r.record(v); err != nil {
-				return err
+	measurePart := r.measurer(ctx, r.dev, t.workload)
+	for part := range slices.Chunk(t.variants, r.partSize()) {
+		if err := r.build(ctx, part); err != nil {
+			return err
+		}
+		if err := measurePart(part); err != nil {
+			return err
+		}
+		for _, v := range part {
+			if v != t.variants[0] {
+				v.Forget()
 			}
 		}
-		return nil
 	}
-	return r.measureOn(ctx, r.dev, t.workload, t.variants)
+	t.variants[0].Forget()
+	return nil
 }
 
-// measureOn checks, times and records a group on a prepared workload.
-func (r *runner) measureOn(ctx context.Context, dev *runners.Device, w *workload, group []*runners.Variant) error {
+// measurer returns a function that checks, times and records the parts of one
+// group on a prepared workload. For a target, it only records them.
+func (r *runner) measurer(ctx context.Context, dev *runners.Device, w *workload) func(part []*runners.Variant) error {
+	if len(r.Targets) > 0 {
+		return r.recordAll
+	}
 	method := *r.Method
 	method.CheckOnly = method.CheckOnly || w.unknown != ""
-	r.tell("measuring "+group[0].Record.Kernel, "")
 	held := unanimity{record: r.record}
-	err := dev.Measure(ctx, group, w.data, &method, func(v *runners.Variant) error {
+	m := dev.Measurement(w.data, &method, func(v *runners.Variant) error {
 		w.label(&v.Record)
 		return held.add(v)
 	})
-	if err != nil {
-		return err
+	return func(part []*runners.Variant) error {
+		r.tell("measuring "+part[0].Record.Kernel, "")
+		if err := m.Measure(ctx, part); err != nil {
+			return err
+		}
+		return held.end(w.reference)
 	}
-	return held.end(w.reference)
+}
+
+func (r *runner) recordAll(variants []*runners.Variant) error {
+	for _, v := range variants {
+		if err := r.record(v); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // record writes a variant down. A baseline can come twice, and only a new

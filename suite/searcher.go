@@ -220,7 +220,7 @@ func (s *searcher) conclude(ctx context.Context, q *quest) error {
 	if err != nil {
 		return err
 	}
-	return s.measureOn(ctx, l.dev, w, group)
+	return s.measurer(ctx, l.dev, w)(group)
 }
 
 func (s *searcher) variant(compiler *runners.Compiler, c *spec.Case, planned plan.Variant) (*runners.Variant, error) {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/kernels"
@@ -26,6 +27,8 @@ type Compiler struct {
 	dir     string
 	builder build.Builder
 	trees   memo[string, *source.Tree] // each snapshot is taken once
+
+	firstTrees sync.Map // the first snapshot of each kernel, by its name
 }
 
 // Compiler finds the tools for a compiler table. Relative paths in the
@@ -105,7 +108,14 @@ func (c *Compiler) Variant(kernelCase *spec.Case, flags []string) (*Variant, err
 		return c.variant(kernelCase, &source.Tree{Options: flags, Digest: digest.Of(flags)}), nil
 	}
 	tree, err := c.trees.get(k.Name+"\x00"+strings.Join(options, "\x00"), func() (*source.Tree, error) {
-		return snapshot(k, c.dir, options)
+		tree, err := snapshot(k, c.dir, options)
+		if err != nil {
+			return nil, err
+		}
+		if first, ok := c.firstTrees.LoadOrStore(k.Name, tree); ok {
+			tree.Share(first.(*source.Tree))
+		}
+		return tree, nil
 	})
 	if err != nil {
 		return nil, err

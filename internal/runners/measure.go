@@ -48,30 +48,60 @@ func (d *Device) Learn(ctx context.Context, v *Variant, data []spec.Data) ([]spe
 // as soon as its record is complete, the baseline's before any that is compared
 // with it, and a second time for a baseline that fails later on.
 func (d *Device) Measure(ctx context.Context, group []*Variant, data []spec.Data, method *result.Method, finished func(*Variant) error) error {
-	d.session.use(data)
-	for _, v := range group {
-		if err := d.settle(ctx, v); err != nil {
-			return err
-		}
-	}
-	m := &measurement{
-		session: &d.session, checkers: d.checkers, method: method, baseline: group[0],
+	return d.Measurement(data, method, finished).Measure(ctx, group)
+}
+
+// Measurement is Measure for a group that comes in parts.
+func (d *Device) Measurement(data []spec.Data, method *result.Method, finished func(*Variant) error) *Measurement {
+	return &Measurement{
+		dev: d, session: &d.session, data: data, method: method,
 		finished: func(v *Variant) error {
 			if v.Note != "" {
 				v.Record.Warnings = slices.Concat(v.Record.Warnings, []string{v.Note})
 			}
 			return finished(v)
 		},
-		timed: !method.CheckOnly && d.info.Kind != spec.Emulator,
-		rng:   rand.New(rand.NewPCG(method.Seed, 0)),
-		twins: map[*Variant][]*Variant{}, retried: map[*Variant]bool{},
+		timed:   !method.CheckOnly && d.info.Kind != spec.Emulator,
+		rng:     rand.New(rand.NewPCG(method.Seed, 0)),
+		retried: map[*Variant]bool{},
 	}
-	defer d.session.release(ctx, m.baseline)
-	others, err := m.sort(group)
+}
+
+// A Measurement checks and times the variants of one case.
+type Measurement struct {
+	dev      *Device
+	session  *session
+	data     []spec.Data
+	method   *result.Method
+	timed    bool
+	rng      *rand.Rand
+	finished func(*Variant) error
+
+	baseline *Variant
+	twins    twins
+	retried  map[*Variant]bool
+}
+
+// Measure takes the next part of the group. The first part starts with the
+// baseline; nothing else of a part is needed once the call returns.
+func (m *Measurement) Measure(ctx context.Context, part []*Variant) error {
+	m.session.use(m.data)
+	for _, v := range part {
+		if err := m.dev.settle(ctx, v); err != nil {
+			return err
+		}
+	}
+	first := m.baseline == nil
+	if first {
+		m.baseline = part[0]
+	}
+	defer m.session.release(ctx, m.baseline)
+	defer m.twins.endPart()
+	others, err := m.sort(part)
 	if err != nil {
 		return err
 	}
-	for first := true; first || len(others) > 0; first = false {
+	for ; first || len(others) > 0; first = false {
 		n := min(batchSize, len(others))
 		if err := m.batch(ctx, others[:n], first); err != nil {
 			return err
@@ -81,45 +111,26 @@ func (d *Device) Measure(ctx context.Context, group []*Variant, data []spec.Data
 	return nil
 }
 
-type measurement struct {
-	session  *session
-	checkers []*session
-	method   *result.Method
-	timed    bool
-	rng      *rand.Rand
-	finished func(*Variant) error
-
-	baseline *Variant
-	twins    map[*Variant][]*Variant // the later variants with the same binary
-	retried  map[*Variant]bool
-}
-
 // sort finishes the variants that did not build, sets aside those that repeat
 // an earlier binary, and returns the rest but for the baseline.
-func (m *measurement) sort(group []*Variant) ([]*Variant, error) {
-	var distinct []*Variant
-	firstWith := map[string]*Variant{}
-	for _, v := range group {
-		identity := v.Identity()
-		switch first := firstWith[identity]; {
-		case !v.ok():
-			if err := m.finish(v); err != nil {
-				return nil, err
-			}
-		case first != nil && !v.apart:
-			m.twins[first] = append(m.twins[first], v)
-		default:
-			firstWith[identity] = v
-			if v != m.baseline {
-				distinct = append(distinct, v)
-			}
+func (m *Measurement) sort(part []*Variant) (distinct []*Variant, err error) {
+	for _, v := range part {
+		if !v.ok() {
+			err = m.finished(v)
+		} else if isTwin, isDone := m.twins.add(v); isDone {
+			err = m.finished(v)
+		} else if !isTwin && v != m.baseline {
+			distinct = append(distinct, v)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	return distinct, nil
 }
 
 // batch measures some variants with the baseline, whose own record comes from the first batch.
-func (m *measurement) batch(ctx context.Context, others []*Variant, first bool) error {
+func (m *Measurement) batch(ctx context.Context, others []*Variant, first bool) error {
 	members := append([]*Variant{m.baseline}, others...)
 	if err := m.screen(ctx, members); err != nil {
 		return err
@@ -157,7 +168,7 @@ func (m *measurement) batch(ctx context.Context, others []*Variant, first bool) 
 
 // admit checks the members and returns those that pass. A failure can cost the
 // worker, and then those before it are loaded and checked again in the next.
-func (m *measurement) admit(ctx context.Context, members []*Variant) ([]*Variant, error) {
+func (m *Measurement) admit(ctx context.Context, members []*Variant) ([]*Variant, error) {
 	for {
 		for _, v := range members {
 			if !v.ok() || m.session.holds(v) || !m.timed && v.Record.Check != nil {
@@ -176,7 +187,7 @@ func (m *measurement) admit(ctx context.Context, members []*Variant) ([]*Variant
 }
 
 // note puts the outcome of a check into v's record, and finishes v if it failed.
-func (m *measurement) note(v *Variant, reply worker.Reply, err error) error {
+func (m *Measurement) note(v *Variant, reply worker.Reply, err error) error {
 	if f := device.AsFault(err); err == nil || f != nil && f.Status == result.Wrong {
 		v.Record.Check = &reply.Check
 	}
@@ -185,7 +196,7 @@ func (m *measurement) note(v *Variant, reply worker.Reply, err error) error {
 
 // rounds times the members. After a fault the samples so far are dropped, and
 // again asks for a new start.
-func (m *measurement) rounds(ctx context.Context, members []*Variant) (outcomes []sampling.Outcome, again bool, err error) {
+func (m *Measurement) rounds(ctx context.Context, members []*Variant) (outcomes []sampling.Outcome, again bool, err error) {
 	leave, warnings, err := m.session.occupy(ctx, true)
 	if err != nil {
 		return nil, false, err
@@ -221,7 +232,7 @@ func (m *measurement) rounds(ctx context.Context, members []*Variant) (outcomes 
 }
 
 // fail finishes v with the fault in err, if there is one, and returns any other error.
-func (m *measurement) fail(v *Variant, err error) error {
+func (m *Measurement) fail(v *Variant, err error) error {
 	if device.AsFault(err) == nil {
 		return err
 	}
@@ -230,24 +241,9 @@ func (m *measurement) fail(v *Variant, err error) error {
 }
 
 // finish reports v, and its twins with the same outcome.
-func (m *measurement) finish(v *Variant) error {
-	from := v.Record // as it is before the callback adds to it
-	if err := m.finished(v); err != nil {
-		return err
-	}
-	for _, twin := range m.twins[v] {
-		r := &twin.Record
-		r.Status, r.Detail, r.Warnings = from.Status, from.Detail, from.Warnings
-		r.Build.Resources, r.Check, r.Timing, r.Comparison = from.Build.Resources, from.Check, nil, from.Comparison
-		if from.Timing != nil {
-			shared := *from.Timing
-			shared.SharedWith = from.ID
-			r.Timing = &shared
-			if v == m.baseline {
-				r.Comparison = &result.Comparison{Ratio: 1, Low: 1, High: 1, Verdict: result.Same, Identical: true, Baseline: *from.Timing}
-			}
-		}
-		if err := m.finished(twin); err != nil {
+func (m *Measurement) finish(v *Variant) error {
+	for _, done := range append([]*Variant{v}, m.twins.share(v, v == m.baseline)...) {
+		if err := m.finished(done); err != nil {
 			return err
 		}
 	}

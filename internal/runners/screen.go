@@ -95,8 +95,8 @@ func (s *screening) wasCrowded(all []*Variant) bool {
 }
 
 // screen checks the members that Screen has not, and puts all outcomes into their records.
-func (m *measurement) screen(ctx context.Context, members []*Variant) error {
-	if err := screen(ctx, append([]*session{m.session}, m.checkers...), members, m.session.data); err != nil {
+func (m *Measurement) screen(ctx context.Context, members []*Variant) error {
+	if err := screen(ctx, append([]*session{m.session}, m.dev.checkers...), members, m.session.data); err != nil {
 		return err
 	}
 	for _, v := range members {
