@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite/internal/tune"
@@ -20,7 +21,7 @@ func (l *lab) figures(ctx context.Context, drafts []draft) ([]*float64, error) {
 			return nil, err
 		}
 		rec := &stock[0].Record
-		if l.stock = rec.Build.Resources; rec.Status == result.OK && l.stock.Figure(l.Objective) == nil {
+		if l.stock = rec.Build.Resources; rec.Status == result.OK && objective.Figure(l.stock, l.Objective) == nil {
 			return nil, fmt.Errorf("a build for %s does not tell its %s without the driver; search by time on the device, or use an AMD target",
 				l.dev.Target(), l.Objective)
 		}
@@ -28,7 +29,7 @@ func (l *lab) figures(ctx context.Context, drafts []draft) ([]*float64, error) {
 	values := make([]*float64, len(drafts))
 	for i, d := range drafts {
 		r := d.Record.Build.Resources
-		switch figure := r.Figure(l.Objective); {
+		switch figure := objective.Figure(r, l.Objective); {
 		case d.Record.Status != result.OK || figure == nil:
 		case l.Objective != result.Spills && l.stock != nil && (exceeds(r.Spills, l.stock.Spills) || exceeds(r.ScratchBytes, l.stock.ScratchBytes)):
 			d.Record.Detail = "it spills more than stock, or takes more scratch memory"

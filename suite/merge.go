@@ -2,6 +2,7 @@ package suite
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/suite/internal/folder"
 	"github.com/clgap/clgap/suite/result"
@@ -22,9 +24,18 @@ type shard struct {
 	dir string
 }
 
-// Merge joins the folders of all shards of one run into the folder out, and
-// leaves them as they are. render, which may be nil, is as Options.Render.
-func Merge(out string, shards []string, render func(*result.Run) error) (*result.Run, error) {
+// MergeOptions say where a merge puts the whole run. The zero value gives the defaults.
+type MergeOptions struct {
+	// Out and Render are as in Options.
+	Out    string
+	Render func(*result.Run) error
+}
+
+// Merge joins the folders of all shards of one run, in any order, and leaves
+// them as they are. It fails if one is missing or unfinished, or if they differ
+// in suite, device, tools or method.
+func Merge(ctx context.Context, shards []string, o MergeOptions) (*result.Run, error) {
+	out := cmp.Or(o.Out, defaults.Out)
 	parts, err := readShards(out, shards)
 	if err != nil {
 		return nil, err
@@ -59,12 +70,15 @@ func Merge(out string, shards []string, render func(*result.Run) error) (*result
 	}
 	for _, part := range parts {
 		for _, rec := range part.Records {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
 			if err := copyRecord(into, part.dir, rec); err != nil {
 				return nil, fmt.Errorf("cannot copy from %s: %w", part.dir, err)
 			}
 		}
 	}
-	return finish(into, Options{Out: out, Render: render})
+	return finish(into, out, o.Render)
 }
 
 // copyRecord takes along whatever of a record's files its shard still has.

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -15,7 +16,7 @@ type Options struct {
 	// Targets, if any, are processors such as gfx942 to build for. The run then
 	// launches nothing, and records the listings and resources of each build.
 	Targets []string
-	// Out is the run's folder; empty means DefaultOut.
+	// Out is the run's folder; empty means "clgap-results".
 	Out string
 	// Kernels are patterns, as for path.Match, that choose among the suite's kernels.
 	Kernels []string
@@ -26,18 +27,19 @@ type Options struct {
 	Shard, Shards int
 	// Jobs is the number of builds at a time; 0 means one for each core.
 	Jobs int
-	// Method is nil for DefaultMethod.
+	// Method is nil for DefaultMethod. To change a setting, start from that.
 	Method *result.Method
+	// DryRun builds and writes nothing, and looks for the device only if one is
+	// named or the suite's sizes depend on it. The run that comes back has only
+	// Records: the variants, with no Status. Of a search, they are those that it starts from.
+	DryRun bool
 
 	// Progress, if set, is told what the run is doing, by one goroutine at a time.
 	Progress func(Progress)
-	// Render, if set, is called with all records before the run is marked as
+	// Render, if set, is called with all records before the folder is marked as
 	// finished, so that a run whose reports could not be written is resumed.
 	Render func(*result.Run) error
 }
-
-// DefaultOut is the folder of a run that names none.
-const DefaultOut = "clgap-results"
 
 // Progress is the state of a run.
 type Progress struct {
@@ -46,7 +48,7 @@ type Progress struct {
 	Note        string // if not empty, news that is worth a line of its own
 }
 
-// DefaultMethod returns the settings that docs/method.md describes.
+// DefaultMethod returns a new copy of the settings that docs/method.md describes.
 func DefaultMethod() *result.Method {
 	return &result.Method{
 		Seed:        1,
@@ -61,7 +63,7 @@ func DefaultMethod() *result.Method {
 // complete fills in the defaults and checks the rest.
 func (o *Options) complete() error {
 	if o.Out == "" {
-		o.Out = DefaultOut
+		o.Out = defaults.Out
 	}
 	if o.Jobs == 0 {
 		o.Jobs = runtime.GOMAXPROCS(0)

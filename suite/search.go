@@ -10,17 +10,19 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/defaults"
+	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/strategy"
 	"github.com/clgap/clgap/suite/internal/plan"
-	"github.com/clgap/clgap/suite/internal/strategy"
 	"github.com/clgap/clgap/suite/result"
 )
 
 // SearchOptions say what a search may try. The zero value gives the defaults.
 type SearchOptions struct {
 	// Budget is the most evaluations of one compiler on one kernel; 0 means
-	// DefaultBudget, or no such limit if Time is set.
+	// 100, or no such limit if Time is set.
 	Budget int
 	// Time, unless 0, is about how long the whole search may take.
 	Time time.Duration
@@ -37,15 +39,15 @@ type SearchOptions struct {
 	RelaxedMath bool
 }
 
-// DefaultBudget is the number of evaluations of a search with no other limit.
-const DefaultBudget = 100
-
 // mostEvaluations bounds a search that has only a time limit.
 const mostEvaluations = 100_000
 
+var errManyTargets = errors.New("a search takes one target; run one for each")
+
 // Search tunes the suite's compilers on each of its kernels. It returns a run
 // with the baseline, and the stock and the tuned variant of each tuned compiler,
-// at the winner's params. An unfinished search in o.Out is resumed.
+// at the winner's params. An unfinished search in o.Out is resumed. A search
+// takes one target at the most, and can be neither sharded nor CheckOnly.
 func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) (*result.Run, error) {
 	started, model := time.Now(), spec.Unseal(s)
 	if err := so.complete(&o); err != nil {
@@ -54,6 +56,9 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 	tuned, err := so.tables(model)
 	if err != nil {
 		return nil, err
+	}
+	if o.DryRun {
+		return listSearch(ctx, model, o, tuned)
 	}
 	needed := *model
 	needed.Compilers = slices.DeleteFunc(slices.Clone(model.Compilers), func(c *spec.Compiler) bool {
@@ -65,7 +70,7 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 			if sizes = devices.Sizes(); sizes == spec.Emulator {
 				return nil, errors.New("this device gives no times to search by; use a real one, or --target with --objective")
 			} else if len(devices) > 1 {
-				return nil, errors.New("a search takes one target; run one for each")
+				return nil, errManyTargets
 			}
 			return firstGroups(kernels, sizes, devices[0].Target(), plan.Stock(model.Compilers[0]))
 		},
@@ -77,16 +82,8 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 	})
 }
 
-// PlanSearch returns the variants that Search would start from, as Plan does for Run.
-func PlanSearch(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) ([]result.Record, error) {
-	model := spec.Unseal(s)
-	if err := so.complete(&o); err != nil {
-		return nil, err
-	}
-	tuned, err := so.tables(model)
-	if err != nil {
-		return nil, err
-	}
+// listSearch is the dry run of a search.
+func listSearch(ctx context.Context, model *spec.Suite, o Options, tuned []*spec.Compiler) (*result.Run, error) {
 	entries := []plan.Entry{plan.Stock(model.Compilers[0])}
 	for _, table := range tuned {
 		if table != model.Compilers[0] {
@@ -94,6 +91,9 @@ func PlanSearch(ctx context.Context, s *configs.Suite, o Options, so SearchOptio
 		}
 	}
 	return list(ctx, model, o, func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
+		if len(targets) > 1 {
+			return nil, errManyTargets
+		}
 		return firstGroups(kernels, sizes, targets[0], entries...)
 	})
 }
@@ -114,23 +114,19 @@ func firstGroups(kernels []*spec.Kernel, sizes spec.DeviceKind, target string, e
 func (so *SearchOptions) complete(o *Options) error {
 	so.Strategy = cmp.Or(so.Strategy, strategy.Model)
 	if so.Budget == 0 && so.Time == 0 {
-		so.Budget = DefaultBudget
+		so.Budget = defaults.Budget
 	}
 	so.Budget = cmp.Or(so.Budget, mostEvaluations)
-	static := []result.Objective{result.Registers, result.Spills, result.CodeSize, result.Occupancy}
-	if len(o.Targets) > 0 {
-		so.Objective = cmp.Or(so.Objective, result.Registers)
-	}
-	so.Objective = cmp.Or(so.Objective, result.Time)
+	so.Objective = cmp.Or(so.Objective, objective.Default(o.Targets))
 	switch {
 	case so.Budget < 0 || so.Time < 0:
 		return errors.New("--budget and --time must be above 0")
 	case !slices.Contains(strategy.Names(), so.Strategy):
 		return fmt.Errorf("there is no strategy %q; choose one of %s", so.Strategy, strings.Join(strategy.Names(), ", "))
-	case so.Objective != result.Time && !slices.Contains(static, so.Objective):
-		return fmt.Errorf("there is no objective %q; choose time, registers, spills, size or occupancy", so.Objective)
+	case so.Objective != result.Time && !objective.IsStatic(so.Objective):
+		return fmt.Errorf("there is no objective %q; choose time, %s", so.Objective, objective.StaticNames())
 	case so.Objective == result.Time && len(o.Targets) > 0:
-		return errors.New("with --target nothing is timed; choose the objective registers, spills, size or occupancy")
+		return fmt.Errorf("with --target nothing is timed; choose the objective %s", objective.StaticNames())
 	case so.Objective != result.Time && len(o.Targets) == 0:
 		return fmt.Errorf("the objective %s needs --target, such as --target gfx942", so.Objective)
 	case o.Shards != 0:

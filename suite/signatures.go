@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
@@ -56,20 +54,6 @@ func casesOf(groups []plan.Group) []*spec.Case {
 		cases = append(cases, g.Case)
 	}
 	return slices.Compact(cases)
-}
-
-func inParallel(ctx context.Context, n, jobs int, work func(ctx context.Context, i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(jobs)
-	for i := range n {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return work(ctx, i)
-		})
-	}
-	return group.Wait()
 }
 
 // resolve returns the kernel of cases with its structs laid out. A param can

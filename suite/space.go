@@ -11,8 +11,8 @@ import (
 
 	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/strategy"
 	"github.com/clgap/clgap/suite/internal/plan"
-	"github.com/clgap/clgap/suite/internal/strategy"
 	"github.com/clgap/clgap/suite/internal/tune"
 )
 

@@ -3,6 +3,9 @@
 //
 // A run starts the calling program's executable again for its workers. They
 // take over during package initialisation, so main needs no code for them.
+//
+// The structs here may gain fields, so name those that you set. Errors are for
+// people, and call an option by its flag on the command line.
 package suite
 
 import (
@@ -11,7 +14,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -25,64 +27,19 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Plan returns the variants that Run would measure, as records that have an
-// identity and no outcome. It builds and writes nothing, and looks for the
-// device only if one is named or the suite's sizes depend on it.
-func Plan(ctx context.Context, s *configs.Suite, o Options) ([]result.Record, error) {
-	model := spec.Unseal(s)
-	return list(ctx, model, o, func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
-		return plan.Make(kernels, model.Compilers, sizes, targets)
-	})
-}
-
-func list(ctx context.Context, model *spec.Suite, o Options,
-	makePlan func([]*spec.Kernel, spec.DeviceKind, []string) ([]plan.Group, error),
-) ([]result.Record, error) {
-	if err := o.complete(); err != nil {
-		return nil, err
-	}
-	kernels, err := plan.Select(model, o.Kernels, o.Tags)
-	if err != nil {
-		return nil, err
-	}
-	sizes, targets := spec.CPU, []string{""}
-	if len(o.Targets) > 0 || o.Device != "" || slices.ContainsFunc(kernels, func(k *spec.Kernel) bool { return k.Sized && len(k.Params) > 0 }) {
-		devices, err := runners.Open(ctx, o.Device, o.Targets)
-		if err != nil {
-			return nil, err
-		}
-		sizes, targets = devices.Sizes(), targetsOf(devices)
-		if err := devices.Close(); err != nil {
-			return nil, err
-		}
-	}
-	groups, err := makePlan(kernels, sizes, targets)
-	if o.Shards > 0 {
-		owners := shardsOf(groups, o.Shards, func(g plan.Group) (*spec.Case, int) { return g.Case, len(g.Variants) })
-		groups = slices.DeleteFunc(groups, func(g plan.Group) bool { return owners[g.Case] != o.Shard })
-	}
-	var records []result.Record
-	for _, g := range groups {
-		for _, v := range g.Variants {
-			records = append(records, v.Record)
-		}
-	}
-	return records, err
-}
-
-func targetsOf(devices runners.Devices) []string {
-	var names []string
-	for _, dev := range devices {
-		names = append(names, dev.Target())
-	}
-	return names
-}
-
 // Run measures the suite and returns the finished run. If o.Out holds an
 // unfinished run, its records are kept wherever nothing that they depend on
-// has changed. What a variant does is never an error: see result.Run.Holds.
+// has changed; a finished one is moved to earlier/ within it.
+//
+// What a variant does is never an error: see result.Run.Holds. After an error,
+// such as the end of ctx, the same call goes on where this one stopped.
 func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) {
 	model := spec.Unseal(s)
+	if o.DryRun {
+		return list(ctx, model, o, func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
+			return plan.Make(kernels, model.Compilers, sizes, targets)
+		})
+	}
 	return execute(ctx, model, o, course{
 		plan: func(kernels []*spec.Kernel, devices runners.Devices) ([]plan.Group, error) {
 			return plan.Make(kernels, model.Compilers, devices.Sizes(), targetsOf(devices))
@@ -161,7 +118,15 @@ func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *re
 	if err := c.work(r, run, groups); err != nil {
 		return nil, err
 	}
-	return finish(out, o)
+	return finish(out, o.Out, o.Render)
+}
+
+func targetsOf(devices runners.Devices) []string {
+	var names []string
+	for _, dev := range devices {
+		names = append(names, dev.Target())
+	}
+	return names
 }
 
 // commitOf returns the commit of the git checkout that holds dir, or "" if there is none.
@@ -171,14 +136,14 @@ func commitOf(ctx context.Context, dir string) string {
 }
 
 // finish reads the run back, so that what it returns is what a later report will see.
-func finish(out *folder.Folder, o Options) (*result.Run, error) {
-	run, err := result.Read(o.Out)
+func finish(out *folder.Folder, dir string, render func(*result.Run) error) (*result.Run, error) {
+	run, err := result.Read(dir)
 	if err != nil {
 		return nil, err
 	}
 	run.Finished = true
-	if o.Render != nil {
-		if err := o.Render(run); err != nil {
+	if render != nil {
+		if err := render(run); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/internal/bisect"
+	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -18,14 +20,6 @@ const (
 	exitSkip  = 125
 	exitAbort = 128
 )
-
-// An exitError ends a command with a code of its own. Its cause, if any, is printed.
-type exitError struct {
-	code  int
-	cause error
-}
-
-func (e exitError) Error() string { return fmt.Sprint(e.cause) }
 
 func bisectCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -41,8 +35,8 @@ func bisectCommand() *cobra.Command {
 	o, flags := &judge.Options, cmd.Flags()
 	clangs := flags.StringSlice("clang", nil, "the `compilers`, as commands or paths, oldest first")
 	git := flags.Bool("git", false, "judge the second of two compilers, and exit as git bisect run expects")
-	flags.StringVar((*string)(&judge.By), "by", "", "time, correctness, registers, spills, size or occupancy (default: time, or registers with --target)")
-	flags.Var((*percentFlag)(&judge.Threshold), "threshold", "how much worse than the first compiler is bad; 0% unless by time")
+	flags.StringVar((*string)(&judge.By), "by", "", "the `criterion`: time, correctness, "+objective.StaticNames()+" (default: time, or registers with --target)")
+	flags.Var((*percentFlag)(&judge.Threshold), "threshold", "how much worse than the first compiler is bad; the default holds for time, and is else 0%")
 	flags.StringSliceVar(&o.Targets, "target", nil, "build for these `targets`, with no device")
 	addSelectionFlags(cmd, o, "clgap-bisect")
 	addDeviceFlags(cmd, o)
@@ -55,9 +49,7 @@ func bisectCommand() *cobra.Command {
 		if len(*clangs) < 2 || *git && len(*clangs) > 2 {
 			return errors.New("--clang needs a good compiler and then at least one more; with --git, exactly one more")
 		}
-		if judge.By == "" {
-			judge.By = map[bool]result.Objective{true: result.Time, false: result.Registers}[len(o.Targets) == 0]
-		}
+		judge.By = cmp.Or(judge.By, objective.Default(o.Targets))
 		if judge.Good = (*clangs)[0]; judge.By != result.Time && !flags.Changed("threshold") {
 			judge.Threshold = 0
 		}
@@ -74,10 +66,13 @@ func bisectCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := show(report, len(report.Suspects) == 0); err != nil || len(report.Untold) == 0 {
+		if err := show(report, len(report.Suspects) == 0); err != nil || len(report.Unjudged) == 0 {
 			return err
 		}
-		return exitError{code: map[bool]int{true: exitSkip, false: exitCannotRun}[*git]}
+		if *git {
+			return exitError{code: exitSkip}
+		}
+		return exitError{code: exitCannotRun}
 	}
 	// git would take exit 2 for a bad commit.
 	forGit := func(err error, isGit bool) error {

@@ -20,7 +20,7 @@ func catalogueCommand() *cobra.Command {
 	}
 	var device string
 	addDeviceFlag(cmd, &device, "the first GPU, else the CPU")
-	target := cmd.Flags().String("target", "", "a target instead of a device, such as gfx942, sm_90, spir64 or spirv64")
+	target := cmd.Flags().String("target", "", "a `target` instead of a device, such as gfx942, sm_90, spir64 or spirv64")
 	files := cmd.Flags().StringArray("catalogue", nil, "a `file` that adds, replaces or switches off options; may be repeated")
 	relaxed := cmd.Flags().Bool("relaxed-math", false, "list the options that loosen numerics too")
 	show := addTextOrJSON(cmd)

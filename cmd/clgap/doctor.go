@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -64,29 +63,4 @@ func measureNoise(ctx context.Context, device string, comparisons int, bar *prog
 	return devices[0].Noise(ctx, comparisons, suite.DefaultMethod(), func(done, total int) {
 		bar.show(suite.Progress{Done: done, Total: total, Doing: "comparing"})
 	})
-}
-
-// addTextOrJSON adds --format to a command whose answer is not a run. The
-// function that it returns prints the answer and gives the command's error.
-func addTextOrJSON(cmd *cobra.Command) func(answer fmt.Stringer, holds bool) error {
-	format := cmd.Flags().String("format", "table", "what to print: table or json")
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if *format != "table" && *format != "json" {
-			return fmt.Errorf("%s has no format %q; use table or json", cmd.Name(), *format)
-		}
-		return nil
-	}
-	return func(answer fmt.Stringer, holds bool) (err error) {
-		if *format == "json" {
-			encoder := json.NewEncoder(cmd.OutOrStdout())
-			encoder.SetIndent("", "  ")
-			err = encoder.Encode(answer)
-		} else {
-			_, err = fmt.Fprint(cmd.OutOrStdout(), answer)
-		}
-		if err == nil && !holds {
-			return errDoesNotHold
-		}
-		return err
-	}
 }

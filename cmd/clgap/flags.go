@@ -16,7 +16,7 @@ type formatFlag struct{ reports.Format }
 
 func addFormatFlag(cmd *cobra.Command) *formatFlag {
 	f := &formatFlag{reports.Table}
-	cmd.Flags().Var(f, "format", "what to print: table, json, markdown, csv, benchfmt or html")
+	cmd.Flags().Var(f, "format", "the `format` to print: table, json, markdown, csv, benchfmt or html")
 	return f
 }
 
@@ -46,7 +46,7 @@ func (p *percentFlag) Set(text string) error {
 }
 
 func addDeviceFlag(cmd *cobra.Command, device *string, fallback string) {
-	cmd.Flags().StringVar(device, "device", "", "a device's index, part of its name, emu:gfx803, emu:gfx942 or oclgrind (default: "+fallback+")")
+	cmd.Flags().StringVar(device, "device", "", "the `device`: its index, part of its name, cpu, gpu, emu:gfx803, emu:gfx942 or oclgrind (default: "+fallback+")")
 }
 
 // arguments accepts from least to most arguments, and shows the usage otherwise.

@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/runners"
 )
 
@@ -20,16 +20,17 @@ func initCommand() *cobra.Command {
 		Use:   "init KERNEL.cl...",
 		Short: "Write a first suite file for a source's kernels",
 		Long: "Read the kernels through clang and write a suite file that runs as it stands for ordinary kernels.\n" +
-			"Each guess in it is marked. No file is ever overwritten.",
+			"Each guess in it is marked. No file is ever overwritten.\n\n" +
+			"Exit 0: written. Exit 2: could not read the kernels, or write the file.",
 		Example: "  clgap init saxpy.cl\n  clgap init gemm.cl -I include -D TILE=16 --kernel 'gemm*' --out -",
 		Args:    arguments(1, 1000),
 	}
 	var s runners.Starter
 	flags := cmd.Flags()
-	flags.StringArrayVarP(&s.Includes, "include", "I", nil, "a folder of headers")
-	flags.StringArrayVarP(&s.Defines, "define", "D", nil, "a macro, as NAME or NAME=VALUE")
-	flags.StringSliceVar(&s.Kernels, "kernel", nil, "only the kernels that match this pattern")
-	out := flags.String("out", "", "the suite file, or - for standard output (default: KERNEL.toml beside the first source)")
+	flags.StringArrayVarP(&s.Includes, "include", "I", nil, "a `folder` of headers; may be repeated")
+	flags.StringArrayVarP(&s.Defines, "define", "D", nil, "a `macro`, as NAME or NAME=VALUE; may be repeated")
+	flags.StringArrayVar(&s.Kernels, "kernel", nil, "only the kernels that match this `glob`; may be repeated")
+	out := flags.String("out", "", "the suite `file`, or - for standard output (default: KERNEL.toml beside the first source)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		path := cmp.Or(*out, strings.TrimSuffix(args[0], filepath.Ext(args[0]))+".toml")
 		s.Sources, s.Dir = args, filepath.Dir(path)
@@ -48,7 +49,7 @@ func initCommand() *cobra.Command {
 		if err := createFile(path, text); err != nil {
 			return err
 		}
-		cmd.PrintErrf("Wrote %s. Read the lines marked \"guess\", then:\n  clgap run %s\n", path, shellWord(path))
+		cmd.PrintErrf("Wrote %s. Read the lines marked \"guess\", then:\n  clgap run %s\n", path, pin.Shell(path))
 		return nil
 	}
 	return cmd
@@ -67,13 +68,4 @@ func createFile(path, text string) error {
 		return errors.Join(fmt.Errorf("cannot write the suite: %w", err), os.Remove(path))
 	}
 	return nil
-}
-
-var shellSafe = regexp.MustCompile(`^[\pL\d_./-]+$`)
-
-func shellWord(s string) string {
-	if shellSafe.MatchString(s) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }

@@ -20,7 +20,7 @@ func inspectCommand() *cobra.Command {
 		Args:    arguments(1, 1),
 	}
 	var device string
-	target := cmd.Flags().String("target", "", "where it is to load, such as gfx942, gfx90a:xnack-, sm_90, spir64 or spirv64")
+	target := cmd.Flags().String("target", "", "the `target` that is to load it, such as gfx942, gfx90a:xnack-, sm_90, spir64 or spirv64")
 	addDeviceFlag(cmd, &device, "none")
 	show := addTextOrJSON(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {

@@ -26,6 +26,14 @@ const (
 // errDoesNotHold ends a command that finished with a bad answer, which it has printed.
 var errDoesNotHold = errors.New("finished, but not all holds")
 
+// An exitError ends a command with a code of its own. Its cause, if any, is printed.
+type exitError struct {
+	code  int
+	cause error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.cause) }
+
 func main() { os.Exit(clgap()) }
 
 func clgap() int {

@@ -7,9 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/reports"
+	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/suite"
-	"github.com/clgap/clgap/suite/result"
 )
 
 func (c *suiteCommand) addShardFlag() {
@@ -34,17 +33,17 @@ func mergeCommand() *cobra.Command {
 		Example: "  clgap merge --out results shard-*",
 		Args:    arguments(1, 1<<20),
 	}
-	out := cmd.Flags().String("out", suite.DefaultOut, "the `folder` for the joined run")
+	out := cmd.Flags().String("out", defaults.Out, "the `folder` for the joined run")
 	format, image := addFormatFlag(cmd), addImageFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		run, err := suite.Merge(*out, args, func(run *result.Run) error { return reports.Save(*out, run) })
+		run, err := suite.Merge(cmd.Context(), args, suite.MergeOptions{Out: *out, Render: saveReports})
 		if err == nil {
 			err = image.write(cmd.OutOrStdout(), run, format.Format)
 		}
-		if err == nil && !run.Holds() {
-			return errDoesNotHold
+		if err != nil {
+			return err
 		}
-		return err
+		return outcomeOf(run)
 	}
 	return cmd
 }

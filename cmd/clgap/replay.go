@@ -1,29 +1,19 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/reports"
-	"github.com/clgap/clgap/suite"
+	"github.com/clgap/clgap/internal/replay"
 )
 
-// replay is search --replay.
-func replay(cmd *cobra.Command, path, strategy string, budget int, seed uint64, format reports.Format) error {
-	if format != reports.Table && format != reports.JSON {
-		return fmt.Errorf("a replay has no format %q; use table or json", format)
+// searchRecorded is search --replay.
+func searchRecorded(cmd *cobra.Command, path, strategy string, budget int, seed uint64, format string) error {
+	if err := checkTextOrJSON("a replay", format); err != nil {
+		return err
 	}
-	found, err := suite.Replay(cmd.Context(), path, strategy, budget, seed)
+	found, err := replay.Run(cmd.Context(), path, strategy, budget, seed)
 	if err != nil {
 		return err
 	}
-	if format == reports.Table {
-		_, err = fmt.Fprint(cmd.OutOrStdout(), found)
-		return err
-	}
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(found)
+	return writeAnswer(cmd.OutOrStdout(), found, format)
 }

@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/internal/render"
 	"github.com/clgap/clgap/reports"
 	"github.com/clgap/clgap/suite"
@@ -19,18 +22,15 @@ type suiteCommand struct {
 	options suite.Options
 	format  *formatFlag
 	image   *imageFlag
-	dryRun  bool
-	list    func(context.Context, *configs.Suite, suite.Options) ([]result.Record, error)
 	do      func(context.Context, *configs.Suite, suite.Options) (*result.Run, error)
 }
 
 func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
-	c := &suiteCommand{Command: cmd, options: suite.Options{Method: suite.DefaultMethod()}, format: addFormatFlag(cmd), list: suite.Plan, do: suite.Run}
+	c := &suiteCommand{Command: cmd, options: suite.Options{Method: suite.DefaultMethod()}, format: addFormatFlag(cmd), do: suite.Run}
 	c.image = addImageFlag(cmd)
 	cmd.Args, cmd.RunE = arguments(0, 1), c.execute
-	addSelectionFlags(cmd, &c.options, suite.DefaultOut)
-	flags := cmd.Flags()
-	flags.BoolVar(&c.dryRun, "dry-run", false, "list the variants and stop")
+	addSelectionFlags(cmd, &c.options, defaults.Out)
+	cmd.Flags().BoolVar(&c.options.DryRun, "dry-run", false, "list the variants and stop")
 	return c
 }
 
@@ -48,7 +48,7 @@ func runCommand() *cobra.Command {
 		Use:   "run [SUITE]",
 		Short: "Build, check, time and report every variant of a suite",
 		Long: "Build, check, time and report every variant of a suite file, or of the embedded suite.\n\n" +
-			"Exit 0: all holds. Exit 1: an output was wrong, or a variant outside a sweep failed. Exit 2: could not run.",
+			"Exit 0: all holds. Exit 1: an output was wrong, a variant outside a sweep failed, or none is ok. Exit 2: could not run.",
 		Example: "  clgap run\n  clgap run suite.toml --kernel 'gemm*' --out results/gemm --format json",
 	})
 	addDeviceFlags(c.Command, &c.options)
@@ -78,21 +78,23 @@ func loadSuite(args []string) (*configs.Suite, error) {
 	return configs.Load(args[0])
 }
 
+func saveReports(run *result.Run) error { return reports.Save(run.Dir, run) }
+
 func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	s, err := loadSuite(args)
 	if err != nil {
 		return err
 	}
-	if c.dryRun {
-		records, err := c.list(c.Context(), s, c.options)
+	if c.options.DryRun {
+		plan, err := c.do(c.Context(), s, c.options)
 		if err != nil {
 			return err
 		}
-		return render.WritePlan(c.OutOrStdout(), records, render.Format(c.format.Format))
+		return render.WritePlan(c.OutOrStdout(), plan.Records, render.Format(c.format.Format))
 	}
 	bar := newProgress(c.ErrOrStderr())
 	c.options.Progress = bar.show
-	c.options.Render = func(run *result.Run) error { return reports.Save(c.options.Out, run) }
+	c.options.Render = saveReports
 	run, err := c.do(c.Context(), s, c.options)
 	bar.clear()
 	if err != nil {
@@ -101,9 +103,17 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	if err := c.image.write(c.OutOrStdout(), run, c.format.Format); err != nil {
 		return err
 	}
-	fmt.Fprintf(c.ErrOrStderr(), "\nThe records, summary.md, report.html and the charts are in %s.\n", c.options.Out)
-	if !run.Holds() {
-		return errDoesNotHold
+	fmt.Fprintf(c.ErrOrStderr(), "\nThe records, summary.md, report.html and the charts are in %s.\n", run.Dir)
+	return outcomeOf(run)
+}
+
+// outcomeOf returns the error with which a command ends once it has printed a finished run.
+func outcomeOf(run *result.Run) error {
+	switch {
+	case run.Holds():
+		return nil
+	case !slices.ContainsFunc(run.Records, func(rec result.Record) bool { return rec.Status == result.OK }):
+		return exitError{exitDoesNotHold, errors.New("no variant is ok; each one's detail says why")}
 	}
-	return nil
+	return errDoesNotHold
 }

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/defaults"
+	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -26,11 +29,11 @@ func searchCommand() *cobra.Command {
 	var so suite.SearchOptions
 	var recorded string
 	flags := c.Flags()
-	flags.IntVar(&so.Budget, "budget", 0, "the most evaluations of a kernel (default 100, or no limit with --time)")
+	flags.IntVar(&so.Budget, "budget", 0, fmt.Sprintf("the most evaluations of a compiler on a kernel (default: %d, or no limit with --time)", defaults.Budget))
 	flags.DurationVar(&so.Time, "time", 0, "about how long the whole search may take")
 	flags.StringVar(&so.Strategy, "strategy", "model", "model, random or exhaustive")
 	flags.StringSliceVar(&c.options.Targets, "target", nil, "search with no device, for this `target`")
-	flags.StringVar((*string)(&so.Objective), "objective", "", "with --target: registers (the default), spills, size or occupancy")
+	flags.StringVar((*string)(&so.Objective), "objective", "", "with --target, the `figure` to improve: "+objective.StaticNames()+" (default: registers)")
 	flags.StringSliceVar(&so.Compilers, "compiler", nil, "the `names` of the compilers to tune (default: all but the baseline)")
 	flags.StringArrayVar(&so.Catalogues, "catalogue", nil, "a `file` that extends the catalogue; may be repeated")
 	flags.BoolVar(&so.RelaxedMath, "relaxed-math", false, "allow options that loosen numerics, and give the baseline the same licence")
@@ -38,9 +41,6 @@ func searchCommand() *cobra.Command {
 	flags.Lookup("dry-run").Usage = "list the variants that the search starts from, and stop"
 	c.do = func(ctx context.Context, s *configs.Suite, o suite.Options) (*result.Run, error) {
 		return suite.Search(ctx, s, o, so)
-	}
-	c.list = func(ctx context.Context, s *configs.Suite, o suite.Options) ([]result.Record, error) {
-		return suite.PlanSearch(ctx, s, o, so)
 	}
 	c.RunE = func(cmd *cobra.Command, args []string) error {
 		switch {
@@ -53,7 +53,7 @@ func searchCommand() *cobra.Command {
 		case len(args) > 0 || flags.Changed("time"):
 			return errors.New("--replay takes no suite and no --time; give it --budget")
 		}
-		return replay(cmd, recorded, so.Strategy, cmp.Or(so.Budget, suite.DefaultBudget), c.options.Method.Seed, c.format.Format)
+		return searchRecorded(cmd, recorded, so.Strategy, cmp.Or(so.Budget, defaults.Budget), c.options.Method.Seed, c.format.String())
 	}
 	return c.Command
 }

@@ -49,7 +49,7 @@ func (c *suiteCommand) addSlurmFlags() {
 			return stray
 		case wanted && cmd.Flags().Changed("shard"):
 			return errors.New("--slurm runs all shards; give their number with --shards, in place of --shard")
-		case wanted:
+		case wanted && !c.options.DryRun:
 			r.Args = slices.Concat(r.Args, []string{"--"}, args)
 			c.do = func(ctx context.Context, s *configs.Suite, o suite.Options) (*result.Run, error) {
 				return runOnSlurm(ctx, r, s, o)
@@ -86,7 +86,7 @@ func runOnSlurm(ctx context.Context, r slurm.Request, s *configs.Suite, o suite.
 	}
 	r.Out, r.CPUs, r.Progress = o.Out, o.Jobs, o.Progress
 	r.Merge = func(shards []string) (err error) {
-		run, err = suite.Merge(o.Out, shards, o.Render)
+		run, err = suite.Merge(ctx, shards, suite.MergeOptions{Out: o.Out, Render: o.Render})
 		return err
 	}
 	err = slurm.Run(ctx, r)

@@ -15,8 +15,8 @@ type Report struct {
 	// Suspects hold the first bad compiler: just that one, unless some before it
 	// could not be judged. There are none if no compiler was found bad.
 	Suspects []string `json:"suspects"`
-	// Untold are the compilers at the list's end that could not be judged, where none was found bad.
-	Untold []string `json:"untold,omitempty"`
+	// Unjudged are the compilers at the list's end that could not be judged, where none was found bad.
+	Unjudged []string `json:"unjudged,omitempty"`
 }
 
 // Search bisects a list whose first compiler is good, and in which none after a bad one is good again.
@@ -55,7 +55,7 @@ func Search(clangs []string, try func(index int) (Step, error)) (*Report, error)
 	if r.LastGood = clangs[good]; bad < len(clangs) {
 		r.Suspects = slices.Clone(clangs[good+1 : bad+1])
 	} else {
-		r.Untold = slices.Clone(clangs[good+1:])
+		r.Unjudged = slices.Clone(clangs[good+1:])
 	}
 	return r, nil
 }
@@ -76,8 +76,8 @@ func (r *Report) String() string {
 	case len(r.Suspects) > 1:
 		answer = fmt.Sprintf("The first bad compiler is one of %s, of which only the last could be judged; %s is the last good one.",
 			strings.Join(r.Suspects, ", "), r.LastGood)
-	case len(r.Untold) > 0:
-		answer = fmt.Sprintf("No bad compiler was found up to %s, and %s could not be judged.", r.LastGood, strings.Join(r.Untold, ", "))
+	case len(r.Unjudged) > 0:
+		answer = fmt.Sprintf("No bad compiler was found up to %s, and %s could not be judged.", r.LastGood, strings.Join(r.Unjudged, ", "))
 	default:
 		answer = fmt.Sprintf("No compiler is bad: the last, %s, is good.", r.LastGood)
 	}

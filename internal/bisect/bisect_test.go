@@ -21,7 +21,7 @@ func TestTheFirstBadCompilerIsAlwaysASuspect(t *testing.T) {
 			}
 			return Step{Verdict: map[bool]Verdict{true: Good, false: Bad}[i < first]}, nil
 		})
-		named := slices.Contains(slices.Concat(r.Suspects, r.Untold), strconv.Itoa(first))
+		named := slices.Contains(slices.Concat(r.Suspects, r.Unjudged), strconv.Itoa(first))
 		if first < len(clangs) != named || first == len(clangs) && len(r.Suspects) > 0 {
 			t.Fatalf("%d of %d is the first bad one, and the report is %+v", first, len(clangs), r)
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
@@ -53,10 +54,10 @@ type Step struct {
 func (j *Judge) Check() error {
 	onDevice := j.By == result.Time || j.By == Correctness
 	switch {
-	case !onDevice && !slices.Contains([]result.Objective{result.Registers, result.Spills, result.CodeSize, result.Occupancy}, j.By):
-		return fmt.Errorf("--by %q: choose time, correctness, registers, spills, size or occupancy", j.By)
+	case !onDevice && !objective.IsStatic(j.By):
+		return fmt.Errorf("--by %q: choose time, correctness, %s", j.By, objective.StaticNames())
 	case onDevice && len(j.Options.Targets) > 0:
-		return fmt.Errorf("--by %s needs a device; drop --target, or judge by registers, spills, size or occupancy", j.By)
+		return fmt.Errorf("--by %s needs a device; drop --target, or judge by %s", j.By, objective.StaticNames())
 	case !(j.Threshold >= 0):
 		return errors.New("--threshold cannot be negative")
 	}
@@ -178,10 +179,11 @@ func (j *Judge) byTime(c *result.Comparison) (Verdict, string) {
 }
 
 func (j *Judge) byFigure(base, own *result.Resources) (Verdict, string) {
-	if base.Figure(j.By) == nil || own.Figure(j.By) == nil {
+	before, after := objective.Figure(base, j.By), objective.Figure(own, j.By)
+	if before == nil || after == nil {
 		return Unknown, fmt.Sprintf("the build does not tell its %s", j.By)
 	}
-	was, is := *base.Figure(j.By), *own.Figure(j.By)
+	was, is := *before, *after
 	reason := fmt.Sprintf("%s %d→%d", j.By, was, is)
 	if j.By == result.Occupancy {
 		was, is = is, was

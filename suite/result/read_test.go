@@ -1,50 +1,73 @@
 package result_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/clgap/clgap/suite/result"
 )
 
-// testdata/v1 is a real run in the first format. Every release must read it, so it is never made again.
+// testdata/v1 holds real runs in the first format. Every release must read them, so they are never made again.
 func TestReadsVersion1(t *testing.T) {
-	run, err := result.Read("testdata/v1")
-	if err != nil {
-		t.Fatal(err)
+	for name, want := range map[string]string{
+		"faults": "finished vendor:ok llvm:ok:ratio vendor:wrong llvm:wrong vendor:build_failed llvm:build_failed",
+		"run":    "finished vendor:ok llvm:ok:ratio vendor:ok llvm:ok:ratio",
+		"search": "finished llvm:ok llvm:ok:ratio",
+		"build":  "finished vendor:ok llvm:ok vendor:ok llvm:ok",
+	} {
+		t.Run(name, func(t *testing.T) {
+			run, err := result.Read(filepath.Join("testdata/v1", name))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got := outline(run); got != want {
+				t.Fatalf("got %s, want %s", got, want)
+			}
+			for param, value := range run.Records[0].Params {
+				if _, ok := value.(json.Number); !ok {
+					t.Errorf("%s is %#v, want a json.Number", param, value)
+				}
+			}
+			checkNothingIsLost(t, run)
+		})
 	}
-	if got, want := outline(run), "finished vendor:ok llvm:ok:ratio vendor:wrong llvm:wrong vendor:build_failed llvm:build_failed"; got != want {
-		t.Fatalf("got %s, want %s", got, want)
-	}
-	if got := run.Records[2].Params["MODE"]; got != json.Number("1") {
-		t.Errorf("MODE is %#v, want the json.Number 1", got)
-	}
+}
 
-	// No field of the file may be lost or renamed.
-	text, err := os.ReadFile("testdata/v1/results.jsonl")
+// checkNothingIsLost finds every field of every line of a run's file in what was read.
+func checkNothingIsLost(t *testing.T, run *result.Run) {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(run.Dir, "results.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	lines := strings.Split(string(text), "\n")
 	values := []any{run}
 	for _, rec := range run.Records {
 		values = append(values, rec)
 	}
-	for _, line := range lines[:len(values)] {
-		var entry struct{ Data map[string]any }
-		if err := json.Unmarshal([]byte(line), &entry); err != nil {
+	for line := range bytes.Lines(text) {
+		var entry struct {
+			Type string
+			Data map[string]any
+		}
+		var trial struct{ Data result.Trial }
+		if err := json.Unmarshal(line, &entry); err != nil {
 			t.Fatal(err)
 		}
-		kept := false
-		for _, value := range values {
-			kept = kept || includes(asJSON(t, value), entry.Data)
+		if entry.Type == "trial" { // Read skips it, but a search that is resumed does not
+			if err := json.Unmarshal(line, &trial); err != nil {
+				t.Fatal(err)
+			}
+			delete(entry.Data, "key")
+			values = append(values, trial.Data)
 		}
-		if !kept {
+		if !slices.ContainsFunc(values, func(value any) bool { return includes(asJSON(t, value), entry.Data) }) {
 			t.Errorf("this line was not read in full: %s", line)
 		}
 	}
@@ -140,6 +163,23 @@ func TestHolds(t *testing.T) {
 			if run.Holds() != want {
 				t.Errorf("%s, swept %v: Holds() = %v", status, swept, !want)
 			}
+		}
+	}
+}
+
+func TestAWholeRunWithNoOKVariantDoesNotHold(t *testing.T) {
+	records := []result.Record{{Status: result.Unsupported}, {Status: result.BuildFailed, Swept: true}}
+	for name, test := range map[string]struct {
+		run  result.Run
+		want bool
+	}{
+		"whole":      {result.Run{Records: records, Finished: true}, false},
+		"one ok":     {result.Run{Records: append(records, result.Record{Status: result.OK}), Finished: true}, true},
+		"a shard":    {result.Run{Records: records, Finished: true, Shard: &result.Shard{}}, true},
+		"unfinished": {result.Run{Records: records}, true},
+	} {
+		if test.run.Holds() != test.want {
+			t.Errorf("%s: Holds() = %v", name, !test.want)
 		}
 	}
 }

@@ -34,8 +34,8 @@ type Record struct {
 	// Key digests everything that the outcome depends on.
 	Key      string         `json:"key"`
 	Kernel   string         `json:"kernel"`
-	Params   map[string]any `json:"params"` // numbers are read back as json.Number
-	Compiler string         `json:"compiler"`
+	Params   map[string]any `json:"params"`   // numbers are read back as json.Number
+	Compiler string         `json:"compiler"` // the Name of one of the run's Compilers
 	// Target is set in a run that only builds, which can have several.
 	Target string   `json:"target,omitempty"`
 	Flags  []string `json:"flags"`
@@ -103,7 +103,7 @@ type Check struct {
 
 // Timing holds a variant's device times.
 type Timing struct {
-	MedianNS float64 `json:"median_ns"`
+	MedianNS float64 `json:"median_ns"` // in nanoseconds, as are the rounds
 	// RoundsNS holds the time of every timed launch, round by round.
 	RoundsNS [][]int64 `json:"rounds_ns"`
 	// SharedWith is the ID of a variant with the same binary, whose

@@ -24,14 +24,6 @@ type Resources struct {
 	Instructions *Instructions `json:"instructions,omitempty"`
 }
 
-// Figure returns the figure that an objective stands for, or nil if it is unknown. r may be nil.
-func (r *Resources) Figure(o Objective) *int {
-	if r == nil {
-		return nil
-	}
-	return map[Objective]*int{Registers: r.Registers, Spills: r.Spills, CodeSize: r.CodeBytes, Occupancy: r.Occupancy}[o]
-}
-
 // Instructions counts what stands in the code, not what is executed. Each map
 // adds up to Total, and has no zeros.
 type Instructions struct {

@@ -1,18 +1,18 @@
 // Package result defines the record of a run and reads it back from the
 // results.jsonl in a run's folder. Every report is made from it.
+//
+// The JSON names are those of the file. A later release reads what this one
+// wrote, and may add fields, and values of the types that have constants.
 package result
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // A Run is a suite's outcome on one device.
 type Run struct {
 	Version   string     `json:"version"` // of clgap
 	Started   time.Time  `json:"started"`
 	Suite     string     `json:"suite"`              // the file's path; empty for the embedded suite
-	WorkDir   string     `json:"work_dir,omitempty"` // the working folder, from which Suite starts
+	WorkDir   string     `json:"work_dir,omitempty"` // the working folder, from which a relative Suite starts
 	Commit    string     `json:"commit,omitempty"`   // of the git checkout that holds the suite, or the working folder
 	Shard     *Shard     `json:"shard,omitempty"`    // nil for a whole run
 	Device    Device     `json:"device"`
@@ -23,8 +23,9 @@ type Run struct {
 	Plan []string `json:"plan"`
 
 	// Records are in the order of Plan. An unfinished run lacks some.
-	Records  []Record `json:"-"`
-	Finished bool     `json:"-"`
+	Records []Record `json:"-"`
+	// Finished says that the run came to its end, with every record of Plan.
+	Finished bool `json:"-"`
 	// Dir is the folder that Read found the run in, from which a Build's Files start.
 	Dir string `json:"-"`
 }
@@ -51,7 +52,7 @@ type Device struct {
 // Compiler identifies the tools behind one compiler table of the suite.
 type Compiler struct {
 	Name    string `json:"name"`
-	Kind    string `json:"kind"`
+	Kind    string `json:"kind"`              // "vendor", "llvm", "comgr" or "binary"
 	Target  string `json:"target,omitempty"`  // in a run that only builds, each target has its own tools
 	Version string `json:"version"`           // such as "clang 22.1.8"
 	Path    string `json:"path,omitempty"`    // the executable or shared library
@@ -63,7 +64,7 @@ type Compiler struct {
 
 // Method holds the settings of a measurement.
 type Method struct {
-	Seed      uint64 `json:"seed"`
+	Seed      uint64 `json:"seed"`                 // of the random inputs, the order within rounds and a search
 	CheckOnly bool   `json:"check_only,omitempty"` // nothing is timed
 	ColdCache bool   `json:"cold_cache,omitempty"` // the device's caches are flushed before each launch
 	// Warmup is how long a group of variants runs before it is timed.
@@ -78,9 +79,17 @@ type Method struct {
 }
 
 // Holds reports whether no output was wrong and no variant outside a sweep
-// failed. What a device does not support is no failure.
+// failed. What a device does not support is no failure, but a finished run
+// that is no shard must have some variant that is OK: else it shows nothing.
 func (r *Run) Holds() bool {
-	return !slices.ContainsFunc(r.Records, func(rec Record) bool {
-		return rec.Status == Wrong || !rec.Swept && rec.Status != OK && rec.Status != Unsupported
-	})
+	someOK := false
+	for i := range r.Records {
+		switch rec := &r.Records[i]; {
+		case rec.Status == OK:
+			someOK = true
+		case rec.Status == Wrong, !rec.Swept && rec.Status != Unsupported:
+			return false
+		}
+	}
+	return someOK || !r.Finished || r.Shard != nil
 }

@@ -15,7 +15,7 @@ const (
 // A Search tells how a tuned variant was found. The figures of its record were
 // measured afterwards, and owe nothing to the luck of a trial.
 type Search struct {
-	Strategy  string    `json:"strategy"`
+	Strategy  string    `json:"strategy"` // "model", "random" or "exhaustive"
 	Objective Objective `json:"objective"`
 	// Options are the dimensions that were searched, and Points their combinations before constraints.
 	Options []string `json:"options"`
@@ -48,8 +48,8 @@ type Trial struct {
 
 // A Setting is one choice of a winner, with what it is worth.
 type Setting struct {
-	Option  string   `json:"option"`
-	Choice  string   `json:"choice"`
+	Option  string   `json:"option"` // one of the search's Options
+	Choice  string   `json:"choice"` // its label
 	Flags   []string `json:"flags,omitempty"`
 	Library string   `json:"library,omitempty"`
 	// Without is how many times worse the winner is when it lacks this setting

@@ -3,7 +3,7 @@ package tune
 import (
 	"fmt"
 
-	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 // A proposer is a strategy with a random one beside it, for when it is stuck

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 // A narrowing lists, for each dimension, the choices that stay in a search.

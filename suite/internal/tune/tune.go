@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 // A Point is one choice in each dimension.

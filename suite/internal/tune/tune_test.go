@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 // A model is a lab whose costs are known. Options 0 and 1 help, 2 and 3 do the

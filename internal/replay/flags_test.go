@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 // The spaces in testdata are exhaustive searches of three corpus kernels, over

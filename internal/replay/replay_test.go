@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 func read(t *testing.T, content string) (*Space, error) {

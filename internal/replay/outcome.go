@@ -1,4 +1,4 @@
-package suite
+package replay
 
 import (
 	"context"
@@ -7,26 +7,23 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/clgap/clgap/suite/internal/replay"
 )
 
-// Replayed is the outcome of a search of a recorded space.
-type Replayed struct {
-	Schema   int          `json:"schema"`
-	Strategy string       `json:"strategy"`
-	Seed     uint64       `json:"seed"`
-	Budget   int          `json:"budget"`
-	Points   int          `json:"points"`   // the data rows of the file
-	Failed   int          `json:"failed"`   // how many of those tried have no time
-	Best     *RecordedRow `json:"best"`     // of those tried; nil if all failed
-	Optimum  RecordedRow  `json:"optimum"`  // of the whole file
-	Fraction float64      `json:"fraction"` // the optimum's time over the best's; 0 with no best
-	Trace    []int        `json:"trace"`    // the distinct rows in the order tried
+// An Outcome is the result of a search of a recorded space.
+type Outcome struct {
+	Strategy string  `json:"strategy"`
+	Seed     uint64  `json:"seed"`
+	Budget   int     `json:"budget"`
+	Points   int     `json:"points"`   // the data rows of the file
+	Failed   int     `json:"failed"`   // how many of those tried have no time
+	Best     *Row    `json:"best"`     // of those tried; nil if all failed
+	Optimum  Row     `json:"optimum"`  // of the whole file
+	Fraction float64 `json:"fraction"` // the optimum's time over the best's; 0 with no best
+	Trace    []int   `json:"trace"`    // the distinct rows in the order tried
 }
 
-// A RecordedRow is one point of a recorded space.
-type RecordedRow struct {
+// A Row is one point of a recorded space.
+type Row struct {
 	Row    int            `json:"row"`    // among the data rows, from 0
 	Params map[string]any `json:"params"` // each a float64 or a string
 	TimeMS float64        `json:"time_ms"`
@@ -34,14 +31,11 @@ type RecordedRow struct {
 	names []string // in the order of the file
 }
 
-// Replay searches the recorded space in a CSV file, gzipped or not, one point
+// Run searches the recorded space in a CSV file, gzipped or not, one point
 // at a time. It needs no device and writes nothing. The seed fixes the trace,
 // and a smaller budget gives a prefix of it.
-func Replay(ctx context.Context, path, strategy string, budget int, seed uint64) (*Replayed, error) {
-	if budget < 1 {
-		return nil, fmt.Errorf("the budget is %d; give 1 or more", budget)
-	}
-	space, err := replay.Read(path)
+func Run(ctx context.Context, path, strategy string, budget int, seed uint64) (*Outcome, error) {
+	space, err := Read(path)
 	if err != nil {
 		return nil, err
 	}
@@ -49,28 +43,28 @@ func Replay(ctx context.Context, path, strategy string, budget int, seed uint64)
 	if err != nil {
 		return nil, err
 	}
-	r := &Replayed{Schema: 1, Strategy: strategy, Seed: seed, Budget: budget, Points: len(space.Times), Trace: trace,
-		Optimum: *recordedRow(space, slices.Index(space.Times, slices.Min(space.Times)))}
+	r := &Outcome{Strategy: strategy, Seed: seed, Budget: budget, Points: len(space.Times), Trace: trace,
+		Optimum: *space.row(slices.Index(space.Times, slices.Min(space.Times)))}
 	for _, row := range trace {
 		if time := space.Times[row]; math.IsInf(time, 1) {
 			r.Failed++
 		} else if r.Best == nil || time < r.Best.TimeMS {
-			r.Best, r.Fraction = recordedRow(space, row), r.Optimum.TimeMS/time
+			r.Best, r.Fraction = space.row(row), r.Optimum.TimeMS/time
 		}
 	}
 	return r, nil
 }
 
-func recordedRow(space *replay.Space, row int) *RecordedRow {
-	r := &RecordedRow{Row: row, Params: map[string]any{}, TimeMS: space.Times[row], names: space.Names}
-	for i, value := range space.Params(row) {
-		r.Params[space.Names[i]] = value
+func (s *Space) row(row int) *Row {
+	r := &Row{Row: row, Params: map[string]any{}, TimeMS: s.Times[row], names: s.Names}
+	for i, value := range s.Params(row) {
+		r.Params[s.Names[i]] = value
 	}
 	return r
 }
 
 // String says in a few lines what was found.
-func (r *Replayed) String() string {
+func (r *Outcome) String() string {
 	head := fmt.Sprintf("%s search, seed %d: %d of %d rows tried, %d failed\n", r.Strategy, r.Seed, len(r.Trace), r.Points, r.Failed)
 	if r.Best == nil {
 		return head + fmt.Sprintf("best     none\noptimum  %v\nEvery row tried had failed; raise --budget.\n", &r.Optimum)
@@ -81,7 +75,7 @@ func (r *Replayed) String() string {
 }
 
 // String gives the time, the row and the parameters on one line.
-func (r *RecordedRow) String() string {
+func (r *Row) String() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%g ms, row %d:", r.TimeMS, r.Row)
 	for _, name := range r.names {

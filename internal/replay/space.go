@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 // stock is the cell that marks a column as a compiler flag, and its stock setting.

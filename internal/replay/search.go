@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 // Search returns the rows that the named strategy tries, one at a time, until

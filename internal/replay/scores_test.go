@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/clgap/clgap/suite/internal/strategy"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 var (

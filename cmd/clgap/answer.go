@@ -1,0 +1,50 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+)
+
+// addTextOrJSON adds --format to a command whose answer is not a run. The
+// function that it returns prints the answer and gives the command's error.
+func addTextOrJSON(cmd *cobra.Command) func(answer fmt.Stringer, holds bool) error {
+	format := cmd.Flags().String("format", "table", "the `format` to print: table or json")
+	cmd.PreRunE = func(*cobra.Command, []string) error { return checkTextOrJSON(cmd.Name(), *format) }
+	return func(answer fmt.Stringer, holds bool) error {
+		err := writeAnswer(cmd.OutOrStdout(), answer, *format)
+		if err == nil && !holds {
+			return errDoesNotHold
+		}
+		return err
+	}
+}
+
+func checkTextOrJSON(command, format string) error {
+	if format != "table" && format != "json" {
+		return fmt.Errorf("%s has no format %q; use table or json", command, format)
+	}
+	return nil
+}
+
+// writeAnswer prints an answer, whose JSON is an object with some field. That
+// gets schema 1, unless it starts with a schema of its own.
+func writeAnswer(w io.Writer, answer fmt.Stringer, format string) error {
+	if format != "json" {
+		_, err := fmt.Fprint(w, answer)
+		return err
+	}
+	text, err := json.MarshalIndent(answer, "", "  ")
+	if err != nil {
+		return err
+	}
+	if schema := "{\n  \"schema\":"; !bytes.HasPrefix(text, []byte(schema)) {
+		text = slices.Concat([]byte(schema+" 1,"), text[len("{"):])
+	}
+	_, err = fmt.Fprintf(w, "%s\n", text)
+	return err
+}
