@@ -56,6 +56,8 @@ func TestErrorsInAKernel(t *testing.T) {
 		{`params = { WG = [] }`, 5, `params.WG: the list is empty; give at least one value`},
 		{"params.WG = [1,\n1]", 6, `params.WG: 1 is listed twice; remove one`},
 		{"params.WG = [\n[1]]", 6, `params.WG: found a list; give a number, true, false or a string`},
+		{`params.X = [1, nan]`, 5, `params.X: NaN is not finite; write the macro "NAN", "INFINITY" or "-INFINITY", in quotes`},
+		{`params.X = [-inf]`, 5, `params.X: -Inf is not finite; write the macro "NAN", "INFINITY" or "-INFINITY", in quotes`},
 		{`params.a-b = [1]`, 5, `params.a-b: "a-b" cannot be a name; use letters, digits and _, with no digit first`},
 		{"params.n = [1]\nvars.n = 1", 6, `vars.n: n is in params too; remove one`},
 		{`vars = { a = "b", b = "a + 1" }`, 5, `vars.a: depends on itself (a -> b -> a); give one of these a number`},

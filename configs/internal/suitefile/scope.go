@@ -2,7 +2,6 @@ package suitefile
 
 import (
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,6 +117,9 @@ func readParam(v document.Value) spec.Param {
 		if value == nil {
 			item.Expected("a number, true, false or a string")
 		}
+		if n, ok := toNumber(value); ok && !finite(n) { // JSON could not record it
+			item.Failf(`%v is not finite; write the macro "NAN", "INFINITY" or "-INFINITY", in quotes`, value)
+		}
 		text := macro(value)
 		if seen[text] {
 			item.Failf("%s is listed twice; remove one", formula.Format(value))
@@ -150,14 +152,6 @@ func macro(value any) string {
 }
 
 func floatMacro(f float64) string {
-	switch {
-	case math.IsNaN(f):
-		return "NAN"
-	case math.IsInf(f, 1):
-		return "INFINITY"
-	case math.IsInf(f, -1):
-		return "-INFINITY"
-	}
 	text := strconv.FormatFloat(f, 'g', -1, 64)
 	if !strings.ContainsAny(text, ".e") {
 		text += ".0"
