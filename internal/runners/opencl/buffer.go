@@ -84,13 +84,16 @@ func (b *buffer) Free() {
 	}
 }
 
+const memoryFull = "the device's memory is full; use smaller buffers, or stop other programs on it"
+
 func memoryFault(function string, err error) error {
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(err, allocationFailure):
-		return device.Faultf(result.LaunchFailed,
-			"%s: %v; the device's memory is full: use smaller buffers, or stop other programs on it", function, err)
+		return device.Faultf(result.LaunchFailed, "%s: %v: %s", function, err, memoryFull)
+	case errors.Is(err, outOfHostMemory):
+		return device.Faultf(result.LaunchFailed, "%s: %v: the machine's memory is full; use smaller buffers", function, err)
 	default:
 		return device.Faultf(result.LaunchFailed, "%s: %v", function, err)
 	}

@@ -7,6 +7,7 @@ type code int32
 
 const (
 	deviceNotFound       code = -1
+	deviceNotAvailable   code = -2
 	allocationFailure    code = -4
 	outOfResources       code = -5
 	outOfHostMemory      code = -6
@@ -14,6 +15,7 @@ const (
 	invalidKernelName    code = -46
 	invalidWorkGroupSize code = -54
 	invalidWorkItemSize  code = -55
+	invalidGlobalOffset  code = -56
 	invalidGlobalSize    code = -63
 	platformNotFound     code = -1001
 )

@@ -22,8 +22,8 @@ const (
 	deviceMaxAlloc        = 0x1010
 	deviceBaseAlignment   = 0x1019
 	deviceCacheSize       = 0x101E
-	deviceLocalMemory     = 0x1023
 	deviceTimerResolution = 0x1025
+	deviceLittleEndian    = 0x1026
 	deviceName            = 0x102B
 	deviceVendor          = 0x102C
 	driverVersion         = 0x102D
@@ -69,10 +69,15 @@ func Open(want device.Info) (*Device, error) {
 		return nil, errors.New("its driver no longer lists it")
 	}
 	d := found[want.Index]
+	if want.Kind != spec.None && d.isBigEndian() {
+		return nil, errors.New("it is big-endian, and clgap lays all data out as little-endian; choose another with --device")
+	}
 	properties := []uintptr{contextPlatform, d.id(), 0}
 	d.context, err = d.create(createContext,
 		uintptr(unsafe.Pointer(&properties[0])), 1, uintptr(unsafe.Pointer(&d.handle)), 0, 0)
-	if err != nil {
+	if errors.Is(err, deviceNotAvailable) {
+		return nil, fmt.Errorf("clCreateContext: %w; if the card is set to take one process at a time, let it take several", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("clCreateContext: %w", err)
 	}
 	if want.Kind == spec.None { // an offline device can have no queue
@@ -84,6 +89,12 @@ func Open(want device.Info) (*Device, error) {
 	return d, nil
 }
 
+func (d *Device) isBigEndian() bool {
+	var little [4]byte
+	_, err := d.query(getDeviceInfo, []uintptr{d.handle, deviceLittleEndian}, little[:])
+	return err == nil && little == [4]byte{}
+}
+
 func devices(driver device.Driver, offline bool) ([]*Device, error) {
 	all, err := platforms(driver.Library)
 	if err != nil {
@@ -91,10 +102,9 @@ func devices(driver device.Driver, offline bool) ([]*Device, error) {
 	}
 	var found []*Device
 	for _, p := range all {
-		var context uintptr
 		var handles []uintptr
 		if offline {
-			context, handles, err = p.offlineDevices()
+			handles, err = p.offlineDevices()
 		} else {
 			handles, err = p.installedDevices()
 		}
@@ -102,7 +112,7 @@ func devices(driver device.Driver, offline bool) ([]*Device, error) {
 			return nil, err
 		}
 		for _, handle := range handles {
-			d := &Device{platform: p, handle: handle, context: context}
+			d := &Device{platform: p, handle: handle}
 			if d.describe(driver, len(found)); offline {
 				d.info.Kind = spec.None
 			}
@@ -120,12 +130,12 @@ func (p *platform) installedDevices() ([]uintptr, error) {
 	}
 	handles := make([]uintptr, max(count, 1))
 	if err == nil {
-		err = p.status(getDeviceIDs, p.id(), typeAll, uintptr(count), uintptr(unsafe.Pointer(&handles[0])), 0)
+		err = p.status(getDeviceIDs, p.id(), typeAll, uintptr(count), uintptr(unsafe.Pointer(&handles[0])), uintptr(unsafe.Pointer(&count)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("clGetDeviceIDs: %w", err)
 	}
-	return handles, nil
+	return handles[:min(int(count), len(handles))], nil // a card may have gone between the calls
 }
 
 func (d *Device) describe(driver device.Driver, index int) {

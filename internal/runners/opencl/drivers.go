@@ -68,12 +68,15 @@ func registered() []device.Driver {
 }
 
 // Environment returns the variables that keep drivers from serving code that an
-// earlier run built. scratch is a folder that dies with this run.
+// earlier run built, and comgr's messages in its build log. scratch is a folder
+// that dies with this run.
 func Environment(scratch string) []string {
 	return []string{
 		"CUDA_CACHE_DISABLE=0",
 		"CUDA_CACHE_PATH=" + filepath.Join(scratch, "cuda"),
 		"AMD_COMGR_CACHE=0",
+		"AMD_COMGR_EMIT_VERBOSE_LOGS=0",
+		"AMD_COMGR_REDIRECT_LOGS=0",
 		"MESA_SHADER_CACHE_DISABLE=true",
 		"NEO_CACHE_PERSISTENT=0",
 		"POCL_CACHE_DIR=" + filepath.Join(scratch, "pocl"),
@@ -89,17 +92,19 @@ func OwnCache(scratch string) string {
 
 // Settings returns the user's variables that change what a driver builds or how it runs.
 func Settings() []string {
-	prefixes := []string{"POCL_", "AMD_OCL_", "AMD_COMGR_", "HSA_", "ROCR_", "GPU_", "CUDA_VISIBLE_DEVICES=", "RUSTICL_"}
-	settings := slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(v, p) })
-	})
-	slices.Sort(settings)
-	return settings
+	return variables("POCL_", "AMD_OCL_", "AMD_COMGR_", "HSA_", "ROCR_", "GPU_", "CUDA_VISIBLE_DEVICES=", "RUSTICL_")
 }
 
 // InjectedOptions returns the user's variables that add options to every build behind clgap's back.
 func InjectedOptions() []string {
-	return slices.DeleteFunc(Settings(), func(v string) bool {
-		return !strings.HasPrefix(v, "AMD_OCL_BUILD_OPTIONS") && !strings.HasPrefix(v, "POCL_EXTRA_BUILD_FLAGS=")
+	return variables("AMD_OCL_BUILD_OPTIONS", "AMD_COMGR_DRIVER_OPTIONS_APPEND=", "POCL_EXTRA_BUILD_FLAGS=")
+}
+
+// variables returns, in order, each NAME=VALUE of the environment that has one of the prefixes.
+func variables(prefixes ...string) []string {
+	found := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(v, p) })
 	})
+	slices.Sort(found)
+	return found
 }

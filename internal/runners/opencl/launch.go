@@ -1,8 +1,6 @@
 package opencl
 
 import (
-	"errors"
-	"fmt"
 	"unsafe"
 
 	"github.com/clgap/clgap/internal/runners/device"
@@ -11,12 +9,10 @@ import (
 )
 
 const (
-	kernelNumArgs       = 0x1191
-	kernelWorkGroupSize = 0x11B0
-	kernelLocalMemory   = 0x11B2
-	eventStatus         = 0x11D3
-	profilingStart      = 0x1282
-	profilingEnd        = 0x1283
+	kernelNumArgs  = 0x1191
+	eventStatus    = 0x11D3
+	profilingStart = 0x1282
+	profilingEnd   = 0x1283
 )
 
 func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamps, error) {
@@ -34,7 +30,7 @@ func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamp
 		0, 0, uintptr(unsafe.Pointer(&event)))
 	if err != nil {
 		return device.Stamps{}, device.Faultf(result.LaunchFailed,
-			"the launch of %s was refused with %v%s", step.Entry, err, d.whyRefused(kernel, step, err))
+			"the launch of %s was refused with %v%s", step.Entry, err, d.limitsOf(kernel).whyRefused(step, buffers, err))
 	}
 	defer func() { _ = d.status(releaseEvent, event) }()
 	err = d.status(waitForEvents, 1, uintptr(unsafe.Pointer(&event)))
@@ -43,7 +39,7 @@ func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamp
 	}
 	if err != nil {
 		return device.Stamps{}, device.Faultf(result.LaunchFailed,
-			"%s failed on the device with %v; the usual cause is an access outside its buffers", step.Entry, err)
+			"%s failed on the device with %v%s", step.Entry, err, d.limitsOf(kernel).whyFailed(step, buffers, err))
 	}
 	return device.Stamps{
 		Start: number[uint64](d.platform, getEventProfilingInfo, event, profilingStart),
@@ -81,36 +77,4 @@ func (d *Device) setArgs(kernel uintptr, step *spec.Step, buffers []device.Buffe
 		}
 	}
 	return nil
-}
-
-// whyRefused finds the limit that a launch broke, if it can.
-func (d *Device) whyRefused(kernel uintptr, step *spec.Step, err error) string {
-	limit := func(property uintptr) uint64 {
-		return number[uint64](d.platform, getKernelWorkGroupInfo, kernel, d.handle, property)
-	}
-	items := 1
-	for i, n := range step.Local {
-		if step.Global[i]%n != 0 {
-			return fmt.Sprintf(": local size %d does not divide global size %d; round the global size up", n, step.Global[i])
-		}
-		items *= n
-	}
-	if most := limit(kernelWorkGroupSize); most > 0 && uint64(items) > most {
-		return fmt.Sprintf(": a group of %d work-items is more than the %d that this build allows; use a smaller local size",
-			items, most)
-	}
-	if used, most := limit(kernelLocalMemory), number[uint64](d.platform, getDeviceInfo, d.handle, deviceLocalMemory); used > most {
-		return fmt.Sprintf(": it needs %d bytes of local memory, and the device has %d", used, most)
-	}
-	switch {
-	case errors.Is(err, invalidWorkGroupSize):
-		return ": local must match the kernel's reqd_work_group_size"
-	case errors.Is(err, invalidWorkItemSize):
-		return ": one dimension of local is above the device's limit"
-	case errors.Is(err, invalidGlobalSize):
-		return ": one dimension of global is above the device's limit, which is often 2^32 - 1"
-	case errors.Is(err, outOfResources):
-		return ": it needs more registers or memory than the device has; use a smaller local size"
-	}
-	return ""
 }
