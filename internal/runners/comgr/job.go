@@ -116,10 +116,10 @@ func (l *Library) Run(j *Job) (files map[string][]byte, log string, err error) {
 		defer l.destroySet(output)
 		err := l.do(s, info, input, output)
 		if !s.Aside || err != nil { // an aside repeats the warnings of another step
-			log += strings.TrimRight(string(l.first(output, logData)), "\x00")
+			log += strings.TrimRight(string(l.last(output, logData)), "\x00")
 		}
 		if err == nil && s.Keep != "" {
-			if files[s.Keep] = l.first(output, actions[s.Action].makes); files[s.Keep] == nil {
+			if files[s.Keep] = l.last(output, actions[s.Action].makes); files[s.Keep] == nil {
 				err = errors.New("it made nothing")
 			}
 		}

@@ -135,11 +135,12 @@ func (l *Library) add(set handle, kind dataKind, name string, content []byte) er
 		l.setDataName(data, name).err(), l.addToSet(set, data).err())
 }
 
-// first returns a copy of a set's first data of a kind, or nil if it has none.
-func (l *Library) first(set handle, kind dataKind) []byte {
+// last returns a copy of a set's last data of a kind, or nil if it has none. The
+// actions that add headers or libraries pass their input on, with its log.
+func (l *Library) last(set handle, kind dataKind) []byte {
 	var count, size int
 	var data handle
-	if l.countInSet(set, kind, &count) != 0 || count == 0 || l.getFromSet(set, kind, 0, &data) != 0 {
+	if l.countInSet(set, kind, &count) != 0 || count == 0 || l.getFromSet(set, kind, count-1, &data) != 0 {
 		return nil
 	}
 	defer l.releaseData(data)

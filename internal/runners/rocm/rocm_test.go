@@ -217,3 +217,13 @@ func TestLibraries(t *testing.T) {
 		t.Errorf("ROCM_PATH is not first in %q", got)
 	}
 }
+
+// comgr 2.4 hands the compiler's log on to the action that adds the libraries.
+func TestLogHasAWarningOnce(t *testing.T) {
+	t.Setenv("AMD_COMGR_REDIRECT_LOGS", "stderr")
+	t.Setenv("AMD_COMGR_EMIT_VERBOSE_LOGS", "1")
+	log := mustBuild(t, open(t, debian(t), "gfx803"), request(t, "#warning heed\nkernel void k() {}")).Log
+	if strings.Count(log, "warning: heed") != 1 || strings.Contains(log, "amd_comgr_do_action") {
+		t.Errorf("the log is:\n%s", log)
+	}
+}
