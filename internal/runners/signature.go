@@ -134,6 +134,9 @@ func (s *Signatures) Layouts(ctx context.Context, c *spec.Case) (map[string]spec
 	if err != nil {
 		return nil, err
 	}
+	if program.TooLarge {
+		return nil, fmt.Errorf("%s: %s", subject(k.Structs[0]), program.Errors[0])
+	}
 	if program.Broken {
 		return nil, fmt.Errorf("%s: %w; mend it\n  %s", subject(k.Structs[0]), ErrUnparsed, program.Errors[0])
 	}

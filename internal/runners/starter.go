@@ -154,7 +154,7 @@ func (s Starter) parse(ctx context.Context, reader *signature.Reader, files ...s
 		if best.Unit == nil || len(u.Errors) < len(best.Errors) {
 			best = u
 		}
-		if len(best.Errors) == 0 {
+		if len(best.Errors) == 0 || best.TooLarge {
 			break
 		}
 	}
@@ -169,6 +169,9 @@ var (
 
 // refusal returns the error, if any, that would fail every build of a unit.
 func refusal(u *signature.Unit) error {
+	if u.TooLarge {
+		return errors.New(u.Errors[0])
+	}
 	var missing, errs []string
 	for _, message := range u.Errors {
 		if !u.Broken && vendorsOwn.MatchString(message) {

@@ -1,7 +1,6 @@
 package proc
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"os/exec"
@@ -35,14 +34,14 @@ func (o Outcome) killedFromOutside() bool {
 // Run runs cmd until it ends, its time is up, it takes too much memory or ctx is
 // cancelled. Only the last, and a failure to start, are errors. A command that
 // is killed from outside is run once more, so it has no Stdin, and its Stdout is
-// nil or a *bytes.Buffer, which then gets that output alone.
+// nil or has a Reset method, as a *bytes.Buffer does, and gets that output alone.
 func (k *Keeper) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
 	again := &exec.Cmd{Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Dir: cmd.Dir, Stdout: cmd.Stdout}
 	out, err := k.runOnce(ctx, cmd, limit)
 	if err != nil || !out.killedFromOutside() {
 		return out, err
 	}
-	if partial, ok := again.Stdout.(*bytes.Buffer); ok {
+	if partial, ok := again.Stdout.(interface{ Reset() }); ok {
 		partial.Reset()
 	}
 	return k.runOnce(ctx, again, limit)

@@ -27,6 +27,9 @@ func mistake(status result.Status, format string, args ...any) Verdict {
 // with no Local the size that its kernel requires.
 func (p *Program) Check(c *spec.Case) Verdict {
 	var v Verdict
+	if p.TooLarge {
+		v.Warnings = []string{fmt.Sprintf("%s: kernel %q: its arguments are not checked against its signature: %s", c.Kernel.Pos, c.Kernel.Name, p.Errors[0])}
+	}
 	if p.Broken {
 		return v
 	}

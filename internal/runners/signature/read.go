@@ -2,8 +2,10 @@ package signature
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -14,6 +16,8 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/limit"
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/runners/build"
 	"github.com/clgap/clgap/internal/runners/cache"
 	"github.com/clgap/clgap/internal/runners/host"
@@ -32,6 +36,8 @@ type Reader struct {
 	// Target is a processor, such as gfx942 or sm_90, whose macros the source
 	// will see. Any other name stands for a generic 64-bit device.
 	Target string
+
+	mostTree limit.Bytes // unless 0, replaces the constant
 }
 
 // Read returns what the request's source declares, from the cache if it can.
@@ -46,7 +52,7 @@ func (r *Reader) Read(ctx context.Context, q build.Request) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	if *p = u.Program; !p.Broken { // the cause may have been the machine's
+	if *p = u.Program; !p.Broken || p.TooLarge { // any other cause may have been the machine's
 		r.Cache.Put(key, p)
 	}
 	return p, nil
@@ -78,6 +84,9 @@ func (r *Reader) Parse(ctx context.Context, q build.Request) (u *Unit, err error
 		}
 		return r.printGroupSizes(ctx, q, dir, u)
 	})
+	if errors.Is(err, errTooLarge) {
+		return &Unit{Program: Program{Errors: []string{err.Error()}, Broken: true, TooLarge: true}}, nil
+	}
 	return u, err
 }
 
@@ -150,15 +159,18 @@ func (r *Reader) run(ctx context.Context, q build.Request, dir, text string, mor
 	if err := os.WriteFile(filepath.Join(dir, last), []byte(text), 0o666); err != nil {
 		return nil, "", err
 	}
-	var out bytes.Buffer
+	out := dump{most: cmp.Or(r.mostTree, mostTree)}
 	cmd := exec.Command(r.Clang.Path, slices.Concat(r.command(q), more, []string{last})...)
 	cmd.Dir, cmd.Stdout = dir, &out
-	cmd.Env = append(os.Environ(), "CPATH=", "C_INCLUDE_PATH=", "CCC_OVERRIDE_OPTIONS=#", "TMPDIR="+dir, "LLVM_DISABLE_SYMBOLIZATION=1")
+	cmd.Env = append(pin.Environment(), "TMPDIR="+dir, "LLVM_DISABLE_SYMBOLIZATION=1")
 	outcome, err := r.Keeper.Run(ctx, cmd, q.Timeout)
 	if err != nil {
 		return nil, "", fmt.Errorf("cannot run %s: %w", r.Clang.Path, err)
 	}
-	return out.Bytes(), outcome.Output, nil
+	if out.tooLarge {
+		return nil, "", errTooLarge
+	}
+	return out.bytes(), outcome.Output, nil
 }
 
 // meaningful matches the options that can change a declaration. The others may be a vendor's own.

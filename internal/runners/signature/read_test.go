@@ -14,6 +14,7 @@ import (
 	"github.com/clgap/clgap/internal/runners/llvm"
 	"github.com/clgap/clgap/internal/runners/proc"
 	"github.com/clgap/clgap/internal/runners/source"
+	"github.com/clgap/clgap/internal/spec"
 )
 
 const sample = `
@@ -69,6 +70,21 @@ func TestEveryClangReadsTheSameSignature(t *testing.T) {
 			})
 		}
 	}
+	t.Run("a tree past its limit", func(t *testing.T) {
+		table := "constant int table[] = {" + strings.Repeat("1,", 10_000) + "};"
+		tree, err := source.Snapshot(fstest.MapFS{"k.cl": {Data: []byte(table)}}, "", []string{"k.cl"}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		reader := Reader{Keeper: keeper, Cache: cache.Open(""), Clang: clangs[0], mostTree: 1 << 20}
+		p, err := reader.Read(t.Context(), build.Request{Source: tree, Timeout: time.Minute})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if v := p.Check(&spec.Case{Kernel: &spec.Kernel{}}); v.Fault != nil || !strings.Contains(fmt.Sprint(v.Warnings), "not checked") {
+			t.Errorf("got %+v", v)
+		}
+	})
 }
 
 func checkSample(t *testing.T, p *Program, version string) {

@@ -15,6 +15,8 @@ type Program struct {
 	Errors []string
 	// Broken says that an error lies outside the functions' bodies, so that nothing here can be trusted.
 	Broken bool
+	// TooLarge says that it is Broken for the size of its syntax tree alone.
+	TooLarge bool
 }
 
 // A Kernel is one __kernel function.
