@@ -9,11 +9,12 @@ import (
 	"github.com/clgap/clgap/internal/inspection"
 	"github.com/clgap/clgap/internal/runners/binaries"
 	"github.com/clgap/clgap/internal/runners/codeobject"
+	"github.com/clgap/clgap/internal/runners/target"
 )
 
 // Inspect says what a file is. Given a target, or else a device's selector, it
 // also says whether the file will load there. It loads nothing.
-func Inspect(ctx context.Context, path, target, selector string) (*inspection.Report, error) {
+func Inspect(ctx context.Context, path, targetID, selector string) (*inspection.Report, error) {
 	data, err := binaries.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -28,8 +29,8 @@ func Inspect(ctx context.Context, path, target, selector string) (*inspection.Re
 	report := inspectionOf(path, d)
 	var loader binaries.Loader
 	switch {
-	case target != "":
-		loader, err = binaries.LoaderForTarget(strings.ToLower(target))
+	case targetID != "":
+		loader, err = loaderOfTarget(strings.ToLower(targetID))
 	case selector != "":
 		loader, err = loaderOfDevice(ctx, selector)
 	default:
@@ -47,6 +48,15 @@ func Inspect(ctx context.Context, path, target, selector string) (*inspection.Re
 	}
 	report.Load = load
 	return &report, nil
+}
+
+// loaderOfTarget takes the targets that `clgap build` does, since that is the usual remedy.
+func loaderOfTarget(id string) (binaries.Loader, error) {
+	loader, err := binaries.LoaderForTarget(id)
+	if _, unknown := target.Named(id); err == nil && unknown != nil {
+		err = fmt.Errorf("--target %q is no processor that clgap knows; write one such as sm_90, or ask the card with --device", id)
+	}
+	return loader, err
 }
 
 func loaderOfDevice(ctx context.Context, selector string) (_ binaries.Loader, err error) {
