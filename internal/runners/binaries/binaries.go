@@ -5,10 +5,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/runners/codeobject"
 )
 
@@ -71,29 +70,13 @@ type Member struct {
 // ErrUnknown is the error of a file in none of the formats.
 var ErrUnknown = errors.New("it is in no format that clgap knows")
 
-const maxSize = 256 << 20
+const maxSize limit.Bytes = 256 << 20
 
 // ReadFile returns the content of a regular file of at most 256 MiB.
 func ReadFile(path string) ([]byte, error) {
-	info, err := os.Stat(path) // opening a pipe would block
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, fmt.Errorf("%s is a folder; name a file in it", path)
-	case !info.Mode().IsRegular():
-		return nil, fmt.Errorf("%s is not a regular file; save its content in one", path)
-	case info.Size() > maxSize:
-		return nil, fmt.Errorf("%s is too large for a program binary: %d bytes, and the limit is %d MiB", path, info.Size(), maxSize>>20)
-	}
-	f, err := os.Open(path)
+	data, err := limit.ReadFile(path, maxSize)
 	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(f, data); err != nil {
-		return nil, fmt.Errorf("read %s: %w", path, err)
+		return nil, fmt.Errorf("%w; name the file of a program binary", err)
 	}
 	return data, nil
 }

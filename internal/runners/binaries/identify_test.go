@@ -98,7 +98,7 @@ func TestReadFileRefuses(t *testing.T) {
 	dir := t.TempDir()
 	large, pipe := filepath.Join(dir, "large"), filepath.Join(dir, "pipe")
 	write(t, large, nil)
-	if err := errors.Join(os.Truncate(large, maxSize+1), syscall.Mkfifo(pipe, 0o666)); err != nil {
+	if err := errors.Join(os.Truncate(large, int64(maxSize)+1), syscall.Mkfifo(pipe, 0o666)); err != nil {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{dir: "is a folder", large: "too large", pipe: "not a regular file", os.DevNull: "not a regular file"} {

@@ -122,7 +122,7 @@ func (s *Shelf) link(ctx context.Context, q build.Request, found *binaries.Descr
 		out.Listings = map[string][]byte{input: out.Binary.Bytes}
 		// The assembler insists on the target and the version that the text names.
 		commands = slices.Insert(commands, 0, []string{s.clang.Path, "-target", "amdgcn-amd-amdhsa",
-			"-mcpu=" + cmp.Or(found.Target, s.target.Name()), "-mcode-object-version=" + cmp.Or(strings.TrimPrefix(found.Version, "v"), "5"),
+			"-mcpu=" + cmp.Or(found.Target, s.target.Name()), "-mcode-object-version=" + cmp.Or(found.Version, "5"),
 			"-I", filepath.Dir(out.Origin), "-c", input, "-o", "kernel.o"})
 	}
 	return q.InFolder(s.keeper, func(dir string) (err error) {
