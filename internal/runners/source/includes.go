@@ -116,7 +116,7 @@ func (s *scanner) addHeadersBelow(root string) error {
 	return filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
-		case entry.IsDir() && path != start && strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir() && path != start && (strings.HasPrefix(entry.Name(), ".") || holdsResults(path)):
 			return filepath.SkipDir
 		case len(s.files) > limit.Headers:
 			return fmt.Errorf("an #include takes its name from a macro, and there are over %d files below %s that it might name; "+
@@ -126,4 +126,11 @@ func (s *scanner) addHeadersBelow(root string) error {
 		}
 		return nil
 	})
+}
+
+// holdsResults knows a run's folder. It has copies of the sources, with which a
+// run below them would change its own digest, and so never resume.
+func holdsResults(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "results.jsonl"))
+	return err == nil
 }

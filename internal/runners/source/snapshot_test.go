@@ -96,3 +96,18 @@ func TestDigestFollowsFilesInFlagsButNotStrangers(t *testing.T) {
 		t.Error("a new plug-in left the digest as it was")
 	}
 }
+
+func TestARunBelowTheSourcesLeavesTheirDigest(t *testing.T) {
+	dir, digests := t.TempDir(), map[string]bool{}
+	for _, files := range []map[string]string{{"k.cl": "#include HEADER"}, {"out/results.jsonl": "", "out/sources/1/k.cl": ""}} {
+		write(t, dir, files)
+		tree, err := Snapshot(nil, dir, []string{"k.cl"}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		digests[tree.Digest] = true
+	}
+	if len(digests) != 1 {
+		t.Error("the run's copy of a source was taken for a header")
+	}
+}
