@@ -50,5 +50,6 @@ func (r Resources) options() ([]string, error) {
 			}
 		}
 	}
-	return append([]string{"--nodes=1"}, append(options, r.Extra...)...), nil
+	// The environment chooses drivers and devices, and a site's SBATCH_EXPORT=NONE would withhold it.
+	return append([]string{"--nodes=1", "--export=ALL"}, append(options, r.Extra...)...), nil
 }

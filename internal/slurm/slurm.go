@@ -31,7 +31,7 @@ type Request struct {
 	Program string   // clgap's executable, by its absolute path
 	Folder  string   // the absolute folder in which the tasks start
 	Args    []string // of `clgap run`, without --shard and --out
-	// Inputs digests the program and the suite. Finished shards count only for the same.
+	// Inputs comes from DigestInputs. Finished shards count only for the same.
 	Inputs string
 	Out    string
 	Shards int

@@ -11,7 +11,7 @@ import (
 
 func TestOptions(t *testing.T) {
 	got, err := Resources{"p", "a&b", "mi300x:1", true, 8, 61 * time.Second, []string{"--mem=8G", "--wait-all-nodes=1"}}.options()
-	want := strings.Fields("--nodes=1 --partition=p --constraint=a&b --gpus=mi300x:1 --exclusive --cpus-per-task=8 --time=2 --mem=8G --wait-all-nodes=1")
+	want := strings.Fields("--nodes=1 --export=ALL --partition=p --constraint=a&b --gpus=mi300x:1 --exclusive --cpus-per-task=8 --time=2 --mem=8G --wait-all-nodes=1")
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
