@@ -21,10 +21,9 @@ type Change struct {
 	Verdict          result.Verdict
 }
 
-// Changes lays out new times over old. The threshold is its least effect. If there are too many, it keeps the first.
+// Changes lays out new times over old, with the threshold as a band. If there are too many, it keeps the first.
 func Changes(title, subtitle string, threshold float64, changes []Change) Drawing {
-	band := &view.View{Run: &result.Run{Method: result.Method{LeastEffect: threshold}}}
-	ch := &chart{view: band, sides: sides{"faster", "slower", "before"}}
+	ch := &chart{band: tolerance{"threshold", threshold}, sides: sides{"faster", "slower", "before"}}
 	ch.rows = changeRows(changes[:min(len(changes), maxRows)])
 	ch.above = []caption{{title, bold(pen(13, ink))}, {subtitle, pen(9, muted)}}
 	if n := len(changes) - len(ch.rows); n > 0 {

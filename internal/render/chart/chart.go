@@ -72,9 +72,9 @@ func PNG(b *bytes.Buffer, ch Drawing) error {
 // field and notes to its right; and, if any row has a point, an axis and a key.
 type chart struct {
 	frame
-	view      *view.View
 	rows      []row
 	sides     sides
+	band      tolerance
 	hasPoints bool
 
 	labelWidth, noteWidth vg.Length
@@ -83,9 +83,23 @@ type chart struct {
 // sides are the words for below and above 1, and the name of what is at 1.
 type sides struct{ below, above, one string }
 
+// A tolerance is the shaded band about 1. Exact figures have the zero one, and no key.
+type tolerance struct {
+	name  string
+	width float64 // on each side, as a fraction
+}
+
+// leastEffect returns the band of a run's verdicts.
+func leastEffect(v *view.View) tolerance {
+	if v.BuildOnly {
+		return tolerance{}
+	}
+	return tolerance{"least effect", v.Run.Method.LeastEffect}
+}
+
 func layOut(v *view.View) *chart {
-	ch := &chart{view: v, rows: rowsOf(v), sides: sides{"faster", "slower", v.Baseline}}
-	ch.addCaptions()
+	ch := &chart{rows: rowsOf(v), band: leastEffect(v), sides: sides{"faster", "slower", v.Baseline}}
+	ch.addCaptions(v)
 	ch.measure()
 	return ch
 }
@@ -113,8 +127,7 @@ func (ch *chart) measure() {
 	}
 }
 
-func (ch *chart) addCaptions() {
-	v := ch.view
+func (ch *chart) addCaptions(v *view.View) {
 	plotted, hasPoints := "", slices.ContainsFunc(ch.rows, row.plotted)
 	if hasPoints {
 		plotted = "time over " + v.Baseline + "'s, log scale"
@@ -138,13 +151,13 @@ func (ch *chart) draw(c draw.Canvas) {
 		Min: vg.Point{X: left, Y: top - rowHeight*vg.Length(len(ch.rows))},
 		Max: vg.Point{X: left + fieldWidth, Y: top},
 	}
-	f := newField(c, area, ch.rows, leastEffect(ch.view))
+	f := newField(c, area, ch.rows, ch.band)
 	f.drawStripes(len(ch.rows))
 	noteLeft := area.Min.X
 	if ch.hasPoints {
 		noteLeft = area.Max.X + gutter // within the field, its place would be read as a ratio
 		f.drawAxis(ch.sides)
-		if !ch.view.BuildOnly { // resources have no intervals
+		if ch.band != (tolerance{}) {
 			f.drawKey(area.Min.Y-axisHeight-1.5*lineHeight-gutter/2, slices.ContainsFunc(ch.rows, func(r row) bool { return r.stock > 0 }))
 		}
 	}

@@ -102,7 +102,7 @@ func TestTheLineAtOneIsUnbroken(t *testing.T) {
 	}
 	ch := layOut(v)
 	left := margin + ch.labelWidth + gutter
-	one := newField(draw.Canvas{}, rect(left, 0, left+fieldWidth, 0), ch.rows, v.Run.Method.LeastEffect).ratioX(1)
+	one := newField(draw.Canvas{}, rect(left, 0, left+fieldWidth, 0), ch.rows, leastEffect(v)).ratioX(1)
 	scale := vg.Length(img.Bounds().Dx()) / ch.width
 	for i, r := range ch.rows {
 		y := margin + lineHeight*vg.Length(len(ch.above)) + gutter + rowHeight*(vg.Length(i)+0.1)
@@ -122,5 +122,13 @@ func TestAxisHoldsEveryRatioWithAFewTicks(t *testing.T) {
 		if len(ticks) < 3 || len(ticks) > 14 || !slices.Contains(ticks, plot.Tick{Value: 1, Label: "1"}) {
 			t.Errorf("the ticks for %v are %v", ratio, ticks)
 		}
+	}
+}
+
+func TestTheBandOfAComparisonIsItsThreshold(t *testing.T) {
+	var b bytes.Buffer
+	err := SVG(&b, Changes("", "", 0.05, []Change{{Label: "k", Ratio: 2, Low: 1.9, High: 2.1}}))
+	if err != nil || !strings.Contains(b.String(), "threshold, ±5%") {
+		t.Errorf("%v:\n%s", err, &b)
 	}
 }

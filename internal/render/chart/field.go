@@ -15,14 +15,14 @@ import (
 // A field is the area where ratios are plotted.
 type field struct {
 	draw.Canvas
-	area        vg.Rectangle
-	low, high   float64 // the ratios at its edges
-	leastEffect float64
+	area      vg.Rectangle
+	low, high float64 // the ratios at its edges
+	band      tolerance
 }
 
-func newField(c draw.Canvas, area vg.Rectangle, rows []row, leastEffect float64) *field {
-	f := &field{Canvas: c, area: area, leastEffect: leastEffect}
-	_, bandHigh := view.Band(leastEffect)
+func newField(c draw.Canvas, area vg.Rectangle, rows []row, band tolerance) *field {
+	f := &field{Canvas: c, area: area, band: band}
+	_, bandHigh := view.Band(band.width)
 	f.low, f.high = limits(rows, bandHigh)
 	return f
 }
@@ -62,8 +62,8 @@ func (f *field) drawAxis(s sides) {
 		f.StrokeLine2(draw.LineStyle{Color: rule, Width: 0.5}, x, bottom-3, x, top)
 		f.FillText(centred, vg.Point{X: x, Y: bottom - axisHeight*0.6}, tick.Label+"×")
 	}
-	bandLow, bandHigh := view.Band(f.leastEffect)
-	fill(f.Canvas, band, rect(f.ratioX(bandLow), bottom, f.ratioX(bandHigh), top))
+	bandLow, bandHigh := view.Band(f.band.width)
+	fill(f.Canvas, shade, rect(f.ratioX(bandLow), bottom, f.ratioX(bandHigh), top))
 	one, line := f.ratioX(1), draw.LineStyle{Color: muted, Width: 0.8}
 	f.StrokeLine2(line, one, bottom-3, one, top)
 	f.StrokeLine2(line, f.area.Min.X, bottom, f.area.Max.X, bottom)
@@ -86,8 +86,8 @@ func (f *field) drawKey(y vg.Length, withStock bool) {
 	k.mark(failureMark, "failed")
 	f.StrokeLine2(draw.LineStyle{Color: muted, Width: 1.2}, k.at.X, y, k.at.X+10, y)
 	k.explain("95% interval")
-	fill(f.Canvas, band, rect(k.at.X, y-5, k.at.X+10, y+5))
-	k.explain("least effect, ±" + wording.Percent(f.leastEffect))
+	fill(f.Canvas, shade, rect(k.at.X, y-5, k.at.X+10, y+5))
+	k.explain(f.band.name + ", ±" + wording.Percent(f.band.width))
 }
 
 func (r row) labelPen() text.Style {

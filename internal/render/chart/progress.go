@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,10 +21,12 @@ const (
 	cellWidth   vg.Length = 205
 	cellHeight  vg.Length = 135
 	valueWidth  vg.Length = 44
+	labelHeight vg.Length = 9
 )
 
 var (
-	bestLine     = draw.LineStyle{Color: marks[result.Faster].Color, Width: 1.6}
+	bestLine     = draw.LineStyle{Color: muted, Width: 1.2}
+	tunedLine    = draw.LineStyle{Color: marks[result.Faster].Color, Width: 1.4, Dashes: []vg.Length{6, 2}}
 	stockLine    = draw.LineStyle{Color: marks[result.Slower].Color, Width: 1, Dashes: []vg.Length{4, 2}}
 	baselineLine = draw.LineStyle{Color: ink, Width: 1, Dashes: []vg.Length{1, 2}}
 	trialMark    = draw.GlyphStyle{Color: faint, Radius: 1.3, Shape: draw.CircleGlyph{}}
@@ -46,13 +49,13 @@ func Progress(v *view.View) Drawing {
 		ch.cellHeight *= 2
 	}
 	objective := v.Tuned[0].Search.Objective
-	about := "Trials beyond a plot's range are left out."
+	about := []string{"Trials beyond a plot's range are left out."}
 	if objective == result.Time {
-		about = "Log scale. A trial's time is rough; the levels were measured afterwards. " + about
+		about = []string{"Trials are rough, and the best of them can look better than it is. The labelled levels were measured afterwards.", "Log scale. " + about[0]}
 	}
-	ch.above = []caption{
-		{fmt.Sprintf("Best %s so far against evaluations, on %s", objective, place(v)), bold(pen(13, ink))},
-		{about, pen(9, muted)},
+	ch.above = []caption{{fmt.Sprintf("Best %s so far against evaluations, on %s", objective, place(v)), bold(pen(13, ink))}}
+	for _, line := range about {
+		ch.above = append(ch.above, caption{line, pen(9, muted)})
 	}
 	lines := (len(v.Tuned) + ch.columns - 1) / ch.columns
 	ch.height = 2*margin + gutter + lineHeight*vg.Length(len(ch.above)+1) + ch.cellHeight*vg.Length(lines)
@@ -79,9 +82,10 @@ func (ch *progressChart) draw(c draw.Canvas) {
 		ch.drawSearch(c, area, r)
 	}
 	k := key{c, vg.Point{X: margin, Y: margin + lineHeight/2}}
-	k.line(bestLine, "best so far")
+	k.line(bestLine, "best trial so far")
 	k.mark(trialMark, "trial")
 	k.mark(failureMark, "bad trial")
+	k.line(tunedLine, "tuned")
 	k.line(stockLine, "stock")
 	k.line(baselineLine, fit(pen(8.5, muted), ch.view.Baseline, maxNote/2))
 }
@@ -105,6 +109,26 @@ func trialValue(s *result.Search, t result.Trial) (value float64, ok bool) {
 	return *t.Value, true
 }
 
+// A level is a figure that was measured after the search. Only levels get a
+// label, since the best of many rough trials is no figure to quote.
+type level struct {
+	value float64
+	line  draw.LineStyle
+}
+
+// levelsOf returns the known levels of a tuned row. Where labels would collide, the earlier one's stands.
+func levelsOf(r *view.Row) (levels []level) {
+	add := func(of *view.Row, line draw.LineStyle) {
+		if value, known := view.Level(r.Search.Objective, of); known {
+			levels = append(levels, level{value, line})
+		}
+	}
+	add(r, tunedLine)
+	add(r.Stock, stockLine)
+	add(r.Base, baselineLine)
+	return levels
+}
+
 func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Row) {
 	s, best := r.Search, bestSoFar(r.Search)
 	scale, text := func(x float64) float64 { return x }, func(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
@@ -121,14 +145,9 @@ func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Ro
 		c.FillText(pen(9, muted), vg.Point{X: area.Min.X + gutter, Y: area.Max.Y - lineHeight}, "no trial has a value")
 		return
 	}
-	levels := []struct {
-		row  *view.Row
-		line draw.LineStyle
-	}{{r.Stock, stockLine}, {r.Base, baselineLine}}
-	for _, level := range levels {
-		if value, known := view.Level(s.Objective, level.row); known {
-			low, high = min(low, value), max(high, value)
-		}
+	levels := levelsOf(r)
+	for _, l := range levels {
+		low, high = min(low, l.value), max(high, l.value)
 	}
 	pad := max((scale(high)-scale(low))/8, 0.02) // so that noise is not blown up
 	y := func(value float64) vg.Length {
@@ -138,10 +157,6 @@ func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Ro
 		return area.Min.X + area.Size().X*(vg.Length(trial)+0.5)/vg.Length(len(best))
 	}
 	words := pen(8, ink)
-	c.FillText(leftward(words), vg.Point{X: area.Min.X - 3, Y: y(low)}, text(low))
-	if y(high)-y(low) > 9 {
-		c.FillText(leftward(words), vg.Point{X: area.Min.X - 3, Y: y(high)}, text(high))
-	}
 	c.FillText(words, vg.Point{X: area.Min.X, Y: area.Min.Y - axisHeight/2}, "1")
 	c.FillText(leftward(words), vg.Point{X: area.Max.X, Y: area.Min.Y - axisHeight/2}, wording.Count(len(best), "evaluation"))
 
@@ -159,9 +174,13 @@ func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Ro
 		}
 	}
 	c.StrokeLines(bestLine, steps)
-	for _, level := range levels {
-		if value, known := view.Level(s.Objective, level.row); known {
-			c.StrokeLine2(level.line, area.Min.X, y(value), area.Max.X, y(value))
+	var labelled []vg.Length
+	for _, l := range levels {
+		at := y(l.value)
+		c.StrokeLine2(l.line, area.Min.X, at, area.Max.X, at)
+		if !slices.ContainsFunc(labelled, func(other vg.Length) bool { return max(at-other, other-at) < labelHeight }) {
+			c.FillText(leftward(pen(8, l.line.Color)), vg.Point{X: area.Min.X - 3, Y: at}, text(l.value))
+			labelled = append(labelled, at)
 		}
 	}
 }

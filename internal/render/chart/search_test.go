@@ -55,6 +55,15 @@ func TestChartsOfASearchSayWhatHappened(t *testing.T) {
 	}
 }
 
+func TestALuckyTrialGetsNoLabel(t *testing.T) {
+	v := view.New(sample.Runs()["searched"])
+	v.Tuned[0].Search.Trials[0].Value = new(12_300.0)
+	var b bytes.Buffer
+	if err := SVG(&b, Progress(v)); err != nil || strings.Contains(b.String(), "12.3 µs") || !strings.Contains(b.String(), ">97.0 µs<") {
+		t.Errorf("want the tuned variant's 97.0 µs, and not the trial's 12.3 µs (%v):\n%s", err, &b)
+	}
+}
+
 func TestBestSoFarFollowsTheObjective(t *testing.T) {
 	trials := []result.Trial{{Status: result.Crashed}}
 	for _, value := range []float64{4, 8, 2} {

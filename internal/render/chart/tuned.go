@@ -49,7 +49,7 @@ func ifSeveral(v *view.View, compiler string) string {
 
 // Effects lays out what each setting of each winner is worth.
 func Effects(v *view.View) Drawing {
-	ch := &chart{view: v, sides: sides{"faster", "slower", "the winner"}}
+	ch := &chart{band: leastEffect(v), sides: sides{"faster", "slower", "the winner"}}
 	plotted := "the winner's time without each setting, over its time with all; log scale"
 	if v.BuildOnly {
 		ch.sides = sides{"better", "worse", "the winner"}
@@ -79,15 +79,7 @@ func effectRow(subject string, s result.Setting, v *view.View) row {
 	if s.WithoutLow > 0 && s.WithoutHigh > 0 {
 		p.low, p.high = s.WithoutLow, s.WithoutHigh
 	}
-	p.verdict = view.Verdict(p.low, p.high, leastEffect(v))
+	p.verdict = view.Verdict(p.low, p.high, leastEffect(v).width)
 	out.points, out.note = []point{p}, fmt.Sprintf("share %.0f%%", 100*s.Share)
 	return out
-}
-
-// leastEffect is 0 for figures that are exact.
-func leastEffect(v *view.View) float64 {
-	if v.BuildOnly {
-		return 0
-	}
-	return v.Run.Method.LeastEffect
 }
