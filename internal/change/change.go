@@ -229,14 +229,14 @@ func (r *Report) Regressions() int {
 	return r.count(func(row Row) bool { return row.Verdict.Regression() })
 }
 
-// Matched counts the variants that both runs have.
-func (r *Report) Matched() int {
+// matched counts the variants that both runs have.
+func (r *Report) matched() int {
 	return r.count(func(row Row) bool { return row.Old != nil && row.New != nil })
 }
 
 // Complete reports whether both runs are finished, and have a variant in common.
 func (r *Report) Complete() bool {
-	return r.Old.Missing() == 0 && r.New.Missing() == 0 && r.Matched() > 0
+	return r.Old.Missing() == 0 && r.New.Missing() == 0 && r.matched() > 0
 }
 
 // Holds reports whether the comparison is complete, and has no regression.

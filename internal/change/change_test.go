@@ -115,7 +115,7 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
-// TestSimulatedRuns gives the figures in docs/pull-requests.md. Twenty variants
+// TestSimulatedRuns gives the figures in docs/figures.md. Twenty variants
 // change, and rounds have 1% noise. In each run, every variant drifts by 1% and
 // the whole machine by 1% more.
 func TestSimulatedRuns(t *testing.T) {

@@ -31,10 +31,9 @@ var criticalValues = sync.OnceValue(func() []float64 {
 	return values
 })
 
-// Time is a variant's new time over its old: above 1 is slower.
+// Time is a variant's new time over its old: above 1 is slower. It is estimated
+// from the rounds, so it can differ a little from the quotient of the medians.
 type Time struct {
-	// OldNS and NewNS are geometric means of the rounds' medians.
-	OldNS, NewNS float64
 	// Low and High are the 95% interval of this variant alone, drift included.
 	Ratio, Low, High float64
 
@@ -52,13 +51,13 @@ func timeOf(before, after *result.Record) *Time {
 		return nil
 	}
 	from, to := stat.Mean(a, nil), stat.Mean(b, nil)
-	t := &Time{OldNS: math.Exp(from), NewNS: math.Exp(to), Ratio: math.Exp(to - from), logRatio: to - from}
+	t := &Time{Ratio: math.Exp(to - from), logRatio: to - from}
 	for _, logs := range [][]float64{a, b} {
 		n := float64(len(logs))
 		t.noise = append(t.noise, variance{stat.Variance(logs, nil) / n, n - 1})
 	}
 	// Rounds that agree because the timer is coarse prove nothing finer than its step.
-	step := tick(before.Timing, after.Timing) / min(t.OldNS, t.NewNS)
+	step := tick(before.Timing, after.Timing) / math.Exp(min(from, to))
 	t.noise = append(t.noise, variance{step * step / 6, math.Inf(1)})
 	return t
 }
@@ -91,14 +90,14 @@ func tick(before, after *result.Timing) float64 {
 // Drift is how far times moved between the runs with no change to explain it.
 type Drift struct {
 	// Controls counts the cases (a kernel at some parameters) with an unchanged, timed variant.
-	Controls int `json:"controls"`
+	Controls int
 	// Measured says that there were MinControls. Then Shift is the fraction by
 	// which they moved together, and Spread their standard deviation about it.
-	Measured bool    `json:"measured"`
-	Shift    float64 `json:"shift"`
-	Spread   float64 `json:"spread"`
+	Measured bool
+	Shift    float64
+	Spread   float64
 	// Allowance serves otherwise: the stated one, or the largest move of a control if that is more.
-	Allowance float64 `json:"allowance"`
+	Allowance float64
 }
 
 // driftOf weighs each case once: its variants were timed together, so they drift together.

@@ -16,7 +16,7 @@ func (r *Report) warn() {
 			add("%s is unfinished: it lacks %d of %d variants. Run its command again to finish it.", s.Name, s.Missing(), len(s.Plan))
 		}
 	}
-	if r.Matched() == 0 {
+	if r.matched() == 0 {
 		add("The runs have no variant in common. A variant is a kernel, its parameters, its compiler's name, its flags and, without a device, its target.")
 	}
 	a, b := r.Old.Device, r.New.Device

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clgap/clgap/internal/change"
 	"github.com/clgap/clgap/internal/plain"
+	"github.com/clgap/clgap/internal/render/view"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -20,8 +21,8 @@ type jsonChanges struct {
 	Old         jsonSide     `json:"old"`
 	New         jsonSide     `json:"new"`
 	Threshold   float64      `json:"threshold"`
-	Drift       change.Drift `json:"drift"`
-	Warnings    []string     `json:"warnings"`
+	Drift       jsonDrift    `json:"drift"`
+	Warnings    []string     `json:"warnings,omitempty"`
 	Rows        []jsonChange `json:"rows"`
 }
 
@@ -33,13 +34,17 @@ type jsonSide struct {
 	Compilers []result.Compiler `json:"compilers"`
 }
 
+// A jsonDrift has either the allowance, or the shift and the spread. All are fractions.
+type jsonDrift struct {
+	UnchangedCases int      `json:"unchanged_cases"`
+	Measured       bool     `json:"measured"`
+	Shift          *float64 `json:"shift,omitempty"`
+	Spread         *float64 `json:"spread,omitempty"`
+	Allowance      *float64 `json:"allowance,omitempty"`
+}
+
 type jsonChange struct {
-	ID         string         `json:"id"`
-	Kernel     string         `json:"kernel"`
-	Compiler   string         `json:"compiler"`
-	Target     string         `json:"target,omitempty"`
-	Params     map[string]any `json:"params"`
-	Flags      []string       `json:"flags"`
+	jsonVariant
 	Tuned      bool           `json:"tuned,omitempty"`
 	Verdict    change.Verdict `json:"verdict"`
 	Regression bool           `json:"regression"`
@@ -51,36 +56,35 @@ type jsonChange struct {
 }
 
 type jsonOutcome struct {
-	Status    result.Status `json:"status"`
-	Detail    string        `json:"detail,omitempty"`
-	TimeNS    float64       `json:"time_ns,omitempty"`
-	Registers *int          `json:"registers,omitempty"`
-	Spills    *int          `json:"spills,omitempty"`
-	Occupancy *int          `json:"occupancy,omitempty"`
+	Status    result.Status     `json:"status"`
+	Detail    string            `json:"detail,omitempty"`
+	MedianNS  float64           `json:"median_ns,omitempty"`
+	Resources *result.Resources `json:"resources,omitempty"`
 }
 
-func newJSONOutcome(rec *result.Record) (o jsonOutcome) {
+func newJSONDrift(d change.Drift) jsonDrift {
+	if d.Measured {
+		return jsonDrift{UnchangedCases: d.Controls, Measured: true, Shift: &d.Shift, Spread: &d.Spread}
+	}
+	return jsonDrift{UnchangedCases: d.Controls, Allowance: &d.Allowance}
+}
+
+func newJSONOutcome(rec *result.Record) jsonOutcome {
 	if rec == nil {
-		return o
+		return jsonOutcome{}
 	}
-	o.Status, o.Detail = rec.Status, rec.Detail
-	if r := rec.Build.Resources; r != nil {
-		o.Registers, o.Spills, o.Occupancy = r.Registers, r.Spills, r.Occupancy
-	}
-	return o
+	return jsonOutcome{Status: rec.Status, Detail: rec.Detail, Resources: rec.Build.Resources}
 }
 
 func newJSONChange(r change.Row) jsonChange {
-	rec := r.Record()
+	row := &view.Row{Record: *r.Record()}
 	j := jsonChange{
-		ID: rec.ID, Kernel: rec.Kernel, Compiler: rec.Compiler, Target: rec.Target, Params: rec.Params, Flags: notNull(rec.Flags),
-		Tuned: rec.Search != nil, Verdict: r.Verdict, Regression: r.Verdict.Regression(), Old: newJSONOutcome(r.Old), New: newJSONOutcome(r.New),
-	}
-	if j.Params == nil {
-		j.Params = map[string]any{}
+		jsonVariant: newJSONVariant(row), Tuned: row.Tuned(), Verdict: r.Verdict, Regression: r.Verdict.Regression(),
+		Old: newJSONOutcome(r.Old), New: newJSONOutcome(r.New),
 	}
 	if t := r.Time; t != nil {
-		j.Ratio, j.Low, j.High, j.Old.TimeNS, j.New.TimeNS = t.Ratio, t.Low, t.High, t.OldNS, t.NewNS
+		j.Ratio, j.Low, j.High = t.Ratio, t.Low, t.High
+		j.Old.MedianNS, j.New.MedianNS = r.Old.Timing.MedianNS, r.New.Timing.MedianNS
 	}
 	return j
 }
@@ -91,7 +95,7 @@ func (c changes) writeJSON(b *bytes.Buffer) error {
 	}
 	report := jsonChanges{
 		Schema: jsonSchema, Holds: c.Holds(), Complete: c.Complete(), Regressions: c.Regressions(), Old: side(c.Old), New: side(c.New),
-		Threshold: c.Threshold, Drift: c.Drift, Warnings: notNull(c.Warnings), Rows: []jsonChange{},
+		Threshold: c.Threshold, Drift: newJSONDrift(c.Drift), Warnings: c.Warnings, Rows: []jsonChange{},
 	}
 	for _, r := range c.Rows {
 		report.Rows = append(report.Rows, newJSONChange(r))
@@ -102,7 +106,7 @@ func (c changes) writeJSON(b *bytes.Buffer) error {
 func (c changes) writeCSV(b *bytes.Buffer) error {
 	lines := [][]string{{
 		"id", "kernel", "params", "compiler", "target", "flags", "tuned", "verdict", "regression", "old_status", "new_status",
-		"old_time_ns", "new_time_ns", "ratio", "ratio_low", "ratio_high",
+		"old_median_ns", "new_median_ns", "ratio", "ratio_low", "ratio_high",
 		"old_registers", "new_registers", "old_spills", "new_spills", "old_occupancy", "new_occupancy",
 	}}
 	for _, r := range c.Rows {
@@ -111,15 +115,15 @@ func (c changes) writeCSV(b *bytes.Buffer) error {
 			j.ID, j.Kernel, wording.Params(j.Params), j.Compiler, j.Target, wording.Flags(j.Flags),
 			strconv.FormatBool(j.Tuned), string(j.Verdict), strconv.FormatBool(j.Regression), string(j.Old.Status), string(j.New.Status),
 		}
-		for _, x := range []float64{j.Old.TimeNS, j.New.TimeNS, j.Ratio, j.Low, j.High} {
+		for _, x := range []float64{j.Old.MedianNS, j.New.MedianNS, j.Ratio, j.Low, j.High} {
 			text := ""
 			if x != 0 {
 				text = strconv.FormatFloat(x, 'f', -1, 64)
 			}
 			line = append(line, text)
 		}
-		for _, f := range changedFigures {
-			line = append(line, f.text(r.Old), f.text(r.New))
+		for _, f := range comparedFigures {
+			line = append(line, figureText(f, r.Old), figureText(f, r.New))
 		}
 		for i, cell := range line {
 			line[i] = plain.Cell(cell)

@@ -41,7 +41,7 @@ func TestChangesInEveryFormat(t *testing.T) {
 		render.Table:    {"2 regressions against main.\n", "an allowance of ±5%"},
 		render.Markdown: {"**2 regressions against main.** 2 variants: 2 slower.\n", "| k0 | vendor | slower | 1.00 ms | 2.00 ms | 2.00 | ", "│████████████████ 2.00×"},
 		render.CSV:      {"\nv0,k0,,vendor,,,false,slower,true,ok,ok,"},
-		render.JSON:     {`"regressions": 2`, `"verdict": "slower"`},
+		render.JSON:     {`"regressions": 2`, `"verdict": "slower"`, `"median_ns": 2000000`, `"allowance": 0.05`},
 	} {
 		out := renderChanges(t, before, after, f, "")
 		for _, want := range wants {
@@ -52,6 +52,15 @@ func TestChangesInEveryFormat(t *testing.T) {
 	}
 	if out := renderChanges(t, before, after, render.Markdown, "https://example.org/a (1)/"); !strings.Contains(out, "](https://example.org/a%20%281%29/compare.png)") || strings.Contains(out, "█") {
 		t.Errorf("no image in:\n%s", out)
+	}
+}
+
+func TestChangesShowTheMediansThatTheRunsShow(t *testing.T) {
+	before, after := kernelsAt(1, "k", 1e6), kernelsAt(1, "k", 2e6)
+	timing := after.Records[0].Timing
+	timing.RoundsNS = append(timing.RoundsNS, []int64{9e6}) // moves a mean, and not the median
+	if out := renderChanges(t, before, after, render.Markdown, ""); !strings.Contains(out, "| 1.00 ms | 2.00 ms |") {
+		t.Errorf("no medians in:\n%s", out)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/clgap/clgap/internal/change"
@@ -83,9 +84,9 @@ func (c changes) name(r change.Row) string { return subjectOf(r) + " (" + c.comp
 func (c changes) note(r change.Row) string {
 	if r.Verdict == change.WorseResources || r.Verdict == change.BetterResources {
 		var parts []string
-		for _, f := range changedFigures[1:] {
-			if text := f.pair(r); strings.Contains(text, "→") {
-				parts = append(parts, f.name+" "+text)
+		for _, f := range []view.Figure{view.Spills, view.Occupancy} {
+			if text := figureChange(f, r); strings.Contains(text, "→") {
+				parts = append(parts, f.Name+" "+text)
 			}
 		}
 		return strings.Join(parts, ", ")
@@ -93,31 +94,26 @@ func (c changes) note(r change.Row) string {
 	return verdictWords(r.Verdict)
 }
 
-// A changedFigure is a resource that a comparison shows.
-type changedFigure struct {
-	name string
-	of   func(*result.Resources) *int
-}
+// comparedFigures are the resources that a comparison shows.
+var comparedFigures = []view.Figure{view.Registers, view.Spills, view.Occupancy}
 
-var changedFigures = []changedFigure{
-	{"registers", func(r *result.Resources) *int { return r.Registers }},
-	{"spills", func(r *result.Resources) *int { return r.Spills }},
-	{"occupancy", func(r *result.Resources) *int { return r.Occupancy }},
-}
-
-func (f changedFigure) text(rec *result.Record) string {
-	if rec == nil || rec.Build.Resources == nil || f.of(rec.Build.Resources) == nil {
-		return ""
-	}
-	return fmt.Sprint(*f.of(rec.Build.Resources))
-}
-
-func (f changedFigure) pair(r change.Row) string {
-	before, after := f.text(r.Old), f.text(r.New)
+// figureChange writes a figure as in "32→40", or once if both runs agree.
+func figureChange(f view.Figure, r change.Row) string {
+	before, after := figureText(f, r.Old), figureText(f, r.New)
 	if before == after {
 		return after
 	}
 	return cmp.Or(before, "–") + "→" + cmp.Or(after, "–")
+}
+
+// figureText is empty where the record or the figure is missing.
+func figureText(f view.Figure, rec *result.Record) string {
+	if rec != nil {
+		if n, known := f.Of(&view.Row{Record: *rec}); known {
+			return strconv.Itoa(n)
+		}
+	}
+	return ""
 }
 
 func (c changes) columns(rows []change.Row) (columns []view.Column) {
@@ -130,32 +126,36 @@ func (c changes) columns(rows []change.Row) (columns []view.Column) {
 			columns = append(columns, column)
 		}
 	}
-	timeOr := func(text func(*change.Time) string, otherwise func(change.Row) string) func(change.Row) string {
+	ifTimed := func(text func(*change.Time) string) func(change.Row) string {
 		return func(r change.Row) string {
 			if r.Time == nil {
-				return otherwise(r)
+				return ""
 			}
 			return text(r.Time)
 		}
 	}
-	status := func(rec *result.Record) string {
-		if rec == nil {
-			return "–"
-		}
-		return string(rec.Status)
-	}
-	blank := func(change.Row) string { return "" }
 	add("kernel", false, subjectOf)
 	add("compiler", false, c.compiler)
 	add("verdict", false, func(r change.Row) string { return verdictWords(r.Verdict) })
-	add("old", true, timeOr(func(t *change.Time) string { return wording.Time(t.OldNS) }, func(r change.Row) string { return status(r.Old) }))
-	add("new", true, timeOr(func(t *change.Time) string { return wording.Time(t.NewNS) }, func(r change.Row) string { return status(r.New) }))
-	add("new/old", true, timeOr(func(t *change.Time) string { return wording.Ratio(t.Ratio) }, blank))
-	add("95% interval", false, timeOr(func(t *change.Time) string { return wording.Interval(t.Low, t.High) }, blank))
-	for _, f := range changedFigures {
-		add(f.name, true, f.pair)
+	add("old", true, func(r change.Row) string { return timeOrStatus(r, r.Old) })
+	add("new", true, func(r change.Row) string { return timeOrStatus(r, r.New) })
+	add("new/old", true, ifTimed(func(t *change.Time) string { return wording.Ratio(t.Ratio) }))
+	add("95% interval", false, ifTimed(func(t *change.Time) string { return wording.Interval(t.Low, t.High) }))
+	for _, f := range comparedFigures {
+		add(f.Name, true, func(r change.Row) string { return figureChange(f, r) })
 	}
 	return columns
+}
+
+// timeOrStatus writes one side of a row: its median, as that run's own report has it, if the times were compared.
+func timeOrStatus(r change.Row, side *result.Record) string {
+	switch {
+	case side == nil:
+		return "–"
+	case r.Time == nil:
+		return string(side.Status)
+	}
+	return wording.Time(side.Timing.MedianNS)
 }
 
 // failures gives the start of each new failure's cause.
