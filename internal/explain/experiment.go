@@ -10,6 +10,7 @@ import (
 
 	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
@@ -34,6 +35,9 @@ type Experiment struct {
 	Commands []string `json:"commands,omitempty"`
 	Sources  string   `json:"sources,omitempty"`
 	Fragment []string `json:"fragment,omitempty"`
+
+	// empty says that the search had no variant but stock to choose.
+	empty bool
 }
 
 // adopt takes the experiment from a run, if that has a search which started from the stock variant.
@@ -47,7 +51,8 @@ func (e *Explanation) adopt(dir string, run *result.Run) bool {
 		return false
 	}
 	s := tuned.Search
-	e.Experiment = &Experiment{Folder: dir, Objective: s.Objective, Evaluations: len(s.Trials), Stock: sideOf(stock), Tuned: sideOf(tuned), Settings: s.Settings}
+	e.Experiment = &Experiment{Folder: dir, Objective: s.Objective, Evaluations: len(s.Trials), Stock: sideOf(stock), Tuned: sideOf(tuned), Settings: s.Settings,
+		empty: s.Points <= 1 && len(s.Dropped) == 0}
 	if x := e.Experiment; tuned.Status == result.OK {
 		x.Commands, x.Fragment = pin.Commands(tuned), pin.Fragment(run, tuned)
 		if tuned.Build.Sources != "" {
@@ -57,8 +62,20 @@ func (e *Explanation) adopt(dir string, run *result.Run) bool {
 	return true
 }
 
-// experiment finds a search of the kernel or runs one, or else says why not.
+// experiment sets e.Experiment, or else says why there is none.
 func (e *Explanation) experiment(ctx context.Context, q Question) error {
+	if err := e.search(ctx, q); err != nil {
+		return err
+	}
+	if e.Experiment.empty {
+		e.Experiment = nil
+		return fmt.Errorf("the catalogue has no option to try for %s here", e.Stock.Compiler)
+	}
+	return nil
+}
+
+// search adopts a search of the kernel, which it runs if there is none.
+func (e *Explanation) search(ctx context.Context, q Question) error {
 	if e.adopt(e.dir, e.run) {
 		return nil
 	}
@@ -214,10 +231,7 @@ func atParams(whole *spec.Kernel, params map[string]any) (*spec.Kernel, error) {
 
 // figure returns the resource that a device-less objective is about.
 func figure(r *result.Resources, o result.Objective) (n int, known bool) {
-	if r == nil {
-		return 0, false
-	}
-	p := map[result.Objective]*int{result.Registers: r.Registers, result.Spills: r.Spills, result.CodeSize: r.CodeBytes, result.Occupancy: r.Occupancy}[o]
+	p := objective.Figure(r, o)
 	if p == nil {
 		return 0, false
 	}

@@ -49,6 +49,7 @@ type Explanation struct {
 
 // A Side is one variant of the kernel.
 type Side struct {
+	ID        string            `json:"id"`
 	Compiler  string            `json:"compiler"`
 	Flags     []string          `json:"flags"`
 	Status    result.Status     `json:"status"`
@@ -68,7 +69,7 @@ type Side struct {
 }
 
 func sideOf(rec *result.Record) Side {
-	s := Side{Compiler: rec.Compiler, Flags: append([]string{}, rec.Flags...), Status: rec.Status, Detail: rec.Detail,
+	s := Side{ID: rec.ID, Compiler: rec.Compiler, Flags: append([]string{}, rec.Flags...), Status: rec.Status, Detail: rec.Detail,
 		SHA256: rec.Build.SHA256, Resources: rec.Build.Resources, record: rec}
 	if rec.Timing != nil {
 		s.MedianNS = rec.Timing.MedianNS

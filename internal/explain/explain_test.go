@@ -60,14 +60,26 @@ func TestOutcomeClaimsOnlyWhatWasMeasured(t *testing.T) {
 		return Side{Status: result.OK, Ratio: ratio, Low: ratio - 0.01, High: ratio + 0.01, Verdict: verdict}
 	}
 	for want, tuned := range map[string]Side{
-		"closes the gap of 2.000×": side(1, result.Same),
-		"closes 75% of the gap":    side(1.25, result.Slower),
-		"not clearly below":        side(1.99, result.Slower),
-		"found is wrong":           {Status: result.Wrong},
+		"closes the gap of 2.00×": side(1, result.Same),
+		"closes 75% of the gap":   side(1.25, result.Slower),
+		"not clearly below":       side(1.99, result.Slower),
+		"found is wrong":          {Status: result.Wrong},
 	} {
 		e := &Explanation{Experiment: &Experiment{Objective: result.Time, Stock: side(2, result.Slower), Tuned: tuned, Settings: []result.Setting{{}}}}
 		if got := e.outcome(); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestASearchWithNothingToTryIsNoExperiment(t *testing.T) {
+	for dropped, want := range []bool{false, true} { // an option that changed nothing was still tried
+		stock := result.Record{Kernel: "k", Compiler: "vendor", Status: result.OK}
+		tuned := stock
+		tuned.Search = &result.Search{Points: 1, Dropped: make([]string, dropped)}
+		e := &Explanation{Kernel: "k", Stock: sideOf(&stock), run: &result.Run{Records: []result.Record{stock, tuned}}}
+		if err := e.experiment(t.Context(), Question{}); (err == nil) != want || (e.Experiment != nil) != want {
+			t.Errorf("with %d options dropped: %+v, %v", dropped, e.Experiment, err)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // CheckExport refuses a folder that holds anything, so that a caller can fail before the experiments.
@@ -133,13 +134,13 @@ func (e *Explanation) readme(files map[string][]byte, notes []string) string {
 		}
 		return printable(lines)
 	}
-	setup := [][2]string{{"device", words(e.Device.Name, e.Device.Target)}, {"driver", words(e.Device.Platform, e.Device.Driver)}}
+	setup := [][2]string{{"device", wording.Join(", ", e.Device.Name, e.Device.Target)}, {"driver", wording.Join(", ", e.Device.Platform, e.Device.Driver)}}
 	if e.Target != "" {
 		setup = [][2]string{{"target", e.Target}}
 	}
 	for _, s := range e.sides() {
 		tools := pin.Tools(e.run, s.record)
-		setup = append(setup, [2]string{s.Compiler, words(tools.Version, tools.Path, tools.Library, tools.Format, pin.Shell(s.Flags...))})
+		setup = append(setup, [2]string{s.Compiler, wording.Join(", ", tools.Version, tools.Path, tools.Library, tools.Format, pin.Shell(s.Flags...))})
 		if s.MedianNS > 0 {
 			setup = append(setup, [2]string{"  median time", fmt.Sprintf("%.0f ns", s.MedianNS)})
 		}
@@ -150,7 +151,7 @@ func (e *Explanation) readme(files map[string][]byte, notes []string) string {
 			setup = append(setup, [2]string{"  library", tools.LibraryFiles[path] + "  " + path})
 		}
 	}
-	setup = append(setup, [2]string{"recorded", words(e.run.Started.UTC().Format("2006-01-02"), "clgap "+e.run.Version)})
+	setup = append(setup, [2]string{"recorded", wording.Join(", ", e.run.Started.UTC().Format("2006-01-02"), "clgap "+e.run.Version)})
 	noted := *e
 	noted.Notes = notes
 	var list []string
@@ -168,8 +169,4 @@ var contents = map[string]string{
 	"baseline":  "the baseline compiler's listing",
 	"llvm":      "LLVM's listing",
 	"reproduce": "builds LLVM's binary again without clgap, and checks its hash; it needs the compiler and libraries at the paths above",
-}
-
-func words(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ", ")
 }

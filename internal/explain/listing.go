@@ -129,7 +129,8 @@ func (e *Explanation) irCommands(rec *result.Record, file string, extra ...strin
 		return nil, errors.New("the record has no clang command")
 	}
 	last := commands[len(commands)-1]
-	for last = last[:len(last)-len([]string{"-o", "FILE"})]; slices.Contains([]string{"-S", "-c", "-emit-llvm"}, last[len(last)-1]); {
+	last = last[:len(last)-2] // less -o FILE
+	for slices.Contains([]string{"-S", "-c", "-emit-llvm"}, last[len(last)-1]) {
 		last = last[:len(last)-1]
 	}
 	commands[len(commands)-1] = slices.Concat(last, extra, []string{"-S", "-emit-llvm", "-o", file})

@@ -2,17 +2,15 @@ package explain
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/plain"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -22,11 +20,7 @@ const (
 )
 
 // WriteJSON writes the whole explanation.
-func (e *Explanation) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(e)
-}
+func (e *Explanation) WriteJSON(w io.Writer) error { return plain.WriteJSON(w, e) }
 
 // WriteText writes a few lines for a terminal, and both listings if asked.
 func (e *Explanation) WriteText(w io.Writer, listings bool) error {
@@ -67,7 +61,7 @@ func (e *Explanation) findings() []string {
 		for _, s := range x.Settings {
 			settings = append(settings, [2]string{s.Option + "=" + s.Choice, x.worth(s)})
 		}
-		title := fmt.Sprintf("By experiment (%d evaluations, in %s)", x.Evaluations, x.Folder)
+		title := fmt.Sprintf("By experiment (%s, in %s)", wording.Count(x.Evaluations, "evaluation"), x.Folder)
 		lines = append(lines, section(title, append([]string{e.outcome()}, aligned(settings)...))...)
 	}
 	var differences [][2]string
@@ -82,11 +76,7 @@ func (e *Explanation) findings() []string {
 }
 
 func (e *Explanation) headline() string {
-	parts := []string{e.Kernel}
-	for _, name := range slices.Sorted(maps.Keys(e.Params)) {
-		parts = append(parts, fmt.Sprintf("%s=%v", name, e.Params[name]))
-	}
-	subject := strings.Join(parts, " ")
+	subject := wording.Join(" ", e.Kernel, wording.Params(e.Params))
 	if e.Target != "" {
 		subject += " for " + e.Target
 	} else {
@@ -101,16 +91,20 @@ func (e *Explanation) headline() string {
 	case e.Stock.Ratio > 0:
 		return fmt.Sprintf("%s: %s takes %s %s's time: %s.", subject, e.Stock.Compiler, interval(e.Stock.Ratio, e.Stock.Low, e.Stock.High), e.Baseline.Compiler, e.Stock.Verdict)
 	case e.Stock.MedianNS > 0:
-		return fmt.Sprintf("%s: %s was timed alone.", subject, e.Stock.Compiler)
+		return fmt.Sprintf("%s: %s takes %s.", subject, e.Stock.Compiler, wording.Time(e.Stock.MedianNS))
+	case e.Stock.record == e.Baseline.record:
+		return fmt.Sprintf("%s: %s; nothing was timed.", subject, e.Stock.Compiler)
 	}
 	return fmt.Sprintf("%s: %s against %s; nothing was timed.", subject, e.Stock.Compiler, e.Baseline.Compiler)
 }
 
+func times(ratio float64) string { return wording.Ratio(ratio) + "×" }
+
 func interval(ratio, low, high float64) string {
 	if low == high { // an exact figure
-		return fmt.Sprintf("%.3f×", ratio)
+		return times(ratio)
 	}
-	return fmt.Sprintf("%.3f× [%.3f, %.3f]", ratio, low, high)
+	return times(ratio) + " " + wording.Interval(low, high)
 }
 
 // outcome says how far the tuned variant got.
@@ -136,11 +130,11 @@ func (e *Explanation) outcome() string {
 	switch {
 	case x.Stock.Verdict != result.Slower:
 	case x.Tuned.Verdict == result.Same || x.Tuned.Verdict == result.Faster:
-		text += fmt.Sprintf(" That closes the gap of %.3f×.", x.Stock.Ratio)
+		text += fmt.Sprintf(" That closes the gap of %s.", times(x.Stock.Ratio))
 	case x.Tuned.High < x.Stock.Low:
-		text += fmt.Sprintf(" That closes %.0f%% of the gap of %.3f×.", 100*math.Min(1, (x.Stock.Ratio-x.Tuned.Ratio)/(x.Stock.Ratio-1)), x.Stock.Ratio)
+		text += fmt.Sprintf(" That closes %.0f%% of the gap of %s.", 100*min(1, (x.Stock.Ratio-x.Tuned.Ratio)/(x.Stock.Ratio-1)), times(x.Stock.Ratio))
 	default:
-		text += fmt.Sprintf(" That is not clearly below stock's %.3f×.", x.Stock.Ratio)
+		text += fmt.Sprintf(" That is not clearly below stock's %s.", times(x.Stock.Ratio))
 	}
 	return text
 }
