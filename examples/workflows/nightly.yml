@@ -44,7 +44,6 @@ jobs:
           HISTORY: ${{ steps.history.outputs.file }}
         run: |
           clgap history add results --history "$HISTORY"
-          clgap report results --format html >results/report.html || [ $? = 1 ]
           clgap history trend --history "$HISTORY" --format markdown >>"$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
