@@ -53,8 +53,8 @@ type Arg struct {
 	Type         string `json:"type,omitempty"`
 	Kind         string `json:"kind"`
 	AddressSpace string `json:"address_space,omitempty"`
-	Offset       int    `json:"offset"`
-	Size         int    `json:"size"`
+	Offset       int    `json:"offset_bytes"`
+	Size         int    `json:"size_bytes"`
 }
 
 // An Answer says whether a file loads.
