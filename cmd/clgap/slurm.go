@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/clgap/clgap/configs"
-	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/slurm"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite"
@@ -81,7 +80,7 @@ func runOnSlurm(ctx context.Context, r slurm.Request, s *configs.Suite, o suite.
 	if r.Folder, err = os.Getwd(); err != nil {
 		return nil, err
 	}
-	if r.Inputs, err = digestInputs(r.Program, spec.Unseal(s)); err != nil {
+	if r.Inputs, err = slurm.DigestInputs(r.Program, spec.Unseal(s)); err != nil {
 		return nil, err
 	}
 	r.Out, r.CPUs, r.Progress = o.Out, o.Jobs, o.Progress
@@ -91,27 +90,4 @@ func runOnSlurm(ctx context.Context, r slurm.Request, s *configs.Suite, o suite.
 	}
 	err = slurm.Run(ctx, r)
 	return run, err
-}
-
-// digestInputs covers the files that can be named without a compiler, which
-// the submitting machine need not have.
-func digestInputs(program string, s *spec.Suite) (string, error) {
-	paths := []string{program}
-	if s.Path != "" {
-		paths = append(paths, s.Path)
-	}
-	for _, k := range s.Kernels {
-		if !k.Embedded {
-			paths = append(paths, k.Sources...)
-		}
-	}
-	var sums []string
-	for _, path := range paths {
-		sum, err := digest.File(path)
-		if err != nil {
-			return "", err
-		}
-		sums = append(sums, sum)
-	}
-	return digest.Of(sums), nil
 }
