@@ -77,6 +77,9 @@ func (d *Device) Load(b device.Binary) (device.Program, string, error) {
 		}
 	}
 	switch {
+	case err != nil && number[uint32](d.platform, getDeviceInfo, d.handle, deviceAddressBits) == 32:
+		return nil, log, device.Faultf(result.LoadFailed,
+			"the driver could not load the binary: %v; the device has 32-bit addresses, and clgap's LLVM builds have 64", err)
 	case errors.Is(err, invalidBinary):
 		return nil, log, device.Faultf(result.LoadFailed, "the driver refused the binary with %v", err)
 	case err != nil:
