@@ -22,6 +22,8 @@ type Bench struct {
 	guards   [][]byte        // the content of each buffer's guard zones
 	flush    []device.Buffer // made at the first cold launch
 	staging  []byte
+	// intact says that the inputs and guard zones were found unchanged, and nothing has run since.
+	intact bool
 }
 
 // New allocates the buffers. Check fills them.
@@ -71,21 +73,27 @@ func (b *Bench) Free() {
 	}
 }
 
-// reset writes every buffer and guard zone anew, with poison in the outputs.
+// reset readies the buffers for a launch, with poison in the outputs.
 func (b *Bench) reset(poison byte) error {
+	intact := b.intact
+	b.intact = false
 	for i, buffer := range b.buffers {
-		content := b.data[i].Initial
-		if !b.data[i].Access.IsInput() {
-			content = b.staging[:b.data[i].Size()]
-			fill(content, poison)
+		d := &b.data[i]
+		var err error
+		switch {
+		case !d.Access.IsInput():
+			fill(b.staging[:d.Size()], poison)
+			err = buffer.Write(0, b.staging[:d.Size()])
+		case !intact || d.Access != spec.In:
+			err = buffer.Write(0, d.Initial)
 		}
-		for _, part := range []struct {
-			offset int
-			bytes  []byte
-		}{{-guardSize, b.guards[i]}, {0, content}, {len(content), b.guards[i]}} {
-			if err := buffer.Write(part.offset, part.bytes); err != nil {
-				return err
+		for _, offset := range []int{-guardSize, d.Size()} {
+			if err == nil && !intact {
+				err = buffer.Write(offset, b.guards[i])
 			}
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

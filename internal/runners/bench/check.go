@@ -64,6 +64,7 @@ func (c *checker) run(launch Launcher) error {
 				return err
 			}
 		}
+		c.intact = len(c.damage) == 0
 		suspect := slices.ContainsFunc(c.poisoned, func(p []bool) bool { return p != nil })
 		if len(c.damage) > 0 || !suspect && c.learned == nil {
 			break

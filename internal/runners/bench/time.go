@@ -32,6 +32,7 @@ func (b *Bench) Restore() error {
 // device's caches are flushed before the first that is timed.
 func (b *Bench) Time(p device.Program, steps []spec.Step, cold bool, next func(*spec.Step)) (Sample, error) {
 	var sum Sample
+	b.intact = false
 	for i := range steps {
 		step := &steps[i]
 		if cold && !step.Setup {
