@@ -186,7 +186,7 @@ func (f *Folder) AddTrial(key string, t result.Trial) error {
 // End marks the run as finished.
 func (f *Folder) End() error { return f.journal.Append(journal.End, nil) }
 
-// Close releases the folder. Each line was synced as it was written, so there is nothing left to fail.
+// Close releases the folder. Each line was written at once, and End has synced a finished run.
 func (f *Folder) Close() {
 	if f.journal != nil {
 		_ = f.journal.Close()

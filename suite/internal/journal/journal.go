@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 )
 
 // FileName is the journal's name in a run's folder.
@@ -86,7 +87,10 @@ func scan(f *os.File, visit func(Entry) error) (int64, error) {
 }
 
 // A Writer appends to a journal.
-type Writer struct{ f *os.File }
+type Writer struct {
+	f      *os.File
+	synced time.Time
+}
 
 // Open creates the journal at path or goes on with it, calling visit for each
 // line that it has. A last line that was cut short is dropped.
@@ -102,10 +106,11 @@ func Open(path string, visit func(Entry) error) (*Writer, error) {
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
-	return &Writer{f}, nil
+	return &Writer{f: f}, nil
 }
 
-// Append writes one line and waits until it is on the disk.
+// Append writes one line, which from then on outlasts the process. It waits for
+// the disk at a run's start and end, and in between once a second.
 func (w *Writer) Append(entryType string, data any) error {
 	line, err := json.Marshal(struct {
 		Entry
@@ -117,6 +122,10 @@ func (w *Writer) Append(entryType string, data any) error {
 	if _, err := w.f.Write(append(line, '\n')); err != nil {
 		return err
 	}
+	if entryType != Start && entryType != End && time.Since(w.synced) < time.Second {
+		return nil
+	}
+	w.synced = time.Now()
 	return w.f.Sync()
 }
 
