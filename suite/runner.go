@@ -1,12 +1,11 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
@@ -137,25 +136,36 @@ func (r *runner) begin(run *result.Run) error {
 	return nil
 }
 
+// build compiles the variants that have no status yet. Their preloads have a
+// queue of their own, so that no core waits for the driver to make a context.
 func (r *runner) build(ctx context.Context, variants []*runners.Variant) error {
-	builds, ctx := errgroup.WithContext(ctx)
-	builds.SetLimit(r.Jobs)
-	for _, v := range variants {
+	variants = slices.DeleteFunc(slices.Clone(variants), func(v *runners.Variant) bool {
 		// A baseline that is on record as failed gets no second chance: no ratio may rest on it.
 		if was := r.out.Done[v.Record.Key]; was.Status != "" && was.Status != result.OK {
 			v.Record.Status, v.Record.Detail = was.Status, was.Detail
 		}
-		if v.Record.Status == "" {
-			builds.Go(func() error {
-				if err := ctx.Err(); err != nil { // start no compiler for a run that is stopping
-					return err
-				}
-				r.tell("building "+v.Record.Kernel, "")
-				return v.Build(ctx)
-			})
-		}
+		return v.Record.Status != ""
+	})
+	compiled := make(chan *runners.Variant, len(variants))
+	var preloads sync.WaitGroup
+	for range min(r.Jobs, len(variants)) {
+		preloads.Go(func() {
+			for v := range compiled {
+				v.Preload(ctx)
+			}
+		})
 	}
-	return builds.Wait()
+	err := inParallel(ctx, len(variants), r.Jobs, func(ctx context.Context, i int) error {
+		r.tell("building "+variants[i].Record.Kernel, "")
+		err := variants[i].Compile(ctx)
+		if err == nil {
+			compiled <- variants[i]
+		}
+		return err
+	})
+	close(compiled)
+	preloads.Wait()
+	return cmp.Or(err, ctx.Err())
 }
 
 // measure records a task whose first part is built, a part at a time.

@@ -78,6 +78,7 @@ func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *re
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, devices.Close()) }()
+	devices[0].Prepare(ctx)
 	run := &result.Run{Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *o.Method}
 	if model.Path != "" {
 		run.WorkDir, _ = os.Getwd() // without it, only explain's experiments are lost

@@ -38,6 +38,7 @@ func (r *runner) tasks(run *result.Run, groups []plan.Group) ([]*task, error) {
 				return nil, err
 			}
 			r.signatures.Watch(v)
+			v.InSweep = planned.Swept
 			t.variants = append(t.variants, v)
 			planned.Launch = launch
 			// An outcome also depends on the baseline, and on the variant that gives the right answer.

@@ -3,8 +3,11 @@ package runners
 import (
 	"context"
 	"fmt"
+	"sync"
 
+	"github.com/clgap/clgap/internal/runners/device"
 	"github.com/clgap/clgap/internal/runners/devicelock"
+	"github.com/clgap/clgap/internal/runners/proc"
 	"github.com/clgap/clgap/internal/runners/sampling"
 	"github.com/clgap/clgap/internal/runners/sensors"
 	"github.com/clgap/clgap/internal/runners/worker"
@@ -43,8 +46,9 @@ func (s *session) occupy(ctx context.Context, alone bool) (leave func(), warning
 // A gauge reads the card in a worker of its own, so that a library that
 // crashes or hangs costs no measurement. Only the session that times uses it.
 type gauge struct {
-	worker *worker.Client
-	silent bool // it failed, or the card tells nothing
+	starting sync.WaitGroup // of a first reading, which is slow
+	worker   *worker.Client
+	silent   bool // it failed, or the card tells nothing
 }
 
 func (g *gauge) stop() {
@@ -56,17 +60,21 @@ func (g *gauge) stop() {
 
 // sense returns the card's state, or as little of it as can be read.
 func (s *session) sense(ctx context.Context) sensors.Reading {
-	g := &s.gauge
-	if g.silent || !sensors.Findable(s.dev) {
+	s.gauge.starting.Wait()
+	return s.gauge.read(ctx, s.keeper, s.dev)
+}
+
+func (g *gauge) read(ctx context.Context, keeper *proc.Keeper, dev *device.Info) sensors.Reading {
+	if g.silent || !sensors.Findable(dev) {
 		return sensors.Reading{}
 	}
 	var reply worker.Reply
 	var err error
 	if g.worker == nil {
-		g.worker, err = worker.Start(s.keeper)
+		g.worker, err = worker.Start(keeper)
 	}
 	if err == nil {
-		reply, err = g.worker.Call(ctx, worker.Sensing, worker.Sense{Device: *s.dev})
+		reply, err = g.worker.Call(ctx, worker.Sensing, worker.Sense{Device: *dev})
 	}
 	if g.silent = err != nil || reply.Reading.Conditions == nil; g.silent {
 		g.stop()

@@ -137,15 +137,18 @@ func (ds Devices) Close() error {
 	for _, d := range ds {
 		d.stopWorkers()
 	}
+	ds[0].gauge.starting.Wait()
 	ds[0].gauge.stop()
 	return ds[0].keeper.Close()
 }
 
 func (d *Device) stopWorkers() {
+	var stopping sync.WaitGroup // a driver is slow to take a context down
 	for _, pool := range d.pools {
-		pool.Close()
+		stopping.Go(pool.Close)
 	}
 	d.Renew()
+	stopping.Wait()
 }
 
 // Renew ends the workers that launch, so that the next launch is in a fresh one.

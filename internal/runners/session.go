@@ -3,6 +3,7 @@ package runners
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/clgap/clgap/internal/runners/bench"
@@ -21,6 +22,7 @@ type session struct {
 	*machine
 	dev *device.Info
 
+	starting  sync.WaitGroup // of Prepare
 	worker    *worker.Client
 	data      []spec.Data // what launches should run on
 	dataSent  bool
@@ -29,8 +31,22 @@ type session struct {
 	lastTimed time.Time
 }
 
+// Prepare starts the worker that launches and the one that reads the sensors,
+// beside whatever comes next. If that fails, their first use tries again.
+func (d *Device) Prepare(ctx context.Context) {
+	if s := &d.session; d.label == "" && d.info.Kind == spec.GPU {
+		s.starting.Go(func() { _ = s.start(ctx) })
+		s.gauge.starting.Go(func() { s.gauge.read(ctx, s.keeper, s.dev) })
+	}
+}
+
+func (s *session) start(ctx context.Context) (err error) {
+	s.worker, err = worker.StartOn(ctx, s.keeper, s.dev)
+	return err
+}
+
 func (s *session) stop() {
-	if s.worker != nil {
+	if s.starting.Wait(); s.worker != nil {
 		s.worker.Close()
 	}
 	s.worker, s.dataSent, s.slots = nil, false, nil
@@ -44,11 +60,10 @@ func (s *session) use(data []spec.Data) {
 }
 
 func (s *session) call(ctx context.Context, stage worker.Stage, q worker.Request) (reply worker.Reply, err error) {
-	if s.worker == nil {
-		if s.worker, err = worker.StartOn(ctx, s.keeper, s.dev); err != nil {
+	if s.starting.Wait(); s.worker == nil {
+		if err := s.start(ctx); err != nil {
 			return reply, err
 		}
-		s.slots = map[*Variant]int{}
 	}
 	if _, launches := q.(worker.Check); launches {
 		leave, _, err := s.occupy(ctx, false)
@@ -69,6 +84,7 @@ func (s *session) call(ctx context.Context, stage worker.Stage, q worker.Request
 // A failure that an earlier variant, or a kill from outside, might have caused
 // is tried once more in a fresh worker.
 func (s *session) check(ctx context.Context, v *Variant, learn bool) (worker.Reply, error) {
+	s.starting.Wait()
 	wasUsed := s.worker != nil
 	reply, err := s.checkOnce(ctx, v, learn)
 	f := device.AsFault(err)
@@ -114,6 +130,9 @@ func (s *session) checkOnce(ctx context.Context, v *Variant, learn bool) (worker
 	}
 	if r := v.Record.Build.Resources; loaded.Log != "" && (r == nil || r.Registers == nil) {
 		v.noteResources(loaded.Log)
+	}
+	if s.slots == nil {
+		s.slots = map[*Variant]int{}
 	}
 	s.slots[v] = s.lastSlot
 	reply, err := s.call(ctx, worker.Transferring, worker.Check{Slot: s.lastSlot, Limit: timeout.Launch, Learn: learn})

@@ -25,6 +25,7 @@ func (d *Device) settle(ctx context.Context, v *Variant) error {
 		if err := v.adopt(ctx, candidate); err != nil {
 			return err
 		}
+		v.Preload(ctx)
 		_, err := d.session.check(ctx, v, false)
 		d.session.release(ctx, v)
 		f := device.AsFault(err)

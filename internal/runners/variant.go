@@ -29,6 +29,8 @@ type Variant struct {
 	Note string
 	// Draft asks Build for the binary alone: no listings, and no Preload.
 	Draft bool
+	// InSweep says that many variants differ from it only in their flags.
+	InSweep bool
 	// GiveUp, unless 0, is a time so slow that two rounds of it are enough.
 	GiveUp time.Duration
 
@@ -42,13 +44,23 @@ type Variant struct {
 	screened    *screening // a first check that is not in the record yet
 }
 
-// Build makes the variant's binary, or takes it from the cache. Different
-// variants may build at the same time.
+// Build is Compile, and Preload unless the variant is a Draft.
 func (v *Variant) Build(ctx context.Context) error {
+	err := v.Compile(ctx)
+	if err == nil && !v.Draft {
+		v.Preload(ctx)
+	}
+	return err
+}
+
+// Compile makes the variant's binary, or takes it from the cache. Different
+// variants may do so at the same time.
+func (v *Variant) Compile(ctx context.Context) error {
 	if err := v.vet(ctx); err != nil {
 		return v.blame(err)
 	}
 	v.request.Listings = v.request.Listings && !v.Draft
+	v.request.MayShare = v.Draft || v.InSweep
 	builder := v.compiler.builder
 	if kind := v.compiler.table.Kind; v.kernelCase.Kernel.IsIR() && kind != spec.LLVM && kind != spec.Binary {
 		builder = build.Absent("the source is LLVM IR, and this compiler takes only OpenCL C")
@@ -82,9 +94,7 @@ func (v *Variant) adopt(ctx context.Context, out build.Output) (err error) {
 			return err
 		}
 	}
-	if v.noteResources(""); !v.Draft {
-		v.Preload(ctx)
-	}
+	v.noteResources("")
 	return nil
 }
 

@@ -36,6 +36,8 @@ type Request struct {
 	Timeout time.Duration
 	// Listings asks for the IR and the assembly too, where the compiler can give them.
 	Listings bool
+	// MayShare lets the build start from the work of a similar one.
+	MayShare bool
 }
 
 // Options returns all options of the build. The language version is always

@@ -13,7 +13,7 @@ import (
 
 // Key digests everything that the binary of a request depends on.
 func Key(b Builder, r Request) string {
-	return digest.Of(b.Fingerprint(), r.Source.Digest, r.Options(), r.Entries, r.Listings)
+	return digest.Of(b.Fingerprint(), r.Source.Digest, r.Options(), r.Entries, r.Listings, r.MayShare)
 }
 
 // Cached returns a Builder that remembers b's builds. Of failures it remembers

@@ -18,52 +18,6 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A Recipe is one way to make a target's binaries with one clang.
-type Recipe struct {
-	Clang    *Clang
-	Library  string // the builtin library, in words
-	Format   string // the binary format, in words
-	FileName string
-
-	Target []string // the arguments that select the processor
-	Emit   []string // those that select the output
-	// Builtins are bitcode libraries, linked in order, each for what is still undefined.
-	Builtins []Builtins
-	// Extra returns more arguments for a build with the given options. It may be nil.
-	Extra func(options []string) []string `json:"-"`
-	// Link, unless empty, is a command that turns clang's output into the binary.
-	Link []string
-	// Wrap, unless empty, is a user's command that turns that binary, {input}, into
-	// the file that is loaded, {output}.
-	Wrap []string
-	// Listings are the arguments that select each readable output, by its file's name.
-	Listings map[string][]string
-	// Unlisted are extensions that the vendor's compiler takes without defining their macros.
-	Unlisted []string
-	// Inputs are files that the tools read on their own.
-	Inputs []string
-
-	// KnownFault, unless empty, says why the binaries compute wrong results. It
-	// stands in for the canary where nothing can be launched.
-	KnownFault string
-
-	IL          bool
-	LoadOptions []string
-	// Vet refuses a binary that must not reach the driver, and explains a failed
-	// link, for which it gets no binary. It may be nil.
-	Vet func(binary []byte, log string) error `json:"-"`
-}
-
-// Builtins is a bitcode library: an installed file, or OpenCL C of clgap's own.
-type Builtins struct {
-	Path   string // with Source, the name to build it under
-	Source string
-}
-
-func (r *Recipe) String() string {
-	return strings.Join(slices.DeleteFunc([]string{r.Clang.String(), r.Library, r.Format}, func(s string) bool { return s == "" }), ", ")
-}
-
 // A Toolchain is a Recipe that is ready to build.
 type Toolchain struct {
 	recipe      Recipe
@@ -73,6 +27,7 @@ type Toolchain struct {
 	own         map[string][]byte // clgap's own builtins as bitcode, by file name
 	ownSources  map[string]string
 	setup       [][]string // the commands that made them
+	frontEnds   frontEnds
 }
 
 // New prepares a recipe. One that cannot work gives a *device.Fault.
@@ -154,16 +109,18 @@ func (t *Toolchain) Build(ctx context.Context, q build.Request) (build.Output, e
 			options = append(options, option)
 		}
 	}
-	err := q.InFolder(t.keeper, func(dir string) (err error) {
-		for name, bitcode := range t.own {
-			if err := os.WriteFile(filepath.Join(dir, name), bitcode, 0o666); err != nil {
+	front := t.frontEndOf(q, options)
+	err := t.inFolder(q, func(dir string) (err error) {
+		compile := t.compileCommand(q, options)
+		if front != nil && front.ir.Load() != nil {
+			if compile, err = t.resume(front.ir.Load(), dir, options, &out); err != nil {
 				return err
 			}
 		}
-		compile := t.compileCommand(q, options)
 		if out.Binary.Bytes, err = t.produce(ctx, dir, compile, q.Timeout, &out); err != nil {
 			return err
 		}
+		t.testSharing(ctx, front, q, options, out.Binary.Bytes)
 		if q.Listings {
 			if out.Listings, err = t.list(ctx, dir, compile, q.Timeout); err != nil {
 				return err
@@ -174,12 +131,26 @@ func (t *Toolchain) Build(ctx context.Context, q build.Request) (build.Output, e
 	return out, err
 }
 
+// inFolder calls work with a scratch folder that holds the sources and clgap's own builtins.
+func (t *Toolchain) inFolder(q build.Request, work func(dir string) error) error {
+	return q.InFolder(t.keeper, func(dir string) error {
+		for name, bitcode := range t.own {
+			if err := os.WriteFile(filepath.Join(dir, name), bitcode, 0o666); err != nil {
+				return err
+			}
+		}
+		return work(dir)
+	})
+}
+
+var fromIR = []string{"-x", "ir", "-Wno-unused-command-line-argument", "-Wno-override-module"}
+
 // compileCommand returns clang's arguments but for those that choose its output.
 func (t *Toolchain) compileCommand(q build.Request, options []string) []string {
 	r, sources := &t.recipe, q.Source.Sources
 	language := []string{"-x", "cl"}
 	if spec.IsIR(sources[0]) {
-		language = []string{"-x", "ir", "-Wno-unused-command-line-argument", "-Wno-override-module"}
+		language = fromIR
 	} else if hasBareInline(q.Source) {
 		language = append(language, "-fgnu89-inline")
 	}

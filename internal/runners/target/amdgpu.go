@@ -101,6 +101,7 @@ func (t amdgpu) recipe(clang *llvm.Clang, linker string, version int, library st
 		FileName: "kernel.co",
 		Target:   []string{"-target", "amdgcn-amd-amdhsa", "-mcpu=" + t.id, fmt.Sprintf("-mcode-object-version=%d", version)},
 		Emit:     []string{"-c"},
+		Staged:   true,
 		Listings: map[string][]string{"kernel.ll": irListing, "kernel.s": {"-S"}},
 		Link:     []string{linker, "-shared", "--no-undefined"},
 		Vet: func(_ []byte, log string) error {

@@ -104,6 +104,7 @@ func (t nvptx) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
 				fmt.Sprintf("--cuda-feature=+ptx%d", p.ptx), "-Wno-linker-warnings"},
 			Unlisted: []string{"cl_khr_fp16"},
 			Emit:     []string{"-S"},
+			Staged:   true,
 			Listings: map[string][]string{"kernel.ll": irListing},
 			Vet: func(text []byte, _ string) error {
 				return undefined(ptx.Undefined(text), "libclc for NVPTX", "Only the vendor's compiler has it.")

@@ -2,67 +2,94 @@ package worker
 
 import (
 	"context"
+	"sync"
 
 	"github.com/clgap/clgap/internal/runners/device"
 	"github.com/clgap/clgap/suite/result"
 )
 
 // A Pool serves requests that leave no state behind, on several workers at once.
+//
+// It grows by one worker at a time, and only while requests wait: a driver makes
+// one context at a time anyway, and takes as long for it as for many requests.
 type Pool struct {
 	start func(context.Context) (*Client, error)
-	slots chan struct{}
-	idle  chan *Client
+	size  int
+
+	mu       sync.Mutex
+	changed  *sync.Cond
+	idle     []*Client
+	workers  int // idle, busy or starting
+	starting bool
 }
 
-// NewPool returns a pool that starts up to size workers as they are needed.
+// NewPool returns a pool of up to size workers.
 func NewPool(size int, start func(context.Context) (*Client, error)) *Pool {
-	return &Pool{start: start, slots: make(chan struct{}, size), idle: make(chan *Client, size)}
+	p := &Pool{start: start, size: size}
+	p.changed = sync.NewCond(&p.mu)
+	return p
 }
 
 // Call is Client.Call on any worker. A worker that gave an error is replaced,
 // and a request that crashed one gets a second try in a fresh worker.
-func (p *Pool) Call(ctx context.Context, stage Stage, q Request) (Reply, error) {
-	p.slots <- struct{}{}
-	defer func() { <-p.slots }()
-	var c *Client
-	select {
-	case c = <-p.idle:
-	default:
+func (p *Pool) Call(ctx context.Context, stage Stage, q Request) (reply Reply, err error) {
+	if err := ctx.Err(); err != nil { // start no worker for a run that is stopping
+		return Reply{}, err
 	}
-	reply, err := p.call(ctx, c, stage, q)
-	if f := device.AsFault(err); f != nil && f.Status == result.Crashed {
-		return p.call(ctx, nil, stage, q)
+	c, err := p.take(ctx)
+	if err == nil {
+		reply, err = c.Call(ctx, stage, q)
 	}
+	if f := device.AsFault(err); c != nil && f != nil && f.Status == result.Crashed {
+		c.Close()
+		if c, err = p.start(ctx); err == nil {
+			reply, err = c.Call(ctx, stage, q)
+		}
+	}
+	if err != nil && c != nil {
+		c.Close()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err == nil {
+		p.idle = append(p.idle, c)
+	} else {
+		p.workers--
+	}
+	p.changed.Broadcast()
 	return reply, err
 }
 
-// call uses c, or a new worker if c is nil.
-func (p *Pool) call(ctx context.Context, c *Client, stage Stage, q Request) (reply Reply, err error) {
-	if c == nil {
-		if c, err = p.start(ctx); err != nil {
-			return Reply{}, err
-		}
+// take waits for an idle worker or for its turn to start one. Even with an error, it has taken a place among the workers.
+func (p *Pool) take(ctx context.Context) (*Client, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for len(p.idle) == 0 && (p.starting || p.workers == p.size) {
+		p.changed.Wait()
 	}
-	if reply, err = c.Call(ctx, stage, q); err != nil {
-		c.Close()
-		return reply, err
+	if len(p.idle) > 0 {
+		c := p.idle[0]
+		p.idle = p.idle[1:]
+		return c, nil
 	}
-	select {
-	case p.idle <- c:
-	default:
-		c.Close()
-	}
-	return reply, nil
+	p.workers++
+	p.starting = true
+	p.mu.Unlock()
+	c, err := p.start(ctx)
+	p.mu.Lock()
+	p.starting = false
+	p.changed.Broadcast()
+	return c, err
 }
 
 // Close ends the idle workers. The pool stays usable.
 func (p *Pool) Close() {
-	for {
-		select {
-		case c := <-p.idle:
-			c.Close()
-		default:
-			return
-		}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var closing sync.WaitGroup
+	for _, c := range p.idle {
+		closing.Go(c.Close)
 	}
+	closing.Wait()
+	p.workers, p.idle = p.workers-len(p.idle), nil
 }

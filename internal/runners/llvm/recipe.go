@@ -1,0 +1,54 @@
+package llvm
+
+import (
+	"slices"
+	"strings"
+)
+
+// A Recipe is one way to make a target's binaries with one clang.
+type Recipe struct {
+	Clang    *Clang
+	Library  string // the builtin library, in words
+	Format   string // the binary format, in words
+	FileName string
+
+	Target []string // the arguments that select the processor
+	Emit   []string // those that select the output
+	// Staged says that clang generates the code, and can do so from IR that it wrote earlier.
+	Staged bool
+	// Builtins are bitcode libraries, linked in order, each for what is still undefined.
+	Builtins []Builtins
+	// Extra returns more arguments for a build with the given options. It may be nil.
+	Extra func(options []string) []string `json:"-"`
+	// Link, unless empty, is a command that turns clang's output into the binary.
+	Link []string
+	// Wrap, unless empty, is a user's command that turns that binary, {input}, into
+	// the file that is loaded, {output}.
+	Wrap []string
+	// Listings are the arguments that select each readable output, by its file's name.
+	Listings map[string][]string
+	// Unlisted are extensions that the vendor's compiler takes without defining their macros.
+	Unlisted []string
+	// Inputs are files that the tools read on their own.
+	Inputs []string
+
+	// KnownFault, unless empty, says why the binaries compute wrong results. It
+	// stands in for the canary where nothing can be launched.
+	KnownFault string
+
+	IL          bool
+	LoadOptions []string
+	// Vet refuses a binary that must not reach the driver, and explains a failed
+	// link, for which it gets no binary. It may be nil.
+	Vet func(binary []byte, log string) error `json:"-"`
+}
+
+// Builtins is a bitcode library: an installed file, or OpenCL C of clgap's own.
+type Builtins struct {
+	Path   string // with Source, the name to build it under
+	Source string
+}
+
+func (r *Recipe) String() string {
+	return strings.Join(slices.DeleteFunc([]string{r.Clang.String(), r.Library, r.Format}, func(s string) bool { return s == "" }), ", ")
+}
