@@ -19,9 +19,11 @@ import (
 // A Suite is a loaded and checked suite file. It is opaque: get it from Load or
 // Embedded, and hand it to package suite. It never changes, and is safe for
 // concurrent use.
-type Suite struct{ sealed }
+type Suite struct {
+	sealed //nolint:unused // package spec reaches it through its promoted method
+}
 
-type sealed = spec.Sealed
+type sealed = spec.Sealed //nolint:unused // as above
 
 // Load reads the suite file at path and the data files that it names. Kernel
 // sources are read when the suite is run. An error in the file starts with path
