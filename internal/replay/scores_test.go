@@ -18,7 +18,7 @@ var (
 // BenchmarkScores scores each strategy by the optimum over the best time found
 // within 50, 100 and 200 evaluations: the median over seeds, then the mean over spaces.
 //
-//	go test ./suite/internal/replay -run '^$' -bench Scores -v -spaces FOLDER
+//	go test ./internal/replay -run '^$' -bench Scores -v -spaces FOLDER
 func BenchmarkScores(b *testing.B) {
 	if *folder == "" {
 		b.Skip("no recorded spaces: name a folder of *.csv.gz with -spaces")
