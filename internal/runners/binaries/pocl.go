@@ -1,6 +1,7 @@
 package binaries
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 )
@@ -25,7 +26,13 @@ func readPoCL(d *Description, data []byte) error {
 		c.number(8)
 	}
 	for ; files > 0 && c.err == nil; files-- {
-		c.bytes(c.number(8))
+		// A compiled object has no kernel records, only its bitcode after the file's name and size.
+		file := c.bytes(c.number(8))
+		if start := bytes.Index(file, []byte(bitcodeMagic)); kernels == 0 && start >= 0 {
+			if code, err := describe(file[start:], readBitcode); err == nil {
+				d.Kernels = code.Kernels
+			}
+		}
 	}
 	for ; kernels > 0 && c.err == nil; kernels-- {
 		record := cursor{rest: c.bytes(c.number(8) - 8)} // its size counts itself
