@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/clgap/clgap/internal/runners/device"
 	"github.com/clgap/clgap/internal/runners/opencl"
 	"github.com/clgap/clgap/internal/runners/proc"
@@ -20,7 +22,7 @@ import (
 type Client struct {
 	keeper   *proc.Keeper
 	process  *proc.Process
-	pipes    []*os.File
+	pipes    []*os.File // of requests and of frames
 	requests *gob.Encoder
 	frames   *gob.Decoder
 	output   proc.Log
@@ -33,6 +35,7 @@ func Start(keeper *proc.Keeper, env ...string) (*Client, error) {
 		return nil, err
 	}
 	defer theirRequests.Close()
+	_, _ = unix.FcntlInt(theirRequests.Fd(), unix.F_SETPIPE_SZ, 256<<10) // a small pipe is only slower
 	frames, theirFrames, err := os.Pipe()
 	if err != nil {
 		return nil, errors.Join(err, requests.Close())
@@ -91,7 +94,7 @@ func (c *Client) Call(ctx context.Context, stage Stage, q Request) (Reply, error
 		stopWatch = c.keeper.Watch(c.process)
 	}
 	c.allow(stage.Limit)
-	err := c.requests.Encode(&q)
+	err := c.send(q)
 	var f frame
 	for err == nil {
 		f = frame{}
@@ -121,6 +124,17 @@ func (c *Client) Call(ctx context.Context, stage Stage, q Request) (Reply, error
 		return Reply{}, err
 	}
 	return f.Reply, fault
+}
+
+func (c *Client) send(q Request) error {
+	head, contents := split(q)
+	err := c.requests.Encode(&head)
+	for _, content := range contents {
+		if err == nil && len(content) > 0 {
+			_, err = c.pipes[0].Write(content)
+		}
+	}
+	return err
 }
 
 func (c *Client) allow(limit time.Duration) {

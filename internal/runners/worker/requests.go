@@ -36,7 +36,7 @@ type Reply struct {
 }
 
 func init() {
-	for _, r := range []Request{List{}, Open{}, Compile{}, SetData{}, Load{}, Preload{}, Free{}, Check{}, Time{}} {
+	for _, r := range []Request{List{}, Open{}, Compile{}, dataHead{}, Load{}, Preload{}, Free{}, Check{}, Time{}} {
 		gob.Register(r)
 	}
 }
@@ -90,17 +90,6 @@ func (q Compile) serve(s *server, r *Reply) (err error) {
 	}
 	// Dir will be removed, and drivers fail in a folder that is gone.
 	return errors.Join(err, os.Chdir(s.home))
-}
-
-// SetData replaces the buffers that programs run on.
-type SetData struct{ Data []spec.Data }
-
-func (q SetData) serve(s *server, _ *Reply) (err error) {
-	if s.bench != nil {
-		s.bench.Free()
-	}
-	s.bench, err = bench.New(s.dev, q.Data)
-	return err
 }
 
 // Load puts a program in a slot, and returns the driver's Log.

@@ -4,6 +4,7 @@
 package worker
 
 import (
+	"bufio"
 	"encoding/gob"
 	"os"
 	"syscall"
@@ -31,6 +32,7 @@ type frame struct {
 }
 
 type server struct {
+	input  *bufio.Reader
 	frames *gob.Encoder
 	home   string
 	dev    device.Device
@@ -50,8 +52,9 @@ func serve() {
 	syscall.CloseOnExec(requestFD)
 	syscall.CloseOnExec(frameFD)
 	_ = syscall.Setrlimit(syscall.RLIMIT_CORE, &syscall.Rlimit{}) // crashes are routine here
-	requests := gob.NewDecoder(os.NewFile(requestFD, "requests"))
-	s := &server{frames: gob.NewEncoder(os.NewFile(frameFD, "frames")), slots: map[int]slot{}}
+	input := bufio.NewReader(os.NewFile(requestFD, "requests"))
+	requests := gob.NewDecoder(input) // which reads no further than its message
+	s := &server{input: input, frames: gob.NewEncoder(os.NewFile(frameFD, "frames")), slots: map[int]slot{}}
 	s.home, _ = os.Getwd()
 	for {
 		var q Request
