@@ -83,3 +83,23 @@ func TestASearchWithNothingToTryIsNoExperiment(t *testing.T) {
 		}
 	}
 }
+
+func TestASharedFrontEndIsJoinedToItsBuild(t *testing.T) {
+	const own = "clang -c own.cl -o own.bc"
+	for commands, want := range map[string]string{
+		own + "; clang -O3 k.cl -Xclang -disable-llvm-passes -c -o f.bc; clang -x ir -O3 -mllvm -a f.bc -S -o k.s": own + "; clang -O3 k.cl -mllvm -a -o k.s",
+		own + "; clang -O3 k.cl -S -o k.s": own + "; clang -O3 k.cl -S -o k.s",
+	} {
+		var split [][]string
+		for command := range strings.SplitSeq(commands, "; ") {
+			split = append(split, strings.Fields(command))
+		}
+		var got []string
+		for _, command := range inOneStage(split) {
+			got = append(got, strings.Join(command, " "))
+		}
+		if strings.Join(got, "; ") != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -128,6 +128,7 @@ func (e *Explanation) irCommands(rec *result.Record, file string, extra ...strin
 	if len(commands) == 0 || !strings.Contains(filepath.Base(clang), "clang") {
 		return nil, errors.New("the record has no clang command")
 	}
+	commands = inOneStage(commands)
 	last := commands[len(commands)-1]
 	last = last[:len(last)-2] // less -o FILE
 	for slices.Contains([]string{"-S", "-c", "-emit-llvm"}, last[len(last)-1]) {
@@ -135,6 +136,27 @@ func (e *Explanation) irCommands(rec *result.Record, file string, extra ...strin
 	}
 	commands[len(commands)-1] = slices.Concat(last, extra, []string{"-S", "-emit-llvm", "-o", file})
 	return commands, nil
+}
+
+// inOneStage joins the last two commands if they are a shared front end and the
+// rest of a build, since options for the IR are of use only from the source.
+func inOneStage(commands [][]string) [][]string {
+	n := len(commands)
+	if n < 2 {
+		return commands
+	}
+	front, rest := commands[n-2], commands[n-1]
+	end := slices.Index(front, "-disable-llvm-passes") - 1 // at its -Xclang
+	if end < 0 || !slices.Contains(rest, front[len(front)-1]) {
+		return commands
+	}
+	joined := slices.Clone(front[:end])
+	for i, arg := range rest[:len(rest)-1] {
+		if arg == "-mllvm" {
+			joined = append(joined, arg, rest[i+1])
+		}
+	}
+	return append(commands[:n-2], append(joined, rest[len(rest)-2:]...))
 }
 
 // ir compiles a record's kept sources to IR.
