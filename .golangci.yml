@@ -35,18 +35,21 @@ linters:
           files: ["**/suite/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/reports, desc: the command line wires reports to a run }
+            - { pkg: github.com/clgap/clgap/internal/render, desc: the command line wires reports to a run }
         runners:
           files: ["**/runners/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/suite$, desc: runners may use suite/result only }
             - { pkg: github.com/clgap/clgap/configs, desc: runners know no file format }
             - { pkg: github.com/clgap/clgap/reports, desc: runners render nothing }
+            - { pkg: github.com/clgap/clgap/internal/render, desc: runners render nothing }
         leaves:
           files: ["**/configs/**", "**/kernels/**", "**/internal/spec/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/suite, desc: imports run from suite down }
             - { pkg: github.com/clgap/clgap/internal/runners, desc: imports run from runners down }
             - { pkg: github.com/clgap/clgap/reports, desc: only the command line renders }
+            - { pkg: github.com/clgap/clgap/internal/render, desc: only the command line renders }
         reports:
           files: ["**/reports/**", "**/internal/render/**", "!$test"]
           deny:
