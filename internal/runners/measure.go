@@ -210,11 +210,12 @@ func (m *Measurement) rounds(ctx context.Context, members []*Variant) (outcomes 
 	}
 	outcomes, err = sampling.Measure(sampling.Group{
 		Size: len(members), Paired: members[0] == m.baseline, Resolution: m.session.dev.TimerResolution, GiveUp: giveUp,
+		Warm: time.Since(m.session.lastTimed) <= m.method.Warmup,
 		Launch: func(member, count int) ([]bench.Sample, error) {
 			last = members[member]
 			return m.session.time(ctx, last, count, m.method.ColdCache)
 		},
-	}, m.session.warmed(m.method), m.rng)
+	}, m.method, m.rng)
 	if err == nil {
 		m.session.annotate(ctx, outcomes, warnings)
 	}

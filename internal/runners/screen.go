@@ -16,6 +16,9 @@ import (
 // maxCheckers bounds the sessions of a device, each of which has a copy of the buffers.
 const maxCheckers = 4
 
+// maxHeld bounds the programs that stay loaded between their first check and their timing.
+const maxHeld = 32
+
 // UseCores lets the device check several variants at once, where they run on the host's cores.
 func (d *Device) UseCores(n int) {
 	for d.info.Kind != spec.GPU && len(d.checkers) < min(n, maxCheckers)-1 {
@@ -60,7 +63,7 @@ func screen(ctx context.Context, sessions []*session, variants []*Variant, data 
 			for v := range queue {
 				start := time.Now()
 				reply, err := s.check(ctx, v, false)
-				if v.screened = (&screening{reply, err, start, time.Now()}); i > 0 || len(variants) > batchSize+1 {
+				if v.screened = (&screening{reply, err, start, time.Now()}); i > 0 || len(s.slots) > maxHeld {
 					s.release(ctx, v)
 				}
 			}

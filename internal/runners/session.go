@@ -156,16 +156,6 @@ func (s *session) time(ctx context.Context, v *Variant, count int, cold bool) ([
 	return reply.Samples, err
 }
 
-// warmed returns method with a tenth of its warm-up if the device has only just been timed, and so is warm.
-func (s *session) warmed(method *result.Method) *result.Method {
-	if time.Since(s.lastTimed) > method.Warmup {
-		return method
-	}
-	short := *method
-	short.Warmup /= 10
-	return &short
-}
-
 // release unloads v. If that fails, dropping the worker has the same effect.
 func (s *session) release(ctx context.Context, v *Variant) {
 	if slot := s.slots[v]; slot != 0 {

@@ -29,6 +29,8 @@ type Group struct {
 	// Launch executes one member count times.
 	Launch     func(member, count int) ([]bench.Sample, error)
 	Resolution time.Duration // of the device's timer
+	// Warm says that the device has only just been timed, and so needs a tenth of the warm-up.
+	Warm bool
 	// GiveUp, if set, holds for each member a time above which two rounds are enough, or 0.
 	GiveUp []time.Duration
 }
@@ -72,7 +74,7 @@ func (s *series) logRatios(baseline *series) []float64 {
 
 // Measure warms the group up and times it. The first error of Launch ends it.
 func Measure(g Group, method *result.Method, rng *rand.Rand) ([]Outcome, error) {
-	all, err := warmUp(g, method)
+	all, err := warmUp(g, method, rng)
 	if err != nil {
 		return nil, err
 	}
@@ -118,16 +120,22 @@ func applyRules(all []*series, paired bool) {
 }
 
 // warmUp runs the members in turn for the warm-up time, and sizes their turns.
-func warmUp(g Group, method *result.Method) ([]*series, error) {
+// On a warm device, launches that each outlast the warm-up are the first round.
+func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
+	warmup := method.Warmup
+	if g.Warm {
+		warmup /= 10
+	}
 	fastest := slices.Repeat([]time.Duration{math.MaxInt64}, g.Size)
-	for elapsed := time.Duration(-1); elapsed < method.Warmup; {
-		for i := range fastest {
-			samples, err := g.Launch(i, 1)
-			if err != nil {
+	last := make([][]bench.Sample, g.Size)
+	for elapsed := time.Duration(-1); elapsed < warmup; {
+		for _, i := range rng.Perm(g.Size) {
+			var err error
+			if last[i], err = g.Launch(i, 1); err != nil {
 				return nil, err
 			}
-			fastest[i] = min(fastest[i], samples[0].Device)
-			elapsed += samples[0].Host + samples[0].Untimed
+			fastest[i] = min(fastest[i], last[i][0].Device)
+			elapsed += last[i][0].Host + last[i][0].Untimed
 		}
 	}
 	// The first launch of a turn finds another variant's code in the caches.
@@ -140,6 +148,9 @@ func warmUp(g Group, method *result.Method) ([]*series, error) {
 	for i, t := range fastest {
 		all[i] = &series{launches: min(common, int(4*turnTime/t)+1), rule: stopRule{method: method}}
 		all[i].rule.hopeless = g.GiveUp != nil && g.GiveUp[i] > 0 && t > g.GiveUp[i]
+		if g.Warm && slices.Min(fastest) > max(warmup, 4*turnTime) {
+			all[i].add(last[i])
+		}
 	}
 	return all, nil
 }

@@ -179,3 +179,24 @@ func TestJudge(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyLongLaunchesOnAWarmDeviceSkipTheWarmUp(t *testing.T) {
+	for _, c := range []struct {
+		launch    time.Duration
+		warm      bool
+		discarded int
+	}{{40 * time.Millisecond, true, 0}, {40 * time.Millisecond, false, 3}, {6 * time.Millisecond, true, 2}} {
+		launches, method := 0, defaultMethod()
+		method.Warmup = 100 * time.Millisecond
+		outcomes, err := Measure(Group{Size: 1, Warm: c.warm, Launch: func(_, count int) ([]bench.Sample, error) {
+			launches += count
+			return slices.Repeat([]bench.Sample{{Device: c.launch, Host: c.launch}}, count), nil
+		}}, method, rand.New(rand.NewPCG(1, 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := launches - len(slices.Concat(outcomes[0].Timing.RoundsNS...)); got != c.discarded {
+			t.Errorf("%+v: %d launches were discarded", c, got)
+		}
+	}
+}
