@@ -2,6 +2,7 @@ package catalogue
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -62,11 +63,19 @@ func checkShipped(t *testing.T, s Subject, entries []Entry) {
 			}
 		}
 		for _, other := range entries[:i] {
+			both := fmt.Sprint(e.Choices, other.Choices)
+			if hangs(both) && !hangs(fmt.Sprint(e.Choices)) && !hangs(fmt.Sprint(other.Choices)) {
+				t.Errorf("%+v: %s and %s can peel a loop that is not rotated", s, e.Name, other.Name)
+			}
 			if flag := common(e.settings(), other.settings()); flag != "" {
 				t.Errorf("%+v: %s and %s both set %s", s, e.Name, other.Name, flag)
 			}
 		}
 	}
+}
+
+func hangs(flags string) bool {
+	return strings.Contains(flags, "-unroll-peel-count") && strings.Contains(flags, "-rotation-max-header-size")
 }
 
 func TestWhatIsOffered(t *testing.T) {
