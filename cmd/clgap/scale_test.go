@@ -14,45 +14,59 @@ import (
 	"github.com/clgap/clgap/internal/need"
 )
 
-// BenchmarkScale gives the time of 10,000 variants over that of 1,000, and the
-// main process's peak memory. The variants load one ready-made binary, each with
-// another argument, so that what is measured is clgap and not a compiler.
-func BenchmarkScale(b *testing.B) {
-	dir := b.TempDir()
-	b.Setenv("OCL_ICD_VENDORS", need.CPUDevice(b))
-	b.Setenv("XDG_CACHE_HOME", b.TempDir())
-	const kernel = `[kernel.k]
-source = "k.cl"
-params = { A = [%s], B = [%s] }
+const scaleKernel = `[kernel.k]
 global = [1]
-args = [{ buffer = "int", count = 1, access = "out" }, { scalar = "int", value = "100 * A + B" }]
+args = [{ buffer = "int", count = 1, access = "out" }, { scalar = "int", value = %s }]
 `
-	write := func(name, text string) {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
-			b.Fatal(err)
-		}
+
+// BenchmarkScale gives the time of 10,000 variants over that of 1,000, and the
+// main process's peak memory. Those of Params load one ready-made binary, each
+// with another argument, so that what is measured is clgap and not a compiler.
+// Those of Flags are one case, each built by clang to a binary of its own.
+func BenchmarkScale(b *testing.B) {
+	for name, suite := range map[string]func(hundreds int) string{
+		"Params": func(hundreds int) string {
+			return fmt.Sprintf(scaleKernel+"params = { A = [%s], B = [%s] }\n[compiler.binary]\nfiles = %q",
+				`"100 * A + B"`, upTo("%d", hundreds), upTo("%d", 100), "first/builds/k/*/kernel.bin")
+		},
+		"Flags": func(hundreds int) string {
+			return fmt.Sprintf(scaleKernel+"source = \"k.cl\"\n[compiler.llvm.sweep]\na = [%s]\nb = [%s]",
+				"0", upTo(`"-DA=%d"`, hundreds), upTo(`"-DB=%d"`, 100))
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			dir := b.TempDir()
+			b.Setenv("OCL_ICD_VENDORS", need.CPUDevice(b))
+			run := func(name, suite string, command ...string) (time.Duration, float64) {
+				b.Setenv("XDG_CACHE_HOME", b.TempDir())
+				const source = "#ifndef B\n#define A 0\n#define B 0\n#endif\nkernel void k(global int *y, int a) { y[0] = a == -1 - 100 * A - B; }"
+				for file, text := range map[string]string{"k.cl": source, name + ".toml": suite} {
+					if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o666); err != nil {
+						b.Fatal(err)
+					}
+				}
+				return runToEnd(b, dir, append(command, name+".toml", "--out", name))
+			}
+			command := []string{"run", "--check-only"}
+			// With an option, PoCL's binary is an executable, which loads faster than an object.
+			run("first", fmt.Sprintf(scaleKernel+"source = \"k.cl\"\n[compiler.vendor]\nflags = [\"-w\"]", "0"), command...)
+			if name == "Flags" { // PoCL would take an hour to generate their code
+				command = []string{"build", "--target", "spir64"}
+			}
+			small, _ := run("small", suite(10), command...)
+			large, peak := run("large", suite(100), command...)
+			b.ReportMetric(large.Seconds()/small.Seconds(), "ratio")
+			b.ReportMetric(large.Seconds(), "s/10000")
+			b.ReportMetric(peak, "peak-MB")
+			b.ReportMetric(0, "ns/op")
+		})
 	}
-	write("k.cl", "kernel void k(global int *y, int a) { y[0] = a < 0; }")
-	write("first.toml", fmt.Sprintf(kernel, "0", "0")+"[compiler.vendor]")
-	runToEnd(b, dir, "first")
-	var took [2]time.Duration
-	var peak float64
-	for i, n := range []int{10, 100} {
-		name := fmt.Sprint("sweep", n)
-		table := strings.Replace(fmt.Sprintf(kernel, upTo(n), upTo(100)), `source = "k.cl"`, "", 1)
-		write(name+".toml", table+`[compiler.binary]`+"\n"+`files = "first/builds/k/*/kernel.bin"`)
-		took[i], peak = runToEnd(b, dir, name)
-	}
-	b.ReportMetric(took[1].Seconds()/took[0].Seconds(), "ratio")
-	b.ReportMetric(took[1].Seconds(), "s/10000")
-	b.ReportMetric(peak, "peak-MB")
-	b.ReportMetric(0, "ns/op")
 }
 
-func upTo(n int) string {
+func upTo(format string, n int) string {
 	var numbers []string
 	for i := range n {
-		numbers = append(numbers, strconv.Itoa(i))
+		numbers = append(numbers, fmt.Sprintf(format, i))
 	}
 	return strings.Join(numbers, ", ")
 }
@@ -60,8 +74,8 @@ func upTo(n int) string {
 var highWater = regexp.MustCompile(`VmHWM:\s*(\d+) kB`)
 
 // runToEnd returns the time of a run and its main process's peak memory, which rusage would mix with its children's.
-func runToEnd(b *testing.B, dir, name string) (took time.Duration, peakMB float64) {
-	cmd := exec.Command("clgap", "run", name+".toml", "--check-only", "--out", name)
+func runToEnd(b *testing.B, dir string, args []string) (took time.Duration, peakMB float64) {
+	cmd := exec.Command("clgap", args...)
 	cmd.Dir = dir
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
@@ -73,7 +87,7 @@ func runToEnd(b *testing.B, dir, name string) (took time.Duration, peakMB float6
 		select {
 		case err := <-ended:
 			if err != nil {
-				b.Fatal(name, err)
+				b.Fatal(args, err)
 			}
 			return time.Since(start), peakMB
 		case <-time.After(20 * time.Millisecond):

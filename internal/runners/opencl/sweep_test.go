@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/kernels"
 	"github.com/clgap/clgap/internal/need"
 	"github.com/clgap/clgap/internal/runners/bench"
@@ -46,19 +47,26 @@ func BenchmarkFlagSweep(b *testing.B) {
 	if _, err := exec.LookPath("nvidia-smi"); err != nil || i < 0 {
 		b.Skip("this host has no NVIDIA GPU with an OpenCL driver")
 	}
-	ready := false // clgap's own builtins are compiled
+	var compile []string // the first variant's command, which shares no front end
+	var first []string   // its flags
 	race(b, "flag-sweep", "NVIDIA", drivers[i], func(dev *opencl.Device, out string, rec *result.Record, _ *spec.Case) (device.Program, error) {
 		dir, commands := filepath.Join(out, rec.Build.Sources), rec.Build.Commands
-		if ready {
-			commands = commands[len(commands)-1:]
+		if compile == nil { // the commands before it make clgap's own builtins
+			compile, first = commands[len(commands)-1], rec.Flags
+		} else {
+			at := slices.Index(compile, first[0])
+			commands = [][]string{slices.Concat(compile[:at], rec.Flags, compile[at+len(first):])}
 		}
 		for _, command := range commands {
 			cmd := exec.Command(command[0], command[1:]...)
 			cmd.Dir = dir
 			must(cmd.CombinedOutput())
 		}
-		ready = true
-		program, _, err := dev.Load(device.Binary{Bytes: must(os.ReadFile(filepath.Join(dir, "kernel.ptx")))})
+		ptx := must(os.ReadFile(filepath.Join(dir, "kernel.ptx")))
+		if digest.Bytes(ptx) != rec.Build.SHA256 {
+			b.Fatalf("%v: one command gives another binary than the run's", rec.Flags)
+		}
+		program, _, err := dev.Load(device.Binary{Bytes: ptx})
 		return program, err
 	})
 }
