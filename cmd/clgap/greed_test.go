@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -68,7 +69,7 @@ func TestACompilerThatEatsMemoryCostsOneVariant(t *testing.T) {
 	kernel := greedyKernel(strings.Repeat("TWICE(", 26) + ";" + strings.Repeat(")", 26))
 	const llvm = "[compiler.llvm]\nkind = 'llvm'\nflags = []\nsweep = { greed = ['-DGREEDY', '-O1'] }\n"
 	const excess = ` took too much memory: .* may take 300 MiB`
-	check := func(t *testing.T, suite string, want map[string]string, args ...string) {
+	check := func(t *testing.T, suite, kernel string, want map[string]string, args ...string) {
 		s := newSite(t, suite, kernel)
 		s.env = append(s.env, "CLGAP_BUILD_MIB=300")
 		r := s.start(args...)
@@ -77,14 +78,24 @@ func TestACompilerThatEatsMemoryCostsOneVariant(t *testing.T) {
 		}
 	}
 	t.Run("clang and the driver", func(t *testing.T) {
-		check(t, strings.Replace(greedSuite, `"5s"`, `"1m"`, 1)+llvm, map[string]string{
+		check(t, strings.Replace(greedSuite, `"5s"`, `"1m"`, 1)+llvm, kernel, map[string]string{
 			"vendor": "ok", "greedy -DGREEDY": "build_failed: the driver's build" + excess,
 			"llvm -O1": "ok", "llvm -DGREEDY": `build_failed: clang\S*` + excess,
 		}, "run", "--check-only")
 	})
+	t.Run("the first launch", func(t *testing.T) {
+		// Only then does PoCL inline all that leads to a barrier.
+		const function = "__attribute__((noinline)) void f%d(void) { %s }\n"
+		calls := fmt.Sprintf(function, 0, "barrier(CLK_GLOBAL_MEM_FENCE);")
+		for i := range 6 {
+			calls += fmt.Sprintf(function, i+1, strings.Repeat(fmt.Sprintf("f%d();", i), 16))
+		}
+		check(t, strings.Replace(greedSuite, `"5s"`, `"1m"`, 1), "#ifdef GREEDY\n"+calls+"#endif\n"+greedyKernel("f6();"),
+			map[string]string{"vendor": "ok", "greedy -DGREEDY": "build_failed: the launch of k" + excess}, "run", "--check-only")
+	})
 	t.Run("comgr", func(t *testing.T) {
 		need.Toolchain(t, "comgr")
-		check(t, greedSuite, map[string]string{"vendor": "ok", "greedy -DGREEDY": "build_failed: comgr's build" + excess},
+		check(t, greedSuite, kernel, map[string]string{"vendor": "ok", "greedy -DGREEDY": "build_failed: comgr's build" + excess},
 			"build", "--target", "gfx900")
 	})
 }

@@ -89,20 +89,16 @@ func (c *Client) Close() {
 func (c *Client) Call(ctx context.Context, stage Stage, q Request) (Reply, error) {
 	defer context.AfterFunc(ctx, c.Close)()
 	c.output.Take()
-	stopWatch := func() string { return "" }
-	if stage.builds {
-		stopWatch = c.keeper.Watch(c.process)
-	}
-	c.allow(stage.Limit)
+	stopWatch := c.enter(stage)
 	err := c.send(q)
 	var f frame
 	for err == nil {
 		f = frame{}
-		if err = c.frames.Decode(&f); err != nil || f.Stage == nil {
+		if err = c.frames.Decode(&f); err != nil || f.Stage == nil || stopWatch() != "" {
 			break
 		}
 		stage = *f.Stage
-		c.allow(stage.Limit)
+		stopWatch = c.enter(stage)
 	}
 	fault := f.Fault
 	if excess := stopWatch(); excess != "" {
@@ -137,10 +133,15 @@ func (c *Client) send(q Request) error {
 	return err
 }
 
-func (c *Client) allow(limit time.Duration) {
+// enter sets a stage's deadline, and starts the watch over its memory if it has one.
+func (c *Client) enter(stage Stage) (stopWatch func() (excess string)) {
 	for _, pipe := range c.pipes {
-		_ = pipe.SetDeadline(time.Now().Add(limit)) // fails only on a closed pipe, as the next use will
+		_ = pipe.SetDeadline(time.Now().Add(stage.Limit)) // fails only on a closed pipe, as the next use will
 	}
+	if stage.Builds {
+		return c.keeper.Watch(c.process)
+	}
+	return func() string { return "" }
 }
 
 // goTraceback matches from where the Go runtime starts to describe its own state.

@@ -4,6 +4,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/clgap/clgap/internal/runners/bench"
@@ -139,7 +140,11 @@ func (q Check) serve(s *server, r *Reply) (err error) {
 	slot := s.slots[q.Slot]
 	launch := func(buffers []device.Buffer) error {
 		for i := range slot.steps {
-			s.announce(Launching(slot.steps[i].Entry, q.Limit))
+			stage := Launching(slot.steps[i].Entry, q.Limit)
+			stage.Builds = s.dev.Info().Family() == device.PoCL && !slices.ContainsFunc(slot.steps[:i], func(earlier spec.Step) bool {
+				return earlier.Entry == slot.steps[i].Entry // PoCL generates a kernel's code at its first launch
+			})
+			s.announce(stage)
 			if _, err := slot.program.Launch(&slot.steps[i], buffers); err != nil {
 				return err
 			}

@@ -7,7 +7,7 @@ type Stage struct {
 	What   string // a noun phrase, for the detail of a crash or a timeout
 	Limit  time.Duration
 	Remedy string // for a timeout
-	builds bool   // a request that begins with this stage has its memory watched
+	Builds bool   // the worker's memory is watched
 }
 
 // The stages whose length does not depend on a variant.
@@ -18,7 +18,7 @@ var (
 
 // Building is the stage in which a driver compiles source or loads a binary.
 func Building(what string, limit time.Duration) Stage {
-	return Stage{What: what, Limit: limit, Remedy: "if it is only slow, raise timeout.build", builds: true}
+	return Stage{What: what, Limit: limit, Remedy: "if it is only slow, raise timeout.build", Builds: true}
 }
 
 // Launching is the stage in which a kernel runs.
