@@ -34,7 +34,7 @@ func annotated(t *testing.T, source string) sampling.Outcome {
 }
 
 func TestConditionsComeFromAWorker(t *testing.T) {
-	o := annotated(t, "internal/sensors/testdata/nvml.c")
+	o := annotated(t, "sensors/testdata/nvml.c")
 	if c := o.Timing.Conditions; c == nil || c.ClockMHz != 1980 || len(o.Warnings) != 1 {
 		t.Errorf("got %+v with the warnings %q", c, o.Warnings)
 	}
