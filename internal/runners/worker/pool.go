@@ -33,9 +33,6 @@ func NewPool(size int, start func(context.Context) (*Client, error)) *Pool {
 // Call is Client.Call on any worker. A worker that gave an error is replaced,
 // and a request that crashed one gets a second try in a fresh worker.
 func (p *Pool) Call(ctx context.Context, stage Stage, q Request) (reply Reply, err error) {
-	if err := ctx.Err(); err != nil { // start no worker for a run that is stopping
-		return Reply{}, err
-	}
 	c, err := p.take(ctx)
 	if err == nil {
 		reply, err = c.Call(ctx, stage, q)
@@ -73,6 +70,9 @@ func (p *Pool) take(ctx context.Context) (*Client, error) {
 		return c, nil
 	}
 	p.workers++
+	if err := ctx.Err(); err != nil { // start no worker for a run that is stopping
+		return nil, err
+	}
 	p.starting = true
 	p.mu.Unlock()
 	c, err := p.start(ctx)
