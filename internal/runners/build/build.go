@@ -103,11 +103,15 @@ func (out *Output) Files() map[string][]byte {
 	return files
 }
 
-var errorLine = regexp.MustCompile(`(?im)^.*\b(error\b|fatal\b|unknown command line argument|cannot find symbol).*$`)
+var (
+	errorLine = regexp.MustCompile(`(?im)^.*\b(error\b|fatal\b|unknown command line argument|cannot find symbol).*$`)
+	// remark matches a warning or a note with the source that it quotes, where a variable may be called error.
+	remark = regexp.MustCompile(`(?m)^(\S+: )?(warning|note): .*(\n.*\n[ |~]*\^[ ~]*$)?`)
+)
 
 // Explain puts the first error of a tool's log at the head of a fault's detail.
 func Explain(f *device.Fault, log string) {
-	line := errorLine.FindString(log)
+	line := errorLine.FindString(remark.ReplaceAllString(log, ""))
 	if line == "" {
 		line, _, _ = strings.Cut(log, "\n")
 	}
