@@ -8,12 +8,16 @@ import (
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/runners/cache"
 	"github.com/clgap/clgap/internal/runners/device"
+	"github.com/clgap/clgap/internal/version"
 	"github.com/clgap/clgap/suite/result"
 )
 
+// release is in every key, since another clgap may write other commands for the same request.
+var release = version.String()
+
 // Key digests everything that the binary of a request depends on.
 func Key(b Builder, r Request) string {
-	return digest.Of(b.Fingerprint(), r.Source.Digest, r.Options(), r.Entries, r.Listings, r.MayShare)
+	return digest.Of(release, b.Fingerprint(), r.Source.Digest, r.Options(), r.Entries, r.Listings, r.MayShare)
 }
 
 // Cached returns a Builder that remembers b's builds. Of failures it remembers
@@ -48,12 +52,18 @@ func (c cached) Build(ctx context.Context, r Request) (Output, error) {
 }
 
 var (
-	diagnostic = regexp.MustCompile(`:\d+:\d+: error: |error: unknown argument|Unknown command line argument|^\S+ is undefined[.:]`)
-	aboutFile  = regexp.MustCompile(`(?i)not found|cannot open|could not open|unable to|no such file|denied|memory`)
+	diagnostic   = regexp.MustCompile(`:\d+:\d+: error: |error: unknown argument|Unknown command line argument|^\S+ is undefined[.:]`)
+	aboutMachine = regexp.MustCompile(`(?i)not found|cannot open|could not open|unable to|no such file|denied|[ _]memory|out_of_resources`)
 )
 
 // lasts reports whether the same build would fail in the same way again.
 func lasts(f *device.Fault) bool {
 	first, _, _ := strings.Cut(f.Detail, "\n")
-	return (f.Status == result.BuildFailed || f.Status == result.Unsupported) && diagnostic.MatchString(first) && !aboutFile.MatchString(first)
+	return diagnostic.MatchString(first) && !MayBeTransient(f)
+}
+
+// MayBeTransient reports whether a failed build points to the machine: to a crash, a timeout, memory or a file.
+func MayBeTransient(f *device.Fault) bool {
+	first, _, _ := strings.Cut(f.Detail, "\n")
+	return f.Status != result.BuildFailed && f.Status != result.Unsupported || aboutMachine.MatchString(first)
 }

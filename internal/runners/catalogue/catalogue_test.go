@@ -182,3 +182,27 @@ func TestProbingFindsTheCulpritInFewBuildsAndRemembers(t *testing.T) {
 		}
 	}
 }
+
+// starved runs out of memory on every flag.
+type starved struct{ build.Absent }
+
+func (starved) Build(_ context.Context, r build.Request) (build.Output, error) {
+	if slices.Contains(r.Options(), "-mllvm") {
+		return build.Output{}, device.Faultf(result.BuildFailed, "clang took too much memory: 1 GiB")
+	}
+	return build.Output{}, nil
+}
+
+func TestAProbeThatLackedMemoryIsNotRemembered(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	for _, c := range []struct {
+		compiler build.Builder
+		want     string
+	}{{starved{}, ""}, {&picky{}, "default 10000*"}} {
+		entries, _, _ := Load(Subject{Target: "sm_90", LLVM: 22}, nil)
+		accepted, _, err := Prober{Builder: c.compiler, Cache: cache.Open("")}.Accepted(t.Context(), entries)
+		if got := choicesOf(accepted, "inline"); err != nil || got != c.want {
+			t.Errorf("%T: got %q, %v", c.compiler, got, err)
+		}
+	}
+}

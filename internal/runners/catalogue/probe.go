@@ -155,8 +155,7 @@ func (p Prober) refusal(ctx context.Context, flags []string) (refusal string, er
 	case len(flags) > 0:
 		refusal = strings.TrimSpace(ignored.FindString(out.Log))
 	}
-	// Any other failure may have been the machine's.
-	if fault == nil || fault.Status == result.BuildFailed && len(flags) > 0 {
+	if fault == nil || fault.Status == result.BuildFailed && len(flags) > 0 && !build.MayBeTransient(fault) {
 		p.Cache.Put(key, refusal)
 	}
 	return refusal, nil
