@@ -31,7 +31,7 @@ func Disassemble(ctx context.Context, binary []byte) (listing string, kernels ma
 		return "", nil, fmt.Errorf("cannot disassemble: %w", err)
 	}
 	if listing == "" {
-		return "", nil, errors.New("no installed llvm-objdump can read the code object; install the newest LLVM")
+		return "", nil, errors.New("no installed llvm-objdump can read the code object, or its listing is too long to hold; install the newest LLVM")
 	}
 	kernels = map[string]*result.Resources{}
 	for _, k := range found {

@@ -1,7 +1,6 @@
 package llvm
 
 import (
-	"bytes"
 	"context"
 	"os"
 	"os/exec"
@@ -9,13 +8,14 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/runners/cache"
 	"github.com/clgap/clgap/internal/runners/host"
 	"github.com/clgap/clgap/internal/runners/proc"
 )
 
 // Disassemble returns llvm-objdump's listing of a code object, by the first of
-// clangs that has that tool and can read it, or "" if none can.
+// clangs that has that tool and can read it, or "" if none can or the listing is too long.
 func Disassemble(ctx context.Context, keeper *proc.Keeper, c cache.Cache, clangs []*Clang, object []byte) (string, error) {
 	for _, clang := range clangs {
 		tool := clang.Tool("llvm-objdump")
@@ -27,7 +27,7 @@ func Disassemble(ctx context.Context, keeper *proc.Keeper, c cache.Cache, clangs
 		if c.Get(key, &text) {
 			return string(text), nil
 		}
-		text, err := objdump(ctx, keeper, tool, object)
+		text, err := objdump(ctx, keeper, tool, object, mostOutput)
 		if err != nil {
 			return "", err
 		}
@@ -39,8 +39,8 @@ func Disassemble(ctx context.Context, keeper *proc.Keeper, c cache.Cache, clangs
 	return "", nil
 }
 
-// objdump returns nil if the tool fails.
-func objdump(ctx context.Context, keeper *proc.Keeper, tool string, object []byte) ([]byte, error) {
+// objdump returns nil if the tool fails, or writes more than most.
+func objdump(ctx context.Context, keeper *proc.Keeper, tool string, object []byte, most limit.Bytes) ([]byte, error) {
 	dir, err := keeper.TempDir()
 	if err != nil {
 		return nil, err
@@ -49,12 +49,12 @@ func objdump(ctx context.Context, keeper *proc.Keeper, tool string, object []byt
 	if err := os.WriteFile(filepath.Join(dir, "kernel.co"), object, 0o666); err != nil {
 		return nil, err
 	}
-	var text bytes.Buffer
+	text := boundedOutput{most: most}
 	cmd := exec.Command(tool, "-d", "kernel.co")
 	cmd.Dir, cmd.Stdout = dir, &text
 	outcome, err := keeper.Run(ctx, cmd, time.Minute)
-	if err != nil || !outcome.State.Success() {
+	if err != nil || !outcome.State.Success() || text.tooLarge {
 		return nil, err
 	}
-	return text.Bytes(), nil
+	return text.kept, nil
 }

@@ -94,7 +94,7 @@ func (t *Toolchain) testSharing(ctx context.Context, f *frontEnd, q build.Reques
 		if err = ir.Run(ctx, t.keeper, dir, command, q.Timeout); err != nil {
 			return err
 		}
-		if ir.Binary.Bytes, err = os.ReadFile(filepath.Join(dir, frontEndFile)); err != nil {
+		if ir.Binary.Bytes, err = readOutput(dir, frontEndFile); err != nil {
 			return err
 		}
 		if command, err = t.resume(&ir, dir, options, &staged); err != nil {

@@ -198,7 +198,10 @@ func (t *Toolchain) produce(ctx context.Context, dir string, compile []string, l
 			return nil, err
 		}
 	}
-	binary, err := os.ReadFile(filepath.Join(dir, r.FileName))
+	binary, err := readOutput(dir, r.FileName)
+	if device.AsFault(err) != nil {
+		return nil, err
+	}
 	if err != nil || len(binary) == 0 {
 		return nil, device.Faultf(result.BuildFailed, "%s wrote no binary; remove the flag that changes its output", r.Clang)
 	}
@@ -217,7 +220,7 @@ func (t *Toolchain) list(ctx context.Context, dir string, compile []string, limi
 	for name, emit := range t.recipe.Listings {
 		err := new(build.Output).Run(ctx, t.keeper, dir, slices.Concat(compile, emit, []string{"-o", name}), limit)
 		if err == nil {
-			listings[name], err = os.ReadFile(filepath.Join(dir, name))
+			listings[name], err = readOutput(dir, name)
 		}
 		if err != nil {
 			return nil, err

@@ -2,7 +2,6 @@ package llvm
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -40,7 +39,10 @@ func (t *Toolchain) wrap(ctx context.Context, dir string, limit time.Duration, o
 	if err := out.Run(ctx, t.keeper, dir, command, limit); err != nil {
 		return err
 	}
-	wrapped, err := os.ReadFile(filepath.Join(dir, wrappedName))
+	wrapped, err := readOutput(dir, wrappedName)
+	if device.AsFault(err) != nil {
+		return err
+	}
 	if err != nil || len(wrapped) == 0 {
 		return device.Faultf(result.BuildFailed, "the wrap command wrote nothing to {output}")
 	}
