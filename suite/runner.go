@@ -203,10 +203,11 @@ func (r *runner) measurer(ctx context.Context, dev *runners.Device, w *workload)
 	})
 	return func(part []*runners.Variant) error {
 		r.tell("measuring "+part[0].Record.Kernel, "")
+		held.over = held.over || r.out.Done[part[0].Record.Key].Status != "" // the task is resumed
 		if err := m.Measure(ctx, part); err != nil {
 			return err
 		}
-		return held.end(w.reference)
+		return held.end(w.reference, len(part) == r.partSize())
 	}
 }
 

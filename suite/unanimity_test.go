@@ -1,0 +1,26 @@
+package suite
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/clgap/clgap/internal/runners"
+	"github.com/clgap/clgap/suite/result"
+)
+
+func TestUnanimityClaimsOnlyWhatItHasSeen(t *testing.T) {
+	var details []string
+	held := unanimity{record: func(v *runners.Variant) error {
+		details = append(details, v.Record.Detail)
+		return nil
+	}}
+	for _, more := range []bool{true, false} {
+		for _, compiler := range []string{"vendor", "llvm"} {
+			_ = held.add(&runners.Variant{Record: result.Record{Compiler: compiler, Status: result.Wrong}}) // record cannot fail
+		}
+		_ = held.end("go", more)
+	}
+	if len(details) != 4 || !strings.HasPrefix(details[0], "With the first flags") || details[1] != details[0] || details[2]+details[3] != "" {
+		t.Errorf("got %q", details)
+	}
+}
