@@ -3,7 +3,6 @@
 package explain
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -12,8 +11,6 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
-	"github.com/clgap/clgap/internal/pin"
-	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -23,6 +20,7 @@ type Question struct {
 	Dir, Kernel string
 	Target      string // needed only where the run has several
 	Compiler    string // empty means the first LLVM that is compared with the baseline
+	Variant     string // the id of the variant to explain, which then needs no Target or Compiler
 	// NoExperiments keeps a search from being run; one that is finished is still used.
 	NoExperiments bool
 	Progress      func(suite.Progress) // may be nil
@@ -43,8 +41,9 @@ type Explanation struct {
 	Differences []Difference `json:"differences"`
 	Notes       []string     `json:"notes,omitempty"`
 
-	dir string
-	run *result.Run
+	dir  string
+	run  *result.Run
+	byID bool
 }
 
 // A Side is one variant of the kernel.
@@ -86,11 +85,7 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	records, err := q.records(run)
-	if err != nil {
-		return nil, err
-	}
-	stock, others, err := q.choose(run, records)
+	stock, others, err := q.subject(run)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +94,7 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 		return nil, fmt.Errorf("the run in %s is unfinished, and lacks the baseline of %q; finish it first", q.Dir, q.Kernel)
 	}
 	e := &Explanation{Schema: 1, Kernel: q.Kernel, Params: stock.Params, Target: stock.Target, Device: run.Device,
-		Baseline: sideOf(base), Stock: sideOf(stock), Differences: []Difference{}, dir: q.Dir, run: run}
+		Baseline: sideOf(base), Stock: sideOf(stock), Differences: []Difference{}, dir: q.Dir, run: run, byID: q.Variant != ""}
 	if e.Params == nil {
 		e.Params = map[string]any{}
 	}
@@ -128,75 +123,6 @@ func find(run *result.Run, match func(*result.Record) bool) *result.Record {
 	return nil
 }
 
-// records returns those of the question's kernel and target.
-func (q Question) records(run *result.Run) (records []*result.Record, err error) {
-	var kernels, targets []string
-	for i := range run.Records {
-		rec := &run.Records[i]
-		if kernels = append(kernels, rec.Kernel); rec.Kernel != q.Kernel {
-			continue
-		}
-		target := cmp.Or(rec.Target, run.Device.Target)
-		if targets = append(targets, target); q.Target == "" || strings.EqualFold(q.Target, target) {
-			records = append(records, rec)
-		}
-	}
-	switch targets = distinct(targets); {
-	case len(targets) == 0:
-		return nil, fmt.Errorf("the run in %s has no kernel %q; it has [%s]", q.Dir, q.Kernel, strings.Join(distinct(kernels), ", "))
-	case len(records) == 0:
-		return nil, fmt.Errorf("the run in %s has no target %q; it has [%s]", q.Dir, q.Target, strings.Join(targets, ", "))
-	case len(targets) > 1 && q.Target == "":
-		return nil, fmt.Errorf("the run in %s has several targets; choose one of %s with --target", q.Dir, strings.Join(targets, ", "))
-	}
-	return records, nil
-}
-
-func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
-
-// choose returns the variant to explain: a compiler at its first flags, where its
-// gap is widest. It also counts the other params that it has.
-func (q Question) choose(run *result.Run, records []*result.Record) (stock *result.Record, others int, err error) {
-	compared := slices.DeleteFunc(slices.Clone(records), func(r *result.Record) bool {
-		return r.Search != nil || r.ID == r.Baseline || q.Compiler != "" && r.Compiler != q.Compiler
-	})
-	if len(compared) == 0 {
-		// A search of the baseline's own compiler has no other stock.
-		if i := slices.IndexFunc(records, func(r *result.Record) bool {
-			return r.ID == r.Baseline && (q.Compiler == "" || r.Compiler == q.Compiler)
-		}); i >= 0 {
-			return records[i], 0, nil
-		}
-		var names []string
-		for _, r := range records {
-			names = append(names, r.Compiler)
-		}
-		return nil, 0, fmt.Errorf("the run in %s has no variant of %q to explain; give --compiler one of [%s]", q.Dir, q.Kernel, strings.Join(distinct(names), ", "))
-	}
-	first := compared[max(0, slices.IndexFunc(compared, func(r *result.Record) bool { return pin.Tools(run, r).Kind == string(spec.LLVM) }))]
-	compared = slices.DeleteFunc(compared, func(r *result.Record) bool {
-		return r.Compiler != first.Compiler || !slices.Equal(r.Flags, first.Flags)
-	})
-	return slices.MaxFunc(compared, func(a, b *result.Record) int { return cmp.Compare(gap(run, a), gap(run, b)) }), len(compared) - 1, nil
-}
-
-// gap is the ratio of the times, or with none of the registers; a failed variant has the least.
-func gap(run *result.Run, rec *result.Record) float64 {
-	base := find(run, func(r *result.Record) bool { return r.ID == rec.Baseline })
-	switch {
-	case rec.Status != result.OK:
-		return -1
-	case rec.Comparison != nil:
-		return rec.Comparison.Ratio
-	case rec.Timing == nil && base != nil:
-		own, hasOwn := figure(rec.Build.Resources, result.Registers)
-		if other, ok := figure(base.Build.Resources, result.Registers); ok && hasOwn && other > 0 {
-			return float64(own) / float64(other)
-		}
-	}
-	return 0
-}
-
 var notPortable = regexp.MustCompile(`^\.|[^\w.-]`)
 
 // folder is where the experiments and listings of this kernel go. Its name has
@@ -208,6 +134,9 @@ func (e *Explanation) folder() string {
 	}
 	if slices.ContainsFunc(e.run.Compilers, func(c result.Compiler) bool { return c.Name != e.Stock.Compiler && c.Name != e.Baseline.Compiler }) {
 		name += "-" + e.Stock.Compiler
+	}
+	if e.byID {
+		name += "-" + e.Stock.ID
 	}
 	if portable := notPortable.ReplaceAllString(name, "_"); portable != name || len(name) > 100 {
 		name = portable[:min(len(portable), 100)] + "-" + digest.Of(name)[:8]

@@ -71,6 +71,9 @@ func (e *Explanation) findings() []string {
 	if n := len(e.Differences) - maxDifferences; n > 0 {
 		differences = append(differences, [2]string{"…", fmt.Sprintf("%d more with --format json", n)})
 	}
+	if len(differences) == 0 && e.Baseline.record != e.Stock.record {
+		differences = [][2]string{{"none was found", ""}}
+	}
 	return slices.Concat(lines, section("By difference (counted in the code, not as executed; none is a proven cause)", aligned(differences)),
 		section("Notes", e.Notes))
 }

@@ -1,0 +1,99 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/pin"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// subject returns the variant that the question means, and the number of other params that it was chosen from.
+func (q Question) subject(run *result.Run) (stock *result.Record, others int, err error) {
+	if q.Variant == "" {
+		records, err := q.records(run)
+		if err != nil {
+			return nil, 0, err
+		}
+		return q.choose(run, records)
+	}
+	switch stock = find(run, func(r *result.Record) bool { return r.ID == q.Variant && r.Kernel == q.Kernel }); {
+	case stock == nil:
+		return nil, 0, fmt.Errorf("the run in %s has no variant %q of %q; `clgap report %[1]s --format csv` lists the ids", q.Dir, q.Variant, q.Kernel)
+	case stock.Search != nil:
+		return nil, 0, fmt.Errorf("%s is a search's winner, which is explained without --variant", q.Variant)
+	}
+	return stock, 0, nil
+}
+
+// records returns those of the question's kernel and target.
+func (q Question) records(run *result.Run) (records []*result.Record, err error) {
+	var kernels, targets []string
+	for i := range run.Records {
+		rec := &run.Records[i]
+		if kernels = append(kernels, rec.Kernel); rec.Kernel != q.Kernel {
+			continue
+		}
+		target := cmp.Or(rec.Target, run.Device.Target)
+		if targets = append(targets, target); q.Target == "" || strings.EqualFold(q.Target, target) {
+			records = append(records, rec)
+		}
+	}
+	switch targets = distinct(targets); {
+	case len(targets) == 0:
+		return nil, fmt.Errorf("the run in %s has no kernel %q; it has [%s]", q.Dir, q.Kernel, strings.Join(distinct(kernels), ", "))
+	case len(records) == 0:
+		return nil, fmt.Errorf("the run in %s has no target %q; it has [%s]", q.Dir, q.Target, strings.Join(targets, ", "))
+	case len(targets) > 1 && q.Target == "":
+		return nil, fmt.Errorf("the run in %s has several targets; choose one of %s with --target", q.Dir, strings.Join(targets, ", "))
+	}
+	return records, nil
+}
+
+func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+// choose returns the variant to explain: a compiler at its first flags, where its
+// gap is widest. It also counts the other params that it has.
+func (q Question) choose(run *result.Run, records []*result.Record) (stock *result.Record, others int, err error) {
+	compared := slices.DeleteFunc(slices.Clone(records), func(r *result.Record) bool {
+		return r.Search != nil || r.ID == r.Baseline || q.Compiler != "" && r.Compiler != q.Compiler
+	})
+	if len(compared) == 0 {
+		// A search of the baseline's own compiler has no other stock.
+		if i := slices.IndexFunc(records, func(r *result.Record) bool {
+			return r.ID == r.Baseline && (q.Compiler == "" || r.Compiler == q.Compiler)
+		}); i >= 0 {
+			return records[i], 0, nil
+		}
+		var names []string
+		for _, r := range records {
+			names = append(names, r.Compiler)
+		}
+		return nil, 0, fmt.Errorf("the run in %s has no variant of %q to explain; give --compiler one of [%s]", q.Dir, q.Kernel, strings.Join(distinct(names), ", "))
+	}
+	first := compared[max(0, slices.IndexFunc(compared, func(r *result.Record) bool { return pin.Tools(run, r).Kind == string(spec.LLVM) }))]
+	compared = slices.DeleteFunc(compared, func(r *result.Record) bool {
+		return r.Compiler != first.Compiler || !slices.Equal(r.Flags, first.Flags)
+	})
+	return slices.MaxFunc(compared, func(a, b *result.Record) int { return cmp.Compare(gap(run, a), gap(run, b)) }), len(compared) - 1, nil
+}
+
+// gap is the ratio of the times, or with none of the registers; a failed variant has the least.
+func gap(run *result.Run, rec *result.Record) float64 {
+	base := find(run, func(r *result.Record) bool { return r.ID == rec.Baseline })
+	switch {
+	case rec.Status != result.OK:
+		return -1
+	case rec.Comparison != nil:
+		return rec.Comparison.Ratio
+	case rec.Timing == nil && base != nil:
+		own, hasOwn := figure(rec.Build.Resources, result.Registers)
+		if other, ok := figure(base.Build.Resources, result.Registers); ok && hasOwn && other > 0 {
+			return float64(own) / float64(other)
+		}
+	}
+	return 0
+}
