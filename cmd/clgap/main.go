@@ -52,6 +52,7 @@ func clgap() int {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), mergeCommand(), bisectCommand(), reportCommand(), compareCommand(), historyCommand(), explainCommand(), catalogueCommand(), inspectCommand(), doctorCommand())
+	completeValues(root)
 
 	err := root.ExecuteContext(ctx)
 	code := exitCannotRun

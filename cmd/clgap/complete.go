@@ -1,0 +1,33 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// flagValues are what the shell offers after a flag of any command.
+var flagValues = map[string][]string{
+	"device":    {"gpu", "cpu", "emu:gfx803", "emu:gfx942", "oclgrind"},
+	"target":    {"gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201", "sm_80", "sm_86", "sm_89", "sm_90", "spir64", "spirv64"},
+	"strategy":  {"model", "random", "exhaustive"},
+	"objective": {"registers", "spills", "size", "occupancy"},
+}
+
+// completeValues registers flagValues with cmd and all below it. Commands differ
+// in their formats, which are taken from the list that ends the flag's help.
+func completeValues(cmd *cobra.Command) {
+	offer := func(flag string, values []string) {
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // it may have no such flag
+	}
+	for flag, values := range flagValues {
+		offer(flag, values)
+	}
+	if format := cmd.Flags().Lookup("format"); format != nil {
+		_, list, _ := strings.Cut(format.Usage, ": ")
+		offer("format", strings.Split(strings.Replace(list, " or ", ", ", 1), ", "))
+	}
+	for _, below := range cmd.Commands() {
+		completeValues(below)
+	}
+}
