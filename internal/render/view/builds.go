@@ -3,8 +3,10 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/suite/result"
 )
 
 // Targets returns the targets of a run that only builds, in its order.
@@ -19,14 +21,21 @@ func (v *View) Targets() []string {
 // buildGrids sets each variant's resources beside its baseline's.
 func (v *View) buildGrids() []Grid {
 	sides := "a→b: " + v.Baseline + "'s, then the variant's; one number: both the same; –: unknown"
-	if len(v.Sets) == 0 {
+	cell := func(f Figure) func(*Row) string { return f.Difference }
+	if !slices.ContainsFunc(v.Lines, func(r *Row) bool { return !r.IsBaseline() && r.Base != nil && r.Base.Status != result.Unsupported }) {
 		sides = ""
+		cell = func(f Figure) func(*Row) string {
+			return func(r *Row) string { return strings.TrimPrefix(f.Text(r), absent) }
+		}
 	}
-	hardware := v.buildGrid(v.Lines)
+	// A target with no vendor's compiler and no registers, as NVIDIA's are, has nothing to show here.
+	hardware := v.buildGrid(filter(v.Lines, func(r *Row) bool {
+		return r.Failed() || r.Base == nil || r.Base.Status != result.Unsupported || Registers.pair(r) != "" || Instructions.pair(r) == ""
+	}))
 	hardware.add("status", false, v.FailureNote)
 	for _, f := range hardwareFigures {
 		if f.Name != accumulators.Name || v.uses(f) {
-			hardware.add(f.Header, true, f.Difference)
+			hardware.add(f.Header, true, cell(f))
 		}
 	}
 	if slices.ContainsFunc(hardware.Columns, func(c Column) bool { return c.Numeric }) {
@@ -36,7 +45,7 @@ func (v *View) buildGrids() []Grid {
 	mix := v.buildGrid(filter(v.Lines, func(r *Row) bool { return Instructions.pair(r) != "" }))
 	for _, f := range mixFigures {
 		if v.uses(f) {
-			mix.add(f.Header, true, f.Difference)
+			mix.add(f.Header, true, cell(f))
 		}
 	}
 	mix.Title, mix.Key = "Instructions", wording.Join("; ", sides, "counted in the code of the kernel and what it calls, not as executed")
@@ -109,6 +118,9 @@ func (v *View) buildAnswer(compiler string) string {
 	}
 	if len(clauses) == 0 {
 		return fmt.Sprintf("No figure of %s could be compared with %s.", compiler, v.Baseline)
+	}
+	if compiler == v.Baseline {
+		return fmt.Sprintf("Against its first flags, %s has %s.", compiler, wording.Join("; ", clauses...))
 	}
 	return fmt.Sprintf("Against %s, %s has %s.", v.Baseline, compiler, wording.Join("; ", clauses...))
 }
