@@ -79,12 +79,12 @@ func (n *Noise) String() string {
 		n.Faster+n.Slower, n.Comparisons, n.Faster, n.Slower, n.Same, n.Inconclusive)
 	row(fmt.Sprintf("a %.0f%% slowdown", 100*n.PlantedSlowdown), "found in %d of %d, at a median ratio of %.3f", n.PlantedFound, n.Planted, n.PlantedRatio)
 	row("typical interval", "±%.2f%%", 100*n.TypicalInterval)
-	row("smallest difference", "%.1f%% is found 19 times in 20, at a least effect of %s", 100*n.Resolves, wording.Percent(n.LeastEffect))
+	row("smallest difference", "%.1f%% is found in 95%% of comparisons, at a least effect of %s", 100*n.Resolves, wording.Percent(n.LeastEffect))
 	if !n.Holds() {
 		b.WriteString("\nOver 1% of the verdicts are false. Quieten the machine, or give runs a larger --least-effect.\n")
 	}
 	if len(n.Warnings) > 0 {
-		b.WriteString("\nWarnings, each of one comparison or more\n")
+		b.WriteString("\nWarnings that a run could give here\n")
 	}
 	for _, warning := range n.Warnings {
 		fmt.Fprintf(&b, "  %s\n", strings.Join(plain.Lines(warning), " "))
