@@ -2,7 +2,6 @@ package runners
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -120,10 +119,7 @@ func (s *session) checkOnce(ctx context.Context, v *Variant, learn bool) (worker
 	if err != nil {
 		if f := device.AsFault(err); f != nil {
 			if build.Explain(f, loaded.Log); f.Status == result.LoadFailed {
-				f.Detail += fmt.Sprintf("\nThe binary is %s, and this driver takes %s.", found.Summary(), loader.Takes())
-				if found != nil && found.Verdict(loader).Doubt != "" {
-					f.Detail += "\nThe likely cause: " + found.Verdict(loader).Doubt + "."
-				}
+				f.Detail += "\n" + found.WhyNotLoaded(loader)
 			}
 		}
 		return loaded, err

@@ -2,6 +2,7 @@ package binaries
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,8 +39,20 @@ func (d *Description) Lacks(kernels []string) error {
 	return nil
 }
 
-// Summary says in a few words what the file is. d may be nil.
-func (d *Description) Summary() string {
+// WhyNotLoaded says what is known of a binary that Admit passed and the driver refused. d may be nil.
+func (d *Description) WhyNotLoaded(l Loader) string {
+	var lines []string
+	if d == nil || len(d.Undefined) == 0 {
+		lines = append(lines, fmt.Sprintf("The binary is %s, and this driver takes %s.", d.summary(), l.Takes()))
+	}
+	if d != nil && d.Verdict(l).Doubt != "" {
+		lines = append(lines, "The likely cause: "+d.Verdict(l).Doubt+".")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// summary says in a few words what the file is. d may be nil.
+func (d *Description) summary() string {
 	if d == nil {
 		return "in a format that clgap does not know"
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/clgap/clgap/internal/limit"
@@ -161,6 +162,19 @@ func (d *Description) addKernel(name []byte) error {
 	d.Kernels = append(d.Kernels, codeobject.Kernel{Name: string(name)})
 	return nil
 }
+
+// maxUndefined bounds the undefined symbols that are listed.
+const maxUndefined = 32
+
+// addImport notes a function that SPIR or SPIR-V declares only, unless it is one that a driver supplies.
+func (d *Description) addImport(name []byte) {
+	if len(d.Undefined) < maxUndefined && len(name) > 0 && !driversOwn.Match(name) {
+		d.Undefined = append(d.Undefined, label(name))
+	}
+}
+
+// driversOwn matches OpenCL's builtins, which are all overloaded but printf, and the names that compilers keep for themselves.
+var driversOwn = regexp.MustCompile(`^(_Z|__|llvm[._]|spirv\.|printf$)`)
 
 // label makes a short, printable line of a name that comes from a file.
 func label(text []byte) string {

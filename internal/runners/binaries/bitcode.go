@@ -3,6 +3,7 @@ package binaries
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 )
 
@@ -28,11 +29,14 @@ var kernelConventions = map[uint64]bool{76: true, 91: true}
 
 // A module is what the records of a bitcode file have told so far.
 type module struct {
-	d       *Description
-	version uint64      // from 2 on, names are in a string table that ends the file
-	names   [][2]uint64 // of kernels: offset and size in that table
-	strings []byte
+	d                *Description
+	version          uint64 // from 2 on, names are in a string table that ends the file
+	kernels, imports []span
+	strings          []byte
 }
+
+// A span is the place of a name in the string table.
+type span struct{ offset, size uint64 }
 
 func readBitcode(d *Description, data []byte) error {
 	d.Format = Bitcode
@@ -60,7 +64,7 @@ func readBitcode(d *Description, data []byte) error {
 			}
 		}
 		if seen = seen || id == moduleBlock; seen && (m.version < 2 || id == stringTableBlock) {
-			return m.nameKernels()
+			return m.readNames()
 		}
 	}
 }
@@ -76,23 +80,28 @@ func (m *module) take(block uint64, r *record) {
 		m.version = o[0]
 	case r.code == tripleRecord:
 		m.d.Target = r.text()
-	case r.code == functionRecord && m.version >= 2 && len(o) > 4 && len(m.names) <= maxKernels:
-		if convention, isDeclaration := o[3], o[4] != 0; kernelConventions[convention] && !isDeclaration {
-			m.names = append(m.names, [2]uint64{o[0], o[1]})
+	case r.code == functionRecord && m.version >= 2 && len(o) > 4:
+		switch convention, isDeclaration := o[3], o[4] != 0; {
+		case isDeclaration && len(m.imports) < maxKernels:
+			m.imports = append(m.imports, span{o[0], o[1]})
+		case !isDeclaration && kernelConventions[convention] && len(m.kernels) <= maxKernels:
+			m.kernels = append(m.kernels, span{o[0], o[1]})
 		}
 	}
 }
 
-func (m *module) nameKernels() error {
+func (m *module) readNames() error {
 	room := len(m.strings)
-	for _, at := range m.names {
+	for i, at := range slices.Concat(m.kernels, m.imports) {
 		c := cursor{rest: m.strings}
-		c.bytes(at[0])
-		name := c.bytes(at[1])
+		c.bytes(at.offset)
+		name := c.bytes(at.size)
 		if room -= len(name); c.err != nil || room < 0 {
-			return errors.New("a kernel's name is not in its string table")
+			return errors.New("a function's name is not in its string table")
 		}
-		if err := m.d.addKernel(name); err != nil {
+		if i >= len(m.kernels) {
+			m.d.addImport(name)
+		} else if err := m.d.addKernel(name); err != nil {
 			return err
 		}
 	}

@@ -26,6 +26,14 @@ func TestIdentify(t *testing.T) {
 	}
 }
 
+func TestSPIRListsUndefinedFunctionsButNoBuiltins(t *testing.T) {
+	for _, flags := range []string{spir15, spir22, spirv} {
+		if got := identify(t, compile(t, flags+" -DUNDEFINED -DBUILTINS")).Undefined; !slices.Equal(got, []string{"missing"}) {
+			t.Errorf("%s: the undefined functions are %q", flags, got)
+		}
+	}
+}
+
 func TestArgumentsAndResourcesAreTheSameInEveryVersion(t *testing.T) {
 	want := []codeobject.Arg{
 		{Name: "y", TypeName: "float*", Kind: "global_buffer", AddressSpace: "global", Size: 8},

@@ -69,7 +69,6 @@ func readPTX(d *Description, text []byte) error {
 	if bytes.Count(code, []byte(".func")) > maxKernels {
 		return nil // the search is quadratic, and the driver names what is undefined too
 	}
-	const maxUndefined = 32
 	undefined := slices.Compact(ptx.Undefined(code))
 	for _, name := range undefined[:min(len(undefined), maxUndefined)] {
 		// A declaration that nothing uses does no harm.

@@ -22,6 +22,9 @@ kernel __attribute__((reqd_work_group_size(64, 1, 1))) void fill(global volatile
 #ifdef UNDEFINED
 int missing(int), unused(int);
 kernel void call(global int *y) { y[0] = missing(y[0]); }
+#endif
+#ifdef BUILTINS
+kernel void builtins(global float *y) { printf("%f", y[0]); y[get_global_id(0)] = sin(y[1]) * y[2] + y[3]; }
 #endif`
 
 const amd = " -target amdgcn-amd-amdhsa -nogpulib -cl-kernel-arg-info "

@@ -20,8 +20,12 @@ const (
 	opGroup        = 73
 )
 
-// linkageAttributes is the decoration of a function or variable that other modules see.
-const linkageAttributes = 41
+const (
+	// linkageAttributes is the decoration of a function or variable that other modules see.
+	linkageAttributes = 41
+	// importLinkage ends that decoration where another module is to define it.
+	importLinkage = 1
+)
 
 // spirvWords is the least length of each opcode, which covers the operands that are read.
 var spirvWords = map[uint32]int{opMemoryModel: 3, opEntryPoint: 4, opFunction: 5, opFunctionCall: 4, opVariable: 4, opDecorate: 3, opGroup: 2}
@@ -71,6 +75,9 @@ func readSPIRV(d *Description, data []byte) error {
 		case opDecorate:
 			if word(2) == linkageAttributes {
 				wanted = append(wanted, word(1))
+				if name, _, _ := bytes.Cut(data[12:4*words], []byte{0}); word(words-1) == importLinkage {
+					d.addImport(name)
+				}
 			}
 		case opFunctionCall:
 			wanted = append(wanted, word(3))

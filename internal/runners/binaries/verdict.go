@@ -67,7 +67,7 @@ func (d *Description) foreignVerdict(l Loader) Verdict {
 	case l.family == device.ROCm && d.unbuilt:
 		return doubt("it holds bitcode that is still to be built, which ROCm takes if its own compiler made it")
 	case d.Format == Bitcode && (l.family == device.PoCL || l.family == device.LegacyAMD):
-		if v := d.bitcodeVerdict(l); v.Refusal != nil {
+		if v := d.bitcodeVerdict(l); v.Refusal != nil || len(d.Undefined) > 0 {
 			return v
 		}
 		return doubt("the device does not list cl_khr_spir, so it may take only the bitcode of its own compiler")
@@ -94,6 +94,11 @@ func (d *Description) refuseUndefined(l Loader) Verdict {
 	return refuse(l.rebuild(), "it leaves %s undefined, as a build without its builtin library does", list(d.Undefined))
 }
 
+// doubtImports is no refusal, since a vendor's extension may have functions that are not overloaded.
+func (d *Description) doubtImports() Verdict {
+	return doubt("it leaves %s undefined, which OpenCL does not supply; add the missing source", list(d.Undefined))
+}
+
 func (d *Description) bitcodeVerdict(l Loader) Verdict {
 	architecture, _, _ := strings.Cut(d.Target, "-")
 	producer := llvmMajor(d.Producer)
@@ -102,6 +107,8 @@ func (d *Description) bitcodeVerdict(l Loader) Verdict {
 		return refuse(l.rebuild(), "it is bitcode of LLVM %d, which is newer than the driver's LLVM %d", producer, l.llvm)
 	case !l.open && slices.Contains([]string{"amdgcn", "r600", "nvptx", "nvptx64"}, architecture):
 		return refuse(l.rebuild(), "it is bitcode for %s, not SPIR", d.Target)
+	case len(d.Undefined) > 0:
+		return d.doubtImports()
 	case l.llvm > 0 && producer > l.llvm:
 		return doubt("it is bitcode of LLVM %d, of which the driver's LLVM %d reads only some", producer, l.llvm)
 	case architecture != "spir64":
@@ -118,6 +125,8 @@ func (d *Description) spirvVerdict(l Loader) Verdict {
 		return doubt("it is a graphics shader, which only a driver built on Vulkan takes")
 	case d.shader:
 		return refuse(l.rebuild(), "it is a graphics shader, not an OpenCL program")
+	case len(d.Undefined) > 0:
+		return d.doubtImports()
 	case d.Target != "spirv64":
 		return doubt("it does not have 64-bit addresses, as most devices do")
 	case l.il != "" && !strings.Contains(l.il, "SPIR-V_"+d.Version):

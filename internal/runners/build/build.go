@@ -104,9 +104,12 @@ func (out *Output) Files() map[string][]byte {
 }
 
 var (
-	errorLine = regexp.MustCompile(`(?im)^.*\b(error\b|fatal\b|unknown command line argument|cannot find symbol).*$`)
+	// errorLine takes in the next line too if it ends in a colon, as PoCL's "Error(s) while linking:" does.
+	errorLine = regexp.MustCompile(`(?im)^.*\b(error\b|fatal\b|unknown command line argument|cannot find symbol)(.*: *\n)?.*$`)
 	// remark matches a warning or a note with the source that it quotes, where a variable may be called error.
 	remark = regexp.MustCompile(`(?m)^(\S+: )?(warning|note): .*(\n.*\n[ |~]*\^[ ~]*$)?`)
+
+	lineBreak = regexp.MustCompile(` *\n\s*`)
 )
 
 // Explain puts the first error of a tool's log at the head of a fault's detail.
@@ -115,7 +118,7 @@ func Explain(f *device.Fault, log string) {
 	if line == "" {
 		line, _, _ = strings.Cut(log, "\n")
 	}
-	if line = strings.TrimSpace(line); line != "" {
+	if line = strings.TrimSpace(lineBreak.ReplaceAllString(line, " ")); line != "" {
 		f.Detail = line + "\n" + f.Detail
 	}
 }

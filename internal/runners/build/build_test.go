@@ -14,6 +14,7 @@ func TestExplainPicksTheError(t *testing.T) {
 		warning + "clang: Unknown command line argument '-no'.":                  "clang: Unknown command line argument '-no'.",
 		"note\nptxas fatal   : Unresolved extern function 'f'":                   "ptxas fatal   : Unresolved extern function 'f'",
 		"note\nError in hsa_code section":                                        "Error in hsa_code section",
+		"Error(s) while linking: \nCannot find symbol f\nfailed":                 "Error(s) while linking: Cannot find symbol f",
 		"it went badly\nand ended":                                               "it went badly",
 	} {
 		f := &device.Fault{Detail: "clang failed"}

@@ -169,6 +169,10 @@ func undefined(symbols []string, library, elsewhere string) error {
 			where = "It is in CUDA's libdevice.10.bc, which was not linked. Install it or set library_path."
 		case strings.HasPrefix(name, "__ocml_"), strings.HasPrefix(name, "__ockl_"), strings.HasPrefix(name, "__oclc_"):
 			where = "It is in the ROCm device libraries. Install ones that match this clang, or set library_path."
+		case name == "__printf_alloc" && library != "libclc":
+			lines = append(lines, name+" is undefined: LLVM adds this call for printf after it has linked the library. "+
+				`Remove the printf, or with clang 19 or later add "-Xclang -mlink-builtin-bitcode-postopt" to the flags.`)
+			continue
 		case builtin || name == "printf" || name == "__printf_alloc":
 			lines = append(lines, fmt.Sprintf("%s is undefined: %s lacks this builtin. %s", name, library, elsewhere))
 			continue
