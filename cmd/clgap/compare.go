@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/internal/change"
+	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/internal/history"
 	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/render"
@@ -81,7 +82,7 @@ func readSide(ref, file string) (change.Side, error) {
 		run, err := result.Read(ref)
 		return change.Side{Name: ref, Run: run}, err
 	}
-	if filepath.Base(ref) == history.JournalFile {
+	if filepath.Base(ref) == defaults.Journal {
 		return change.Side{}, fmt.Errorf("%s is a run's journal; give its folder, %s", ref, filepath.Dir(ref))
 	}
 	if _, err := os.Stat(file); err != nil {

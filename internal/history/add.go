@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/internal/trend"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
@@ -27,7 +28,7 @@ type Finished struct {
 
 // Load reads the run in dir, and refuses an unfinished one or a shard.
 func Load(dir string) (*Finished, error) {
-	path := filepath.Join(dir, JournalFile)
+	path := filepath.Join(dir, defaults.Journal)
 	journal, _ := os.ReadFile(path) // Read has the better message
 	run, err := result.Read(dir)
 	if err != nil {

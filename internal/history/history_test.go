@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/internal/render/historypage"
 	"github.com/clgap/clgap/internal/trend"
 	"github.com/clgap/clgap/suite/result"
@@ -124,7 +125,7 @@ func folder(t *testing.T, run *result.Run) string {
 	}
 	line("end", nil)
 	dir := t.TempDir()
-	check(t, os.WriteFile(filepath.Join(dir, JournalFile), b.Bytes(), 0o600))
+	check(t, os.WriteFile(filepath.Join(dir, defaults.Journal), b.Bytes(), 0o600))
 	return dir
 }
 

@@ -12,11 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/suite/result"
 )
-
-// JournalFile is the file in a run's folder that a history keeps.
-const JournalFile = "results.jsonl"
 
 // An Entry sums up one run. Its JSON form is described in docs/nightly.md.
 type Entry struct {
@@ -122,7 +120,7 @@ func (db *DB) Export(run int, dir string) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(dir, JournalFile)
+	path := filepath.Join(dir, defaults.Journal)
 	if old, err := os.ReadFile(path); err == nil && !bytes.HasPrefix(journal, old) {
 		return fmt.Errorf("%s holds another run; choose another folder", dir)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/limit"
 )
@@ -131,6 +132,6 @@ func (s *scanner) addHeadersBelow(root string) error {
 // holdsResults knows a run's folder. It has copies of the sources, with which a
 // run below them would change its own digest, and so never resume.
 func holdsResults(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "results.jsonl"))
+	_, err := os.Stat(filepath.Join(dir, defaults.Journal))
 	return err == nil
 }

@@ -13,9 +13,6 @@ import (
 	"time"
 )
 
-// FileName is the journal's name in a run's folder.
-const FileName = "results.jsonl"
-
 // schema is the version of the format that this program writes.
 const schema = 1
 

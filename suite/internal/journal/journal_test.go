@@ -16,7 +16,7 @@ const (
 
 func fileWith(t *testing.T, text string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), FileName)
+	path := filepath.Join(t.TempDir(), "journal")
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,7 @@ func wantContent(t *testing.T, path, want string) {
 func ignore(Entry) error { return nil }
 
 func TestRoundTripKeepsIntegersExact(t *testing.T) {
-	path := filepath.Join(t.TempDir(), FileName)
+	path := filepath.Join(t.TempDir(), "journal")
 	w, err := Open(path, ignore)
 	if err != nil {
 		t.Fatal(err)
