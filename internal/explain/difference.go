@@ -3,11 +3,9 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/clgap/clgap/suite/result"
 )
@@ -60,7 +58,7 @@ func (e *Explanation) compare() {
 		}
 	case e.Stock.kind == ".ll":
 		e.note("The driver makes the machine code of both sides and does not show it, so only the IR of %s is described", c.own)
-		c.describeIR(string(e.Stock.listing))
+		c.describeIR(string(e.Stock.listing), e.Kernel)
 	default:
 		e.note("The binaries tell no registers or instructions")
 	}
@@ -89,40 +87,4 @@ func (c *comparison) resources(own, base *result.Resources) {
 // change is 0 for equal counts, and 1 where one is 0.
 func change(a, b int) float64 { return math.Abs(float64(a-b)) / float64(max(a, b, 1)) }
 
-var (
-	bodyCall = regexp.MustCompile(`\bcall(\.uni)?\s+__clang_ocl_kern_imp_`)
-	irCall   = regexp.MustCompile(`(?m)^\s.*\bcall\b[^@\n]*@(?:_Z(\d+))?([\w.]+)\(`)
-	irLine   = regexp.MustCompile(`(?m)^  (?:%\S+ = )?(?:tail )?([a-z]+) (.*)`)
-)
-
-// describeIR says what stands in a module that the driver goes on to compile.
-func (c *comparison) describeIR(ir string) {
-	calls := map[string]int{}
-	for _, m := range irCall.FindAllStringSubmatch(ir, -1) {
-		name, length := m[2], 0
-		if _, err := fmt.Sscan(m[1], &length); err == nil && length <= len(name) {
-			name = name[:length]
-		}
-		if !strings.HasPrefix(name, "llvm.") && !strings.HasPrefix(name, "get_") {
-			calls[name]++
-		}
-	}
-	var names []string
-	for _, name := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(calls))), func(a, b string) int { return calls[b] - calls[a] }) {
-		names = append(names, fmt.Sprintf("%s (%d)", name, calls[name]))
-	}
-	if len(names) > 6 {
-		names = append(names[:5], fmt.Sprintf("%d more", len(names)-5))
-	}
-	if len(names) > 0 {
-		c.add("calls", 0, "%s leaves these to the driver: %s", c.own, strings.Join(names, ", "))
-	}
-	count, vectors, lines := map[string]int{}, 0, irLine.FindAllStringSubmatch(ir, -1)
-	for _, m := range lines {
-		if count[m[1]]++; m[1] == "load" && strings.HasPrefix(m[2], "<") {
-			vectors++
-		}
-	}
-	c.add("IR", 0, "%s's module has %d instructions; loads %d (of vectors %d), stores %d, branches %d, float divides %d, private variables in memory %d",
-		c.own, len(lines), count["load"], vectors, count["store"], count["br"], count["fdiv"], count["alloca"])
-}
+var bodyCall = regexp.MustCompile(`\bcall(\.uni)?\s+__clang_ocl_kern_imp_`)
