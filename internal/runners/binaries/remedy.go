@@ -3,6 +3,7 @@ package binaries
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -54,14 +55,16 @@ func (d *Description) input() string {
 	return cmp.Or(d.Path, "FILE")
 }
 
-// output names a file beside the input, and never the input itself.
+// output names a file beside the input that does not exist yet.
 func (d *Description) output(extension string) string {
 	in := d.input()
 	stem := strings.TrimSuffix(in, filepath.Ext(in))
-	if stem+extension == in {
+	for {
+		if _, err := os.Lstat(stem + extension); err != nil && stem+extension != in {
+			return stem + extension
+		}
 		stem += ".mended"
 	}
-	return stem + extension
 }
 
 var shellWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
