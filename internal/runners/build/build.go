@@ -109,11 +109,15 @@ var (
 	// remark matches a warning or a note with the source that it quotes, where a variable may be called error.
 	remark = regexp.MustCompile(`(?m)^(\S+: )?(warning|note): .*(\n.*\n[ |~]*\^[ ~]*$)?`)
 
+	// helpHint is LLVM's advice after an unknown option, which names no command that can be run, with its guess at the option.
+	helpHint = regexp.MustCompile(`\s+Try: '[^'\n]*--help'(?:\n.*:( Did you mean .*))?`)
+
 	lineBreak = regexp.MustCompile(` *\n\s*`)
 )
 
 // Explain puts the first error of a tool's log at the head of a fault's detail.
 func Explain(f *device.Fault, log string) {
+	log = helpHint.ReplaceAllString(log, "$1")
 	line := errorLine.FindString(remark.ReplaceAllString(log, ""))
 	if line == "" {
 		line, _, _ = strings.Cut(log, "\n")
