@@ -29,16 +29,28 @@ type trial struct {
 // is a *device.Fault; none stands in it where there was no trial at all.
 func (d *Device) firstFit(trials iter.Seq[trial], what, none, remedy string) (build.Builder, error) {
 	var reasons []string
+	var last string
 	for t := range trials {
 		if t.err == nil || device.AsFault(t.err) == nil {
 			return t.builder, t.err
 		}
-		reasons = append(reasons, t.name+": "+firstLine(t.err))
+		// Toolchains come grouped by their compiler, and one fault of its own is told once.
+		if reason := firstLine(t.err); reason != last {
+			reasons, last = append(reasons, t.name+": "+reason), reason
+		}
 	}
 	if len(reasons) == 0 {
 		reasons = []string{none}
 	}
 	return nil, device.Faultf(result.Unsupported, "no %s works on %s.\n  %s\n  %s", what, d.info.Name, strings.Join(reasons, "\n  "), remedy)
+}
+
+func (d *Device) chooseLLVM(ctx context.Context, table *spec.Compiler) (build.Builder, error) {
+	remedy := d.target.Install()
+	if table.Clang != "" {
+		remedy = "Only the clang that the table names was tried; without that key, every installed one is.\n  " + remedy
+	}
+	return d.firstFit(d.llvmTrials(ctx, table), "LLVM toolchain", "No clang is installed.", remedy)
 }
 
 const installComgr = "Install ROCm's comgr (Debian's libamd-comgr2, or conda-forge's rocm-comgr), or set library_path."

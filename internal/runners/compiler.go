@@ -55,7 +55,7 @@ func (d *Device) builder(ctx context.Context, table *spec.Compiler) (build.Build
 		if d.isOffline() && !target.IsAMDGPU(d.target) {
 			return build.Absent("LLVM has no OpenCL target for " + d.info.Name), nil
 		}
-		return d.firstFit(d.llvmTrials(ctx, table), "LLVM toolchain", "No clang is installed.", d.target.Install())
+		return d.chooseLLVM(ctx, table)
 	case spec.Comgr:
 		return d.chooseComgr(ctx, table)
 	case spec.Binary:

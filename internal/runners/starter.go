@@ -188,7 +188,8 @@ func refusal(u *signature.Unit) error {
 	case strings.Contains(errs[len(errs)-1], "file not found"):
 		return fmt.Errorf("%s\n  Pass the header's folder with -I DIR", errs[len(errs)-1])
 	case len(missing) > 0:
-		return fmt.Errorf("%s\n  If the host program defines what is missing, pass -D %s=VALUE", errs[0], strings.Join(missing, "=VALUE -D "))
+		return fmt.Errorf("%s\n  If the host program defines what is missing, pass -D %s=VALUE\n"+
+			"  If another source file does, name that one first", errs[0], strings.Join(missing, "=VALUE -D "))
 	}
 	return fmt.Errorf("%s\n  Mend the source, or pass the macros that it needs with -D NAME=VALUE", errs[0])
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/runners/codeobject"
 	"github.com/clgap/clgap/internal/runners/host"
 	"github.com/clgap/clgap/internal/runners/llvm"
 	"github.com/clgap/clgap/internal/runners/usage"
@@ -32,6 +33,10 @@ func (t amdgpu) Install() string {
 	if t.needsWrap {
 		return "AMD's legacy driver loads only its own ELF container, which LLVM does not write: " +
 			`give the compiler a command that does, as in wrap = ["mywrap", "{input}", "{output}"], or use ROCm.`
+	}
+	if id, err := codeobject.ParseTargetID(t.id); err == nil && !id.Known() {
+		return "clgap knows no " + id.Processor + " either. Check its spelling (`clang --target=amdgcn -mcpu=help` lists the processors); " +
+			"a new one needs a clang and ROCm device libraries that are as new."
 	}
 	return "Install clang and lld 19 or later, and ROCm device libraries that know this processor " +
 		"(Debian's or ROCm's rocm-device-libs, or conda-forge's)."
