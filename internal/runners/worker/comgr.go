@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"encoding/gob"
 	"errors"
 	"os"
 
@@ -10,8 +9,6 @@ import (
 	"github.com/clgap/clgap/internal/runners/host"
 	"github.com/clgap/clgap/suite/result"
 )
-
-func init() { gob.Register(Comgr{}) }
 
 // Comgr does a job in Dir with AMD's comgr, and returns Comgr and the Log. It
 // needs a worker that never loads a driver, nor another Library.

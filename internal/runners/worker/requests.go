@@ -37,7 +37,7 @@ type Reply struct {
 }
 
 func init() {
-	for _, r := range []Request{List{}, Open{}, Compile{}, dataHead{}, Load{}, Preload{}, Free{}, Check{}, Time{}} {
+	for _, r := range []Request{List{}, Open{}, Compile{}, dataHead{}, Load{}, Preload{}, Free{}, Check{}, Time{}, Sense{}, Comgr{}} {
 		gob.Register(r)
 	}
 }

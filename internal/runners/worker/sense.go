@@ -1,14 +1,11 @@
 package worker
 
 import (
-	"encoding/gob"
 	"time"
 
 	"github.com/clgap/clgap/internal/runners/device"
 	"github.com/clgap/clgap/internal/runners/sensors"
 )
-
-func init() { gob.Register(Sense{}) }
 
 // Sensing is the stage of a Sense.
 var Sensing = Stage{What: "the reading of the card's sensors", Limit: 10 * time.Second}
@@ -16,7 +13,7 @@ var Sensing = Stage{What: "the reading of the card's sensors", Limit: 10 * time.
 // Sense returns the Reading of a card, which need not be open.
 type Sense struct{ Device device.Info }
 
-func (q Sense) serve(_ *server, r *Reply) error { //nolint:unparam // Request asks for the error, and a failed reading must cost nothing
+func (q Sense) serve(_ *server, r *Reply) error {
 	r.Reading = sensors.Read(&q.Device)
 	return nil
 }
