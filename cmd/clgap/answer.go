@@ -2,12 +2,13 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/clgap/clgap/internal/plain"
 )
 
 // addTextOrJSON adds --format to a command whose answer is not a run. The
@@ -38,13 +39,14 @@ func writeAnswer(w io.Writer, answer fmt.Stringer, format string) error {
 		_, err := fmt.Fprint(w, answer)
 		return err
 	}
-	text, err := json.MarshalIndent(answer, "", "  ")
-	if err != nil {
+	var b bytes.Buffer
+	if err := plain.WriteJSON(&b, answer); err != nil {
 		return err
 	}
+	text := b.Bytes()
 	if schema := "{\n  \"schema\":"; !bytes.HasPrefix(text, []byte(schema)) {
 		text = slices.Concat([]byte(schema+" 1,"), text[len("{"):])
 	}
-	_, err = fmt.Fprintf(w, "%s\n", text)
+	_, err := w.Write(text)
 	return err
 }

@@ -4,14 +4,17 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/clgap/clgap/internal/objective"
+	"github.com/clgap/clgap/internal/strategy"
 )
 
 // flagValues are what the shell offers after a flag of any command.
 var flagValues = map[string][]string{
 	"device":    {"gpu", "cpu", "emu:gfx803", "emu:gfx942", "oclgrind"},
 	"target":    {"gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201", "sm_80", "sm_86", "sm_89", "sm_90", "spir64", "spirv64"},
-	"strategy":  {"model", "random", "exhaustive"},
-	"objective": {"registers", "spills", "size", "occupancy"},
+	"strategy":  strategy.Names(),
+	"objective": objective.Static(),
 }
 
 // completeValues registers flagValues with cmd and all below it. Commands differ

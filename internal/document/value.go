@@ -9,6 +9,7 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/suggest"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // A Value is a place in a document, and what stands there, if anything does.
@@ -37,7 +38,7 @@ func (e *Error) Error() string { return e.message }
 // records nothing, and is safe for concurrent use.
 func (v Value) Errorf(format string, args ...any) error {
 	parts := []string{v.Pos().String(), v.owner, v.path, fmt.Sprintf(format, args...)}
-	return &Error{printable(strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": "))}
+	return &Error{printable(wording.Join(": ", parts...))}
 }
 
 var unprintable = regexp.MustCompile(`\pC`)

@@ -27,14 +27,16 @@ func index(o result.Objective) int {
 // IsStatic reports whether o needs no device.
 func IsStatic(o result.Objective) bool { return index(o) >= 0 }
 
-// StaticNames lists the objectives that need no device, as "a, b or c".
-func StaticNames() string {
-	var names []string
+// Static returns the names of the objectives that need no device.
+func Static() (names []string) {
 	for _, s := range statics {
 		names = append(names, string(s.name))
 	}
-	return suggest.Or(names)
+	return names
 }
+
+// StaticNames lists them as "a, b or c".
+func StaticNames() string { return suggest.Or(Static()) }
 
 // Default returns the objective of a run that only builds for some targets, or that has a device if there are none.
 func Default(targets []string) result.Objective {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"github.com/clgap/clgap/internal/pin"
 )
 
 const (
@@ -123,5 +125,5 @@ func (d *Description) bundleVerdict(l Loader) Verdict {
 }
 
 func (d *Description) unbundle(id string) string {
-	return command(tool("clang-offload-bundler", 0), "--unbundle", "--type=o", "--targets="+id, "--input="+d.input(), "--output="+d.output(".co"))
+	return pin.Shell(tool("clang-offload-bundler", 0), "--unbundle", "--type=o", "--targets="+id, "--input="+d.input(), "--output="+d.output(".co"))
 }

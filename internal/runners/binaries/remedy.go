@@ -6,10 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/runners/device"
 )
 
@@ -23,11 +23,11 @@ func (l Loader) rebuild() string {
 	case l.family == device.LegacyAMD:
 		return `build it with the driver's compiler (kind = "vendor"), or give the LLVM compiler a wrap command`
 	case slices.Contains(l.takes, SPIRV):
-		return command(tool("clang", 0), "-target", "spirv64", "-c", "SOURCE.cl", "-o", "kernel.spv")
+		return pin.Shell(tool("clang", 0), "-target", "spirv64", "-c", "SOURCE.cl", "-o", "kernel.spv")
 	case slices.Contains(l.takes, Bitcode) && l.llvm > 0:
 		return fmt.Sprintf("clang-%d -target spir64 -c -emit-llvm SOURCE.cl -o kernel.bc", l.llvm)
 	case slices.Contains(l.takes, Bitcode):
-		return command(tool("clang", 0), "-target", "spir64", "-c", "-emit-llvm", "SOURCE.cl", "-o", "kernel.bc")
+		return pin.Shell(tool("clang", 0), "-target", "spir64", "-c", "-emit-llvm", "SOURCE.cl", "-o", "kernel.bc")
 	}
 	return `build it with the driver's compiler (kind = "vendor")`
 }
@@ -65,17 +65,4 @@ func (d *Description) output(extension string) string {
 		}
 		stem += ".mended"
 	}
-}
-
-var shellWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// command returns a line that a shell splits into args.
-func command(args ...string) string {
-	words := slices.Clone(args)
-	for i, word := range words {
-		if !shellWord.MatchString(word) {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/runners/codeobject"
 )
 
@@ -36,7 +37,7 @@ func (d *Description) rocmVerdict(l Loader) Verdict {
 		return refuse("add an .amdgpu_metadata block to its assembly, as `clang -S` writes one, then assemble and link it",
 			"it is %s with no metadata note, where ROCm looks for kernels", d.Format.Words())
 	case d.Format == Unlinked:
-		return refuse(command(tool("ld.lld", 0), "-shared", "--no-undefined", d.input(), "-o", d.output(".co")),
+		return refuse(pin.Shell(tool("ld.lld", 0), "-shared", "--no-undefined", d.input(), "-o", d.output(".co")),
 			"it is an unlinked object (ET_REL), and ROCm loads only linked code objects (ET_DYN)")
 	case target.Doubt != "":
 		return target
@@ -89,5 +90,5 @@ func (d *Description) assemble(l Loader) string {
 	if o.Version > 0 {
 		args = append(args, fmt.Sprintf("-mcode-object-version=%d", o.Version))
 	}
-	return command(append(args, "-x", "assembler", d.input(), "-o", d.output(".co"))...)
+	return pin.Shell(append(args, "-x", "assembler", d.input(), "-o", d.output(".co"))...)
 }

@@ -1,9 +1,6 @@
 package llvm
 
-import (
-	"slices"
-	"strings"
-)
+import "github.com/clgap/clgap/internal/wording"
 
 // A Recipe is one way to make a target's binaries with one clang.
 type Recipe struct {
@@ -49,6 +46,4 @@ type Builtins struct {
 	Source string
 }
 
-func (r *Recipe) String() string {
-	return strings.Join(slices.DeleteFunc([]string{r.Clang.String(), r.Library, r.Format}, func(s string) bool { return s == "" }), ", ")
-}
+func (r *Recipe) String() string { return wording.Join(", ", r.Clang.String(), r.Library, r.Format) }
