@@ -37,10 +37,7 @@ type screening struct {
 // sessions, and keeps the outcomes for Measure. A first launch is slow where the
 // driver generates code then, and that code is cached for the session that times.
 func (d *Device) Screen(ctx context.Context, variants []*Variant, data []spec.Data) error {
-	return screen(ctx, append([]*session{&d.session}, d.checkers...), variants, data)
-}
-
-func screen(ctx context.Context, sessions []*session, variants []*Variant, data []spec.Data) error {
+	sessions := append([]*session{&d.session}, d.checkers...)
 	seen := map[string]bool{}
 	variants = slices.DeleteFunc(slices.Clone(variants), func(v *Variant) bool {
 		identity := v.Identity()
@@ -99,7 +96,7 @@ func (s *screening) wasCrowded(all []*Variant) bool {
 
 // screen checks the members that Screen has not, and puts all outcomes into their records.
 func (m *Measurement) screen(ctx context.Context, members []*Variant) error {
-	if err := screen(ctx, append([]*session{m.session}, m.dev.checkers...), members, m.session.data); err != nil {
+	if err := m.dev.Screen(ctx, members, m.data); err != nil {
 		return err
 	}
 	for _, v := range members {
