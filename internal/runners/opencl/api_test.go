@@ -52,6 +52,9 @@ func TestNumbersAreThoseOfTheHeaders(t *testing.T) {
 		"KERNEL_WORK_GROUP_SIZE": kernelWorkGroupSize, "KERNEL_LOCAL_MEM_SIZE": kernelLocalMemory,
 		"PROGRAM_BINARY_TYPE": programBinaryType, "PROGRAM_BINARY_TYPE_COMPILED_OBJECT": compiledObject,
 		"EVENT_COMMAND_EXECUTION_STATUS": eventStatus, "PROFILING_COMMAND_START": profilingStart, "PROFILING_COMMAND_END": profilingEnd,
+		"DEVICE_ADDRESS_BITS": deviceAddressBits, "DEVICE_MAX_CONSTANT_BUFFER_SIZE": deviceConstantBuffer,
+		"DEVICE_ENDIAN_LITTLE": deviceLittleEndian, "KERNEL_COMPILE_WORK_GROUP_SIZE": kernelRequiredSize,
+		"INVALID_GLOBAL_OFFSET": int(invalidGlobalOffset), "DEVICE_NOT_AVAILABLE": int(deviceNotAvailable),
 	} {
 		assert("CL_"+name, value)
 	}

@@ -1,34 +1,15 @@
 package opencl
 
 import (
-	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ebitengine/purego"
 
-	"github.com/clgap/clgap/internal/need"
 	"github.com/clgap/clgap/internal/runners/device"
 	"github.com/clgap/clgap/internal/spec"
 )
-
-func TestLimitsAreAskedForByTheHeadersNumbers(t *testing.T) {
-	source := "#define CL_TARGET_OPENCL_VERSION 300\n#include <" + need.File(t, "opencl-c-headers", "/usr/include/CL/cl.h") + ">\n"
-	for name, value := range map[string]int{
-		"DEVICE_ADDRESS_BITS": deviceAddressBits, "DEVICE_MAX_CONSTANT_BUFFER_SIZE": deviceConstantBuffer,
-		"DEVICE_ENDIAN_LITTLE": deviceLittleEndian, "KERNEL_COMPILE_WORK_GROUP_SIZE": kernelRequiredSize,
-		"INVALID_GLOBAL_OFFSET": int(invalidGlobalOffset), "DEVICE_NOT_AVAILABLE": int(deviceNotAvailable),
-	} {
-		source += fmt.Sprintf("_Static_assert(CL_%s == %d, %[1]q);\n", name, value)
-	}
-	gcc := exec.Command(need.Program(t, "gcc"), "-fsyntax-only", "-x", "c", "-")
-	gcc.Stdin = strings.NewReader(source)
-	if out, err := gcc.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
-	}
-}
 
 func TestRefusalsNameTheirCause(t *testing.T) {
 	buffers := []device.Buffer{&buffer{size: 1 << 16}, &buffer{size: 1<<16 + 1}}

@@ -25,14 +25,10 @@ func (c *lateContext) Done() <-chan struct{} {
 }
 
 func TestAChildThatIsTerminatedFirstIsNoCrash(t *testing.T) {
-	keeper, err := NewKeeper()
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer keeper.Close()
+	keeper := newKeeper(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err = keeper.Run(&lateContext{Context: ctx, cancel: cancel}, exec.Command("sh", "-c", "kill -TERM $$"), time.Minute)
+	_, err := keeper.Run(&lateContext{Context: ctx, cancel: cancel}, exec.Command("sh", "-c", "kill -TERM $$"), time.Minute)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want the interruption", err)
 	}
