@@ -26,37 +26,30 @@ linters:
         cmd:
           files: ["**/cmd/**", "!$test"]
           deny:
-            - { pkg: github.com/clgap/clgap/internal/kernels, desc: the command line goes through suite }
-        below-runners:
-          files: ["!**/internal/runners/**", "!$test"]
-          deny:
-            - { pkg: github.com/clgap/clgap/internal/runners/, desc: compilers and devices are reached through package runners }
+            - { pkg: github.com/clgap/clgap/kernels, desc: the command line goes through suite }
         suite:
           files: ["**/suite/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/reports, desc: the command line wires reports to a run }
-            - { pkg: github.com/clgap/clgap/internal/render, desc: the command line wires reports to a run }
         runners:
           files: ["**/runners/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/suite$, desc: runners may use suite/result only }
             - { pkg: github.com/clgap/clgap/configs, desc: runners know no file format }
             - { pkg: github.com/clgap/clgap/reports, desc: runners render nothing }
-            - { pkg: github.com/clgap/clgap/internal/render, desc: runners render nothing }
         leaves:
           files: ["**/configs/**", "**/kernels/**", "**/internal/spec/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/suite, desc: imports run from suite down }
-            - { pkg: github.com/clgap/clgap/internal/runners, desc: imports run from runners down }
+            - { pkg: github.com/clgap/clgap/runners, desc: imports run from runners down }
             - { pkg: github.com/clgap/clgap/reports, desc: only the command line renders }
-            - { pkg: github.com/clgap/clgap/internal/render, desc: only the command line renders }
         reports:
-          files: ["**/reports/**", "**/internal/render/**", "!$test"]
+          files: ["**/reports/**", "!$test"]
           deny:
             - { pkg: github.com/clgap/clgap/suite$, desc: reports read suite/result and nothing else }
-            - { pkg: github.com/clgap/clgap/internal/runners, desc: reports need no device }
+            - { pkg: github.com/clgap/clgap/runners, desc: reports need no device }
             - { pkg: github.com/clgap/clgap/configs, desc: reports need no suite file }
-            - { pkg: github.com/clgap/clgap/internal/kernels, desc: reports need no kernels }
+            - { pkg: github.com/clgap/clgap/kernels, desc: reports need no kernels }
   exclusions:
     presets: [std-error-handling]
 

@@ -136,11 +136,11 @@ func TestLoadKeepsOrderAndAppliesDefaults(t *testing.T) {
 	equal(t, "argument's line", c.Steps[0].Args[0].Pos, at(26))
 	equal(t, "check", c.Buffers[0].Check, spec.Tolerance{Default: true})
 
-	var compilers []spec.Compiler
+	var compilers []spec.CompilerTable
 	for _, c := range s.Compilers {
 		compilers = append(compilers, *c)
 	}
-	equal(t, "compilers", compilers, []spec.Compiler{
+	equal(t, "compilers", compilers, []spec.CompilerTable{
 		{
 			Name: "new", Pos: at(31), Kind: spec.LLVM, Clang: filepath.Join(s.Dir, "bin/clang"),
 			Library: "libclc", LibraryPath: []string{filepath.Join(s.Dir, "lib")}, CodeObject: 5,

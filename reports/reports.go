@@ -1,15 +1,21 @@
 // Package reports renders a run as a table, JSON, Markdown, HTML, CSV or Go
-// benchmark data, and draws its charts. It needs no device and no compiler.
+// benchmark data, and draws its charts. It reads records and nothing else, so
+// it needs no device and no compiler.
 package reports
 
 import (
+	"bytes"
+	"fmt"
 	"io"
+	"strings"
 
-	"github.com/clgap/clgap/internal/render"
+	"github.com/clgap/clgap/internal/trend"
+	"github.com/clgap/clgap/reports/internal/historypage"
+	"github.com/clgap/clgap/reports/internal/view"
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Format names a way to render a run.
+// Format names a way to render.
 type Format string
 
 // The formats.
@@ -22,19 +28,56 @@ const (
 	HTML     Format = "html"     // one page that needs no other file
 )
 
+// A renderer appends one form of a run to a buffer.
+type renderer func(*bytes.Buffer, *view.View) error
+
+// formats lists every format of a run. To add one, add a line here.
+var formats = []struct {
+	name   Format
+	render renderer
+}{
+	{Table, writeTable},
+	{JSON, writeJSON},
+	{Markdown, writeMarkdown},
+	{CSV, writeCSV},
+	{Benchfmt, writeBenchfmt},
+	{HTML, writeHTML},
+}
+
+func rendererOf(name Format) (renderer, error) {
+	var names []string
+	for _, f := range formats {
+		if f.name == name {
+			return f.render, nil
+		}
+		names = append(names, string(f.name))
+	}
+	return nil, fmt.Errorf("unknown format %q; choose one of %s", name, strings.Join(names, ", "))
+}
+
 // ParseFormat returns the format with the given name.
 func ParseFormat(name string) (Format, error) {
-	f, err := render.ParseFormat(name)
-	return Format(f), err
+	if _, err := rendererOf(Format(name)); err != nil {
+		return "", err
+	}
+	return Format(name), nil
 }
 
 // Write renders run, finished or not, to w.
 func Write(w io.Writer, run *result.Run, f Format) error {
-	return render.Write(w, run, render.Format(f))
+	render, err := rendererOf(f)
+	if err != nil {
+		return err
+	}
+	var b bytes.Buffer
+	if err = render(&b, view.New(run)); err == nil {
+		_, err = b.WriteTo(w)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the %s report: %w", f, err)
+	}
+	return nil
 }
 
-// Save writes summary.md, report.html, gap.svg and gap.png into dir, which it
-// creates if need be. The chart of a run that only builds shows resources. A
-// search also gets search.svg, search.png, flags.svg and flags.png. A reader sees
-// each file's old content or its new, never a part.
-func Save(dir string, run *result.Run) error { return render.Save(dir, run) }
+// WriteHistory writes one HTML page with a chart for each series of a history.
+func WriteHistory(w io.Writer, series []trend.Series) error { return historypage.Write(w, series) }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/result"
 )

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/clgap/clgap/internal/objective"
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/tune"
 	"github.com/clgap/clgap/suite/result"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/internal/tune"
 	"github.com/clgap/clgap/suite/result"

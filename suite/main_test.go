@@ -7,7 +7,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/clgap/clgap/internal/need"
+	"github.com/clgap/clgap/internal/testsupport/need"
 )
 
 // TestMain gives the example a cache of its own and the system's PoCL.

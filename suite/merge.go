@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite/internal/folder"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -35,7 +35,7 @@ type MergeOptions struct {
 // them as they are. It fails if one is missing or unfinished, or if they differ
 // in suite, device, tools or method.
 func Merge(ctx context.Context, shards []string, o MergeOptions) (*result.Run, error) {
-	out := cmp.Or(o.Out, defaults.Out)
+	out := cmp.Or(o.Out, spec.DefaultFolder)
 	parts, err := readShards(out, shards)
 	if err != nil {
 		return nil, err

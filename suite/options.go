@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/clgap/clgap/internal/defaults"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -63,7 +63,7 @@ func DefaultMethod() *result.Method {
 // complete fills in the defaults and checks the rest.
 func (o *Options) complete() error {
 	if o.Out == "" {
-		o.Out = defaults.Out
+		o.Out = spec.DefaultFolder
 	}
 	if o.Jobs == 0 {
 		o.Jobs = runtime.GOMAXPROCS(0)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/folder"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/result"
@@ -37,7 +37,7 @@ type runner struct {
 }
 
 type compilerKey struct {
-	table  *spec.Compiler
+	table  *spec.CompilerTable
 	target string
 }
 

@@ -10,11 +10,10 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/configs"
-	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/internal/objective"
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/strategy"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -61,7 +60,7 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 		return listSearch(ctx, model, o, tuned)
 	}
 	needed := *model
-	needed.Compilers = slices.DeleteFunc(slices.Clone(model.Compilers), func(c *spec.Compiler) bool {
+	needed.Compilers = slices.DeleteFunc(slices.Clone(model.Compilers), func(c *spec.CompilerTable) bool {
 		return c != model.Compilers[0] && !slices.Contains(tuned, c)
 	})
 	var sizes spec.DeviceKind
@@ -83,7 +82,7 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 }
 
 // listSearch is the dry run of a search.
-func listSearch(ctx context.Context, model *spec.Suite, o Options, tuned []*spec.Compiler) (*result.Run, error) {
+func listSearch(ctx context.Context, model *spec.Suite, o Options, tuned []*spec.CompilerTable) (*result.Run, error) {
 	entries := []plan.Entry{plan.Stock(model.Compilers[0])}
 	for _, table := range tuned {
 		if table != model.Compilers[0] {
@@ -114,7 +113,7 @@ func firstGroups(kernels []*spec.Kernel, sizes spec.DeviceKind, target string, e
 func (so *SearchOptions) complete(o *Options) error {
 	so.Strategy = cmp.Or(so.Strategy, strategy.Model)
 	if so.Budget == 0 && so.Time == 0 {
-		so.Budget = defaults.Budget
+		so.Budget = spec.DefaultBudget
 	}
 	so.Budget = cmp.Or(so.Budget, mostEvaluations)
 	so.Objective = cmp.Or(so.Objective, objective.Default(o.Targets))
@@ -138,9 +137,9 @@ func (so *SearchOptions) complete(o *Options) error {
 }
 
 // tables returns the compilers to tune, the baseline last.
-func (so *SearchOptions) tables(model *spec.Suite) ([]*spec.Compiler, error) {
+func (so *SearchOptions) tables(model *spec.Suite) ([]*spec.CompilerTable, error) {
 	var names []string
-	var tuned []*spec.Compiler
+	var tuned []*spec.CompilerTable
 	for i, c := range slices.Concat(model.Compilers[1:], model.Compilers[:1]) {
 		if c.Kind == spec.Binary {
 			continue

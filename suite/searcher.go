@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/internal/digest"
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/internal/tune"
 	"github.com/clgap/clgap/suite/result"
@@ -25,7 +25,7 @@ type searcher struct {
 	started  time.Time
 	dir      string
 	sizes    spec.DeviceKind
-	baseline *spec.Compiler
+	baseline *spec.CompilerTable
 
 	paths     map[string]string // of each table's clang
 	libraries map[[2]string]*runners.Compiler
@@ -47,7 +47,7 @@ type quest struct {
 // batch is how many points are proposed at a time, at the most. Larger batches would learn too late.
 const batch = 8
 
-func (s *searcher) work(ctx context.Context, run *result.Run, tables []*spec.Compiler, firsts []*spec.Case) error {
+func (s *searcher) work(ctx context.Context, run *result.Run, tables []*spec.CompilerTable, firsts []*spec.Case) error {
 	defer s.emulation.close()
 	s.paths, s.libraries = map[string]string{}, map[[2]string]*runners.Compiler{}
 	for _, c := range run.Compilers {
@@ -96,12 +96,12 @@ func (s *searcher) work(ctx context.Context, run *result.Run, tables []*spec.Com
 	return nil
 }
 
-func (s *searcher) quest(ctx context.Context, run *result.Run, tables []*spec.Compiler, first *spec.Case) (*quest, error) {
+func (s *searcher) quest(ctx context.Context, run *result.Run, tables []*spec.CompilerTable, first *spec.Case) (*quest, error) {
 	q := &quest{first: first}
 	s.tell("reading the catalogue", "")
 	identity := []any{run.Version, run.Method, s.SearchOptions, first.Kernel.Name, first.Kernel.Params, workloadNames{}.of(first)}
 	records := 1
-	for _, table := range append([]*spec.Compiler{s.baseline}, tables...) {
+	for _, table := range append([]*spec.CompilerTable{s.baseline}, tables...) {
 		v, err := s.compilers[compilerKey{table, s.dev.Target()}].Variant(first, plan.Stock(table).Flags)
 		if err != nil {
 			return nil, err

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/strategy"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/internal/tune"
 )
@@ -19,7 +19,7 @@ import (
 // A space is what one compiler may try on one kernel. A point has a choice for
 // each of the options, and then one for each of the params.
 type space struct {
-	table     *spec.Compiler
+	table     *spec.CompilerTable
 	options   []spec.Option
 	params    []spec.Param
 	compilers map[string]*runners.Compiler // by library; "" is the table's own
@@ -30,7 +30,7 @@ type space struct {
 const stockLabel = "default"
 
 // spaceOf returns a table's sweep, or else the catalogue, with the libraries that work.
-func (s *searcher) spaceOf(ctx context.Context, table *spec.Compiler, k *spec.Kernel) (sp *space, warnings []string, err error) {
+func (s *searcher) spaceOf(ctx context.Context, table *spec.CompilerTable, k *spec.Kernel) (sp *space, warnings []string, err error) {
 	own := s.compilers[compilerKey{table, s.dev.Target()}]
 	sp = &space{table: table, params: k.Params, compilers: map[string]*runners.Compiler{"": own}}
 	if s.RelaxedMath {
@@ -72,7 +72,7 @@ func (s *searcher) spaceOf(ctx context.Context, table *spec.Compiler, k *spec.Ke
 }
 
 // withLibrary returns a table's compiler with another library, or nil if that does not pass the canary.
-func (s *searcher) withLibrary(ctx context.Context, table *spec.Compiler, library string) *runners.Compiler {
+func (s *searcher) withLibrary(ctx context.Context, table *spec.CompilerTable, library string) *runners.Compiler {
 	key := [2]string{table.Name, library}
 	if _, tried := s.libraries[key]; !tried {
 		s.libraries[key], _ = s.dev.Compiler(ctx, s.tableWith(table, library), s.dir)
@@ -81,7 +81,7 @@ func (s *searcher) withLibrary(ctx context.Context, table *spec.Compiler, librar
 }
 
 // tableWith returns a table that has the same clang as the given one, and another library.
-func (s *searcher) tableWith(table *spec.Compiler, library string) *spec.Compiler {
+func (s *searcher) tableWith(table *spec.CompilerTable, library string) *spec.CompilerTable {
 	other := *table
 	if library != "" {
 		other.Library, other.Clang = library, s.paths[table.Name]

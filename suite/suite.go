@@ -19,9 +19,9 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/configs"
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/version"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/folder"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/result"

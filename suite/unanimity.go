@@ -3,7 +3,7 @@ package suite
 import (
 	"slices"
 
-	"github.com/clgap/clgap/internal/runners"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/result"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clgap/clgap/internal/runners"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/result"
 )
 

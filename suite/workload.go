@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
-	"github.com/clgap/clgap/internal/kernels"
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/kernels"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -82,7 +82,7 @@ func (w *workload) learn(ctx context.Context, dev *runners.Device) error {
 				return err
 			}
 		}
-		data, err := dev.Learn(ctx, baseline, w.data)
+		data, err := dev.CaptureReference(ctx, baseline, w.data)
 		if err != nil {
 			return err
 		}

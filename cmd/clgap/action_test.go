@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/clgap/clgap/internal/need"
+	"github.com/clgap/clgap/internal/testsupport/need"
 )
 
 // writeSuite writes a suite of two kernels, whose outputs are right if value is "1".

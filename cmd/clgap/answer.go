@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/plain"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // addTextOrJSON adds --format to a command whose answer is not a run. The
@@ -40,7 +40,7 @@ func writeAnswer(w io.Writer, answer fmt.Stringer, format string) error {
 		return err
 	}
 	var b bytes.Buffer
-	if err := plain.WriteJSON(&b, answer); err != nil {
+	if err := wording.WriteJSON(&b, answer); err != nil {
 		return err
 	}
 	text := b.Bytes()

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/bisect"
+	"github.com/clgap/clgap/cmd/clgap/internal/bisect"
 	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"

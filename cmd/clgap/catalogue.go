@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/runners"
+	"github.com/clgap/clgap/runners"
 )
 
 func catalogueCommand() *cobra.Command {

@@ -8,11 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clgap/clgap/cmd/clgap/internal/history"
 	"github.com/clgap/clgap/internal/change"
-	"github.com/clgap/clgap/internal/defaults"
-	"github.com/clgap/clgap/internal/history"
-	"github.com/clgap/clgap/internal/plain"
-	"github.com/clgap/clgap/internal/render"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -51,16 +50,16 @@ func compareCommand() *cobra.Command {
 			*out = args[1]
 		}
 		if *out != "" || *imageURL != "" {
-			if err := render.SaveChanges(cmp.Or(*out, "."), report); err != nil {
+			if err := reports.SaveChanges(cmp.Or(*out, "."), report); err != nil {
 				return err
 			}
 		}
-		if err := render.WriteChanges(cmd.OutOrStdout(), report, render.Format(format.Format), string(*imageURL)); err != nil {
+		if err := reports.WriteChanges(cmd.OutOrStdout(), report, format.Format, string(*imageURL)); err != nil {
 			return err
 		}
 		if format.Format == reports.CSV { // which has no place for them
 			for _, warning := range report.Warnings {
-				fmt.Fprintln(cmd.ErrOrStderr(), "clgap: warning:", plain.Line(warning))
+				fmt.Fprintln(cmd.ErrOrStderr(), "clgap: warning:", wording.Line(warning))
 			}
 		}
 		if !report.Holds() {
@@ -82,7 +81,7 @@ func readSide(ref, file string) (change.Side, error) {
 		run, err := result.Read(ref)
 		return change.Side{Name: ref, Run: run}, err
 	}
-	if filepath.Base(ref) == defaults.Journal {
+	if filepath.Base(ref) == spec.JournalFile {
 		return change.Side{}, fmt.Errorf("%s is a run's journal; give its folder, %s", ref, filepath.Dir(ref))
 	}
 	if _, err := os.Stat(file); err != nil {

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/diagnosis"
-	"github.com/clgap/clgap/internal/runners"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite"
 )
 
@@ -31,9 +29,13 @@ func doctorCommand() *cobra.Command {
 	cmd.RunE = func(*cobra.Command, []string) error {
 		bar := newProgress(cmd.ErrOrStderr())
 		switch {
+		case *noise && *comparisons < 2:
+			return fmt.Errorf("--comparisons is %d; it must be at least 2", *comparisons)
 		case *noise:
-			report, err := measureNoise(cmd.Context(), device, *comparisons, bar)
-			if err != nil {
+			report, err := runners.MeasureNoise(cmd.Context(), device, *comparisons, suite.DefaultMethod(),
+				func(done, total int) { bar.show(suite.Progress{Done: done, Total: total, Doing: "comparing"}) },
+				func(note string) { bar.show(suite.Progress{Note: note}) })
+			if bar.clear(); err != nil {
 				return err
 			}
 			return show(report, report.Holds())
@@ -47,20 +49,4 @@ func doctorCommand() *cobra.Command {
 		return show(report, report.Usable())
 	}
 	return cmd
-}
-
-func measureNoise(ctx context.Context, device string, comparisons int, bar *progress) (_ *diagnosis.Noise, err error) {
-	if comparisons < 2 {
-		return nil, fmt.Errorf("--comparisons is %d; it must be at least 2", comparisons)
-	}
-	devices, err := runners.Open(ctx, device, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, devices.Close()) }()
-	defer bar.clear()
-	devices.OnWait(func(note string) { bar.show(suite.Progress{Note: note}) })
-	return devices[0].Noise(ctx, comparisons, suite.DefaultMethod(), func(done, total int) {
-		bar.show(suite.Progress{Done: done, Total: total, Doing: "comparing"})
-	})
 }

@@ -8,11 +8,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/clgap/clgap/internal/need"
+	"github.com/clgap/clgap/internal/testsupport/need"
 )
 
 // driverCommand returns the script command that hides every driver but the test
-// driver (see internal/runners/testdriver), which it builds in dir at its first use.
+// driver (see runners/internal/testsupport/testdriver), which it builds in dir at its first use.
 //
 //	driver CARD  poses as that card, and sets $WRAP to the program that writes the legacy container
 //
@@ -21,7 +21,7 @@ func driverCommand(dir string) func(*testscript.TestScript, []string) {
 	library, server := filepath.Join(dir, "libtestdriver.so"), filepath.Join(dir, "testdriver")
 	build := sync.OnceValue(func() error {
 		for _, command := range [][]string{
-			{"go", "build", "-buildvcs=false", "-o", server, "../../internal/runners/testdriver"},
+			{"go", "build", "-buildvcs=false", "-o", server, "../../runners/internal/testsupport/testdriver"},
 			{"gcc", "-Wall", "-shared", "-fPIC", `-DSERVER="` + server + `"`, "-o", library, "testdata/driver/icd.c"},
 		} {
 			if out, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/explain"
+	"github.com/clgap/clgap/cmd/clgap/internal/explain"
 	"github.com/clgap/clgap/reports"
 )
 

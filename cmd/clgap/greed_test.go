@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/internal/limit"
-	"github.com/clgap/clgap/internal/need"
+	"github.com/clgap/clgap/internal/testsupport/need"
 )
 
 const greedSuite = `

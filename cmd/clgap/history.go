@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/history"
-	"github.com/clgap/clgap/internal/render/historypage"
+	"github.com/clgap/clgap/cmd/clgap/internal/history"
+	"github.com/clgap/clgap/reports"
 )
 
 func historyCommand() *cobra.Command {
@@ -104,7 +104,7 @@ func historyTrendCommand(file *string) *cobra.Command {
 			switch {
 			case err != nil:
 			case format.name == "html":
-				err = historypage.Write(cmd.OutOrStdout(), series)
+				err = reports.WriteHistory(cmd.OutOrStdout(), series)
 			default:
 				err = history.WriteTrend(cmd.OutOrStdout(), series, format.name)
 			}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/render"
 	"github.com/clgap/clgap/reports"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -24,13 +23,13 @@ func (f *imageFlag) Type() string   { return "prefix" }
 
 func (f *imageFlag) Set(prefix string) error {
 	*f = imageFlag(prefix)
-	return render.CheckImageURL(prefix)
+	return reports.CheckImageURL(prefix)
 }
 
 // write renders run, with the chart's address if the format has a use for it.
 func (f *imageFlag) write(w io.Writer, run *result.Run, format reports.Format) error {
 	if format == reports.Markdown {
-		return render.WriteComment(w, run, string(*f))
+		return reports.WriteComment(w, run, string(*f))
 	}
 	return reports.Write(w, run, format)
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/pin"
-	"github.com/clgap/clgap/internal/runners"
+	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/runners"
 )
 
 func initCommand() *cobra.Command {
@@ -49,7 +49,7 @@ func initCommand() *cobra.Command {
 		if err := createFile(path, text); err != nil {
 			return err
 		}
-		cmd.PrintErrf("Wrote %s. Read the lines marked \"guess\", then:\n  clgap run %s\n", path, pin.Shell(path))
+		cmd.PrintErrf("Wrote %s. Read the lines marked \"guess\", then:\n  clgap run %s\n", path, wording.Shell(path))
 		return nil
 	}
 	return cmd

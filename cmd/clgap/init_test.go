@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/clgap/clgap/configs"
-	"github.com/clgap/clgap/internal/need"
-	"github.com/clgap/clgap/internal/runners"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/testsupport/need"
+	"github.com/clgap/clgap/runners"
 )
 
 // onPoCL returns the variables of a run on the system's PoCL, which has a clang to suit it.
@@ -42,7 +42,7 @@ func TestTutorial(t *testing.T) {
 func TestInitDescribesTheCorpus(t *testing.T) {
 	onPoCL(t)
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	sources, _ := filepath.Glob("../../internal/kernels/corpus/*.cl")
+	sources, _ := filepath.Glob("../../kernels/internal/corpus/*.cl")
 	path := filepath.Join(t.TempDir(), "corpus.toml")
 	if out, err := exec.Command("clgap", append([]string{"init", "--out", path}, sources...)...).CombinedOutput(); err != nil {
 		t.Fatalf("%v:\n%s", err, out)

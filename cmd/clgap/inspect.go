@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/runners"
+	"github.com/clgap/clgap/runners"
 )
 
 func inspectCommand() *cobra.Command {

@@ -97,7 +97,7 @@ func TestKills(t *testing.T) {
 // victimKinds match the names of descendants, each as often as it should be hit. nil stands for the main process.
 var victimKinds = func() []*regexp.Regexp {
 	worker, tool := regexp.MustCompile(`^clgap-worker`), regexp.MustCompile(`^(clang|ld|llvm)`)
-	return []*regexp.Regexp{nil, nil, nil, nil, worker, worker, tool, tool, tool, regexp.MustCompile(`^clgap-janitor`)}
+	return []*regexp.Regexp{nil, nil, nil, nil, worker, worker, tool, tool, tool, regexp.MustCompile(`^clgap-reaper`)}
 }()
 
 // choose returns a descendant of that kind, or the main process if none appears soon.

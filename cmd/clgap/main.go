@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/plain"
 	"github.com/clgap/clgap/internal/version"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // The exit codes.
@@ -69,7 +69,7 @@ func clgap() int {
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "clgap: interrupted; the same command goes on where this one stopped")
 	default:
-		fmt.Fprintln(os.Stderr, "clgap:", strings.Join(plain.Lines(err.Error()), "\n"))
+		fmt.Fprintln(os.Stderr, "clgap:", strings.Join(wording.Lines(err.Error()), "\n"))
 	}
 	return code
 }

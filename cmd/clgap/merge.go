@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/defaults"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite"
 )
 
@@ -33,7 +33,7 @@ func mergeCommand() *cobra.Command {
 		Example: "  clgap merge --out results shard-*",
 		Args:    arguments(1, 1<<20),
 	}
-	out := cmd.Flags().String("out", defaults.Out, "the `folder` for the joined run")
+	out := cmd.Flags().String("out", spec.DefaultFolder, "the `folder` for the joined run")
 	format, image := addFormatFlag(cmd), addImageFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		run, err := suite.Merge(cmd.Context(), args, suite.MergeOptions{Out: *out, Render: saveReports})

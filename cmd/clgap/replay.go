@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/clgap/clgap/internal/replay"
+	"github.com/clgap/clgap/cmd/clgap/internal/replay"
 )
 
 // searchRecorded is search --replay.

@@ -9,8 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/configs"
-	"github.com/clgap/clgap/internal/defaults"
-	"github.com/clgap/clgap/internal/render"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/reports"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
@@ -29,7 +28,7 @@ func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
 	c := &suiteCommand{Command: cmd, options: suite.Options{Method: suite.DefaultMethod()}, format: addFormatFlag(cmd), do: suite.Run}
 	c.image = addImageFlag(cmd)
 	cmd.Args, cmd.RunE = arguments(0, 1), c.execute
-	addSelectionFlags(cmd, &c.options, defaults.Out)
+	addSelectionFlags(cmd, &c.options, spec.DefaultFolder)
 	cmd.Flags().BoolVar(&c.options.DryRun, "dry-run", false, "list the variants and stop")
 	return c
 }
@@ -90,7 +89,7 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		return render.WritePlan(c.OutOrStdout(), plan.Records, render.Format(c.format.Format))
+		return reports.WritePlan(c.OutOrStdout(), plan.Records, c.format.Format)
 	}
 	bar := newProgress(c.ErrOrStderr())
 	c.options.Progress = bar.show

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clgap/clgap/internal/need"
+	"github.com/clgap/clgap/internal/testsupport/need"
 )
 
 const scaleKernel = `[kernel.k]

@@ -13,8 +13,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/clgap/clgap/internal/diagnosis"
-	"github.com/clgap/clgap/internal/need"
+	"github.com/clgap/clgap/internal/testsupport/need"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"clgap": main}) }
@@ -110,7 +109,15 @@ func defaultClang(env []string) (string, error) {
 	cmd := exec.Command("clgap", "doctor", "--device", "cpu", "--format", "json")
 	cmd.Env = append(os.Environ(), env...)
 	out, runErr := cmd.Output()
-	var report diagnosis.Report
+	var report struct {
+		Devices []struct {
+			LLVM []struct {
+				Toolchain string
+				Works     bool
+			}
+		}
+		Clangs []struct{ Version, Path string }
+	}
 	if err := json.Unmarshal(out, &report); err != nil || len(report.Devices) != 1 {
 		return "", errors.Join(fmt.Errorf("clgap doctor found no CPU device:\n%s", out), runErr, err)
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/configs"
-	"github.com/clgap/clgap/internal/defaults"
 	"github.com/clgap/clgap/internal/objective"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -29,7 +29,7 @@ func searchCommand() *cobra.Command {
 	var so suite.SearchOptions
 	var recorded string
 	flags := c.Flags()
-	flags.IntVar(&so.Budget, "budget", 0, fmt.Sprintf("the most evaluations of a compiler on a kernel (default: %d, or no limit with --time)", defaults.Budget))
+	flags.IntVar(&so.Budget, "budget", 0, fmt.Sprintf("the most evaluations of a compiler on a kernel (default: %d, or no limit with --time)", spec.DefaultBudget))
 	flags.DurationVar(&so.Time, "time", 0, "about how long the whole search may take")
 	flags.StringVar(&so.Strategy, "strategy", "model", "model, random or exhaustive")
 	flags.StringSliceVar(&c.options.Targets, "target", nil, "search with no device, for this `target`")
@@ -53,7 +53,7 @@ func searchCommand() *cobra.Command {
 		case len(args) > 0 || flags.Changed("time"):
 			return errors.New("--replay takes no suite and no --time; give it --budget")
 		}
-		return searchRecorded(cmd, recorded, so.Strategy, cmp.Or(so.Budget, defaults.Budget), c.options.Method.Seed, c.format.String())
+		return searchRecorded(cmd, recorded, so.Strategy, cmp.Or(so.Budget, spec.DefaultBudget), c.options.Method.Seed, c.format.String())
 	}
 	return c.Command
 }

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clgap/clgap/internal/need"
+	"github.com/clgap/clgap/internal/testsupport/need"
 	"github.com/clgap/clgap/suite/result"
 )
 

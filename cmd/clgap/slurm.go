@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/clgap/clgap/cmd/clgap/internal/slurm"
 	"github.com/clgap/clgap/configs"
-	"github.com/clgap/clgap/internal/slurm"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"

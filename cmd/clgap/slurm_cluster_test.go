@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/clgap/clgap/internal/need"
+	"github.com/clgap/clgap/internal/testsupport/need"
 )
 
 // slurmConf describes two nodes on loopback. The host is called localhost so

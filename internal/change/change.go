@@ -10,36 +10,36 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A Verdict is what became of a variant between two runs.
-type Verdict string
+// A Kind is what became of a variant between two runs.
+type Kind string
 
-// The verdicts.
+// The kinds of change.
 const (
-	NewlyWrong      Verdict = "newly_wrong"
-	NewlyFailing    Verdict = "newly_failing"
-	Slower          Verdict = "slower"
-	WorseResources  Verdict = "worse_resources" // more spills or lower occupancy
-	Missing         Verdict = "missing"         // from a run that is unfinished
-	Fixed           Verdict = "fixed"
-	Faster          Verdict = "faster"
-	BetterResources Verdict = "better_resources"
-	Inconclusive    Verdict = "inconclusive"
-	StillFailing    Verdict = "still_failing"
-	Added           Verdict = "added"
-	Removed         Verdict = "removed"
-	Unmeasured      Verdict = "unmeasured" // changed and ok, but a run has no figure for it
-	Same            Verdict = "same"       // changed, with no effect beyond the threshold
-	Unchanged       Verdict = "unchanged"  // the same launch of the same binary
+	NewlyWrong      Kind = "newly_wrong"
+	NewlyFailing    Kind = "newly_failing"
+	Slower          Kind = "slower"
+	WorseResources  Kind = "worse_resources" // more spills or lower occupancy
+	Missing         Kind = "missing"         // from a run that is unfinished
+	Fixed           Kind = "fixed"
+	Faster          Kind = "faster"
+	BetterResources Kind = "better_resources"
+	Inconclusive    Kind = "inconclusive"
+	StillFailing    Kind = "still_failing"
+	Added           Kind = "added"
+	Removed         Kind = "removed"
+	Unmeasured      Kind = "unmeasured" // changed and ok, but a run has no figure for it
+	Same            Kind = "same"       // changed, with no effect beyond the threshold
+	Unchanged       Kind = "unchanged"  // the same launch of the same binary
 )
 
-// Verdicts lists them all, the weightiest first.
-var Verdicts = []Verdict{
+// Kinds lists them all, the weightiest first.
+var Kinds = []Kind{
 	NewlyWrong, NewlyFailing, Slower, WorseResources, Missing, Fixed, Faster, BetterResources,
 	Inconclusive, StillFailing, Added, Removed, Unmeasured, Same, Unchanged,
 }
 
 // Regression reports whether the verdict is one.
-func (v Verdict) Regression() bool {
+func (v Kind) Regression() bool {
 	return v == NewlyWrong || v == NewlyFailing || v == Slower || v == WorseResources
 }
 
@@ -68,7 +68,7 @@ type Report struct {
 	Old, New  Side
 	Threshold float64
 	Drift     Drift
-	// Rows has every variant of either run, in the order of Verdicts, and then the largest change first.
+	// Rows has every variant of either run, in the order of Kinds, and then the largest change first.
 	Rows     []Row
 	Warnings []string
 }
@@ -76,7 +76,7 @@ type Report struct {
 // A Row is one variant. Old or New is nil where that run lacks it.
 type Row struct {
 	Old, New *result.Record
-	Verdict  Verdict
+	Verdict  Kind
 	Time     *Time // nil unless both runs timed it
 }
 
@@ -114,7 +114,7 @@ func Compare(before, after Side, o Options) (*Report, error) {
 	r.warn()
 	slices.SortStableFunc(r.Rows, func(a, b Row) int {
 		if a.Verdict != b.Verdict {
-			return slices.Index(Verdicts, a.Verdict) - slices.Index(Verdicts, b.Verdict)
+			return slices.Index(Kinds, a.Verdict) - slices.Index(Kinds, b.Verdict)
 		}
 		return int(math.Round(1e6 * (b.size() - a.size())))
 	})
@@ -150,7 +150,7 @@ func match(before, after []result.Record) []Row {
 }
 
 // untimedVerdict leaves as Unmeasured what only times can settle.
-func (r *Report) untimedVerdict(before, after *result.Record) Verdict {
+func (r *Report) untimedVerdict(before, after *result.Record) Kind {
 	switch {
 	case after == nil && r.New.Missing() > 0:
 		return Missing
@@ -181,7 +181,7 @@ func (r *Report) untimedVerdict(before, after *result.Record) Verdict {
 // equal is false for digests that are not known.
 func equal(a, b string) bool { return a != "" && a == b }
 
-func resourceVerdict(before, after *result.Record) Verdict {
+func resourceVerdict(before, after *result.Record) Kind {
 	a, b := before.Build.Resources, after.Build.Resources
 	if equal(before.Build.SHA256, after.Build.SHA256) {
 		return Unchanged
@@ -222,7 +222,7 @@ func (r *Report) count(counts func(Row) bool) (n int) {
 }
 
 // Count counts the rows with a verdict.
-func (r *Report) Count(v Verdict) int { return r.count(func(row Row) bool { return row.Verdict == v }) }
+func (r *Report) Count(v Kind) int { return r.count(func(row Row) bool { return row.Verdict == v }) }
 
 // Regressions counts the rows that are.
 func (r *Report) Regressions() int {

@@ -38,7 +38,7 @@ func TestVerdicts(t *testing.T) {
 	for name, c := range map[string]struct {
 		ratio float64
 		edit  edit
-		want  Verdict
+		want  Kind
 	}{
 		"slower":               {1.2, nil, Slower},
 		"faster":               {0.8, nil, Faster},
@@ -75,7 +75,7 @@ func TestResources(t *testing.T) {
 		s.Device.Kind = "none"
 		return s
 	}
-	for after, want := range map[[2]int]Verdict{
+	for after, want := range map[[2]int]Kind{
 		{3, 4}: WorseResources, {2, 3}: WorseResources, {0, 3}: WorseResources, {2, 4}: Same, {1, 4}: BetterResources, {2, 5}: BetterResources,
 	} {
 		if got := mustCompare(t, build(2, 4), build(after[0], after[1])).Rows[0].Verdict; got != want {

@@ -176,7 +176,7 @@ func (r *Report) judgeTimes() {
 }
 
 // holm gives the verdict to the rows that pass Holm's step-down procedure.
-func holm(tests []test, v Verdict) {
+func holm(tests []test, v Kind) {
 	slices.SortFunc(tests, func(a, b test) int { return cmp.Compare(a.p, b.p) })
 	for i, t := range tests {
 		if t.p > alpha/float64(len(tests)-i) {

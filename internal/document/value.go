@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/internal/suggest"
 	"github.com/clgap/clgap/internal/wording"
 )
 
@@ -150,7 +149,7 @@ func (v Value) Table(example string, known ...string) {
 	for _, entry := range v.Entries(example) {
 		if key := entry.Key(); v.Err() == nil && !slices.Contains(known, key) {
 			entry.path = v.path
-			entry.Failf("unknown key %q; %s", key, suggest.Remedy(key, known))
+			entry.Failf("unknown key %q; %s", key, wording.Remedy(key, known))
 		}
 	}
 }
@@ -193,9 +192,9 @@ func (v Value) Text(wanted string) string {
 
 // Choice returns v, which must be one of known.
 func (v Value) Choice(known ...string) string {
-	text := v.Text(suggest.Or(known) + ", in quotes")
+	text := v.Text(wording.Or(known) + ", in quotes")
 	if !slices.Contains(known, text) {
-		v.Failf("unknown value %q; %s", text, suggest.Remedy(text, known))
+		v.Failf("unknown value %q; %s", text, wording.Remedy(text, known))
 		return ""
 	}
 	return text

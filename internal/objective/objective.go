@@ -4,7 +4,7 @@ package objective
 import (
 	"slices"
 
-	"github.com/clgap/clgap/internal/suggest"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -36,7 +36,7 @@ func Static() (names []string) {
 }
 
 // StaticNames lists them as "a, b or c".
-func StaticNames() string { return suggest.Or(Static()) }
+func StaticNames() string { return wording.Or(Static()) }
 
 // Default returns the objective of a run that only builds for some targets, or that has a device if there are none.
 func Default(targets []string) result.Objective {

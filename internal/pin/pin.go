@@ -13,29 +13,16 @@ import (
 	"unicode"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
-var (
-	bareWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-	bareKey  = regexp.MustCompile(`^[\w-]+$`)
-)
-
-// Shell joins arguments so that a POSIX shell, or a suite file, splits them into the same.
-func Shell(args ...string) string {
-	words := slices.Clone(args)
-	for i, w := range words {
-		if !bareWord.MatchString(w) {
-			words[i] = "'" + strings.ReplaceAll(w, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
+var bareKey = regexp.MustCompile(`^[\w-]+$`)
 
 // Commands returns a line for each command of a build.
 func Commands(rec *result.Record) (lines []string) {
 	for _, command := range rec.Build.Commands {
-		lines = append(lines, Shell(command...))
+		lines = append(lines, wording.Shell(command...))
 	}
 	return lines
 }
@@ -106,7 +93,7 @@ func flagItems(flags []string) (items []string) {
 		if len(flags) > 1 && (flags[0] == "-mllvm" || flags[0] == "-Xclang") {
 			n = 2
 		}
-		items, flags = append(items, quote(Shell(flags[:n]...))), flags[n:]
+		items, flags = append(items, quote(wording.Shell(flags[:n]...))), flags[n:]
 	}
 	return items
 }

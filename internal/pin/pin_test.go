@@ -13,6 +13,7 @@ import (
 	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -20,7 +21,7 @@ var awkward = []string{"-O3", "-mllvm", "-x=1", `-DA=it's "so"`, `-DB=$(x) \n *`
 
 func TestAShellSplitsACommandIntoTheSameArguments(t *testing.T) {
 	args := append([]string{""}, awkward...)
-	out, err := exec.Command("sh", "-c", `printf '%s\0' `+pin.Shell(args...)).Output()
+	out, err := exec.Command("sh", "-c", `printf '%s\0' `+wording.Shell(args...)).Output()
 	if want := strings.Join(args, "\x00") + "\x00"; err != nil || string(out) != want {
 		t.Errorf("got %q (%v), want %q", out, err, want)
 	}

@@ -15,7 +15,7 @@ type Suite struct {
 	Path      string // as the user wrote it; empty for the embedded suite
 	Dir       string // absolute folder that relative paths start from; empty for the embedded suite
 	Kernels   []*Kernel
-	Compilers []*Compiler // in file order; the first is the baseline
+	Compilers []*CompilerTable // in file order; the first is the baseline
 }
 
 // A Kernel is one [kernel.NAME] table.
@@ -82,8 +82,8 @@ const (
 	Binary CompilerKind = "binary"
 )
 
-// A Compiler is one [compiler.NAME] table.
-type Compiler struct {
+// A CompilerTable is one [compiler.NAME] table.
+type CompilerTable struct {
 	Name  string
 	Pos   Pos
 	Kind  CompilerKind
@@ -126,7 +126,7 @@ func (p Pos) String() string {
 
 // A ToolsError says that a compiler table has no tools that work.
 type ToolsError struct {
-	Table *Compiler
+	Table *CompilerTable
 	Err   error
 }
 

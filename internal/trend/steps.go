@@ -2,8 +2,8 @@ package trend
 
 import (
 	"math"
-	"slices"
 
+	"github.com/clgap/clgap/internal/stats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -45,7 +45,7 @@ func findSteps(x []float64, suspect func(int) bool) []step {
 			reference := x[max(start, first-levelNights):first]
 			level, known := levels[first]
 			if !known {
-				level = median(reference)
+				level = stats.Median(reference)
 				levels[first] = level
 			}
 			shift := lastingShift(x[first:night+1], level)
@@ -70,7 +70,7 @@ func findSteps(x []float64, suspect func(int) bool) []step {
 // lastingShift returns how far the window lies from level without its most
 // extreme night, or 0 if its nights do not agree.
 func lastingShift(window []float64, level float64) float64 {
-	middle := median(window) - level
+	middle := stats.Median(window) - level
 	sign := math.Copysign(1, middle)
 	sum, extreme, dissent := 0.0, 0.0, 0
 	for _, x := range window {
@@ -94,7 +94,7 @@ func noise(x []float64) (sigma, freedom float64) {
 	for i := range jumps {
 		jumps[i] = math.Abs(x[i+1] - x[i])
 	}
-	limit := 6 * max(median(jumps), leastNoise) // four standard deviations of a jump
+	limit := 6 * max(stats.Median(jumps), leastNoise) // four standard deviations of a jump
 	var squares, n float64
 	for _, jump := range jumps {
 		if jump <= limit {
@@ -133,17 +133,10 @@ func measure(x []float64, steps []step) (kept []step) {
 		if i+1 < len(steps) {
 			to = min(to, steps[i+1].at)
 		}
-		s.before, s.after = median(x[from:s.at]), median(x[s.at:to])
+		s.before, s.after = stats.Median(x[from:s.at]), stats.Median(x[s.at:to])
 		if math.Abs(s.after-s.before) >= leastStep/2 {
 			kept = append(kept, s)
 		}
 	}
 	return kept
-}
-
-func median(x []float64) float64 {
-	var room [noiseNights]float64
-	sorted := append(room[:0], x...)
-	slices.Sort(sorted)
-	return (sorted[(len(x)-1)/2] + sorted[len(x)/2]) / 2
 }

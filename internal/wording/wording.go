@@ -1,4 +1,7 @@
-// Package wording writes figures, flags and parameters the same way in every report.
+// Package wording writes text for people. It formats figures, flags and
+// parameters the same way in every report, suggests the name that a user may
+// have meant, and escapes users' text so that it cannot act on a terminal, a
+// shell, a web page or a spreadsheet.
 package wording
 
 import (

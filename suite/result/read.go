@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/clgap/clgap/internal/defaults"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite/internal/journal"
 )
 
@@ -14,7 +14,7 @@ import (
 // last line that was cut short, and records that a change of the suite or of
 // the tools has outdated.
 func Read(dir string) (*Run, error) {
-	path := filepath.Join(dir, defaults.Journal)
+	path := filepath.Join(dir, spec.JournalFile)
 	var run *Run
 	byKey := map[string]Record{}
 	err := journal.Scan(path, func(e journal.Entry) error {

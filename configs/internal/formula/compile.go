@@ -17,8 +17,8 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"github.com/clgap/clgap/internal/limit"
-	"github.com/clgap/clgap/internal/suggest"
 	"github.com/clgap/clgap/internal/text"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // A Scope gives names their values.
@@ -155,7 +155,7 @@ func (c *compiler) name(name string) evaluator {
 	case len(c.names) == 0:
 		return c.failf("unknown name %q; define it in vars or params", name)
 	case !slices.Contains(c.names, name):
-		return c.failf("unknown name %q; %s", name, suggest.Remedy(name, c.names))
+		return c.failf("unknown name %q; %s", name, wording.Remedy(name, c.names))
 	}
 	c.uses = append(c.uses, name)
 	return func(s Scope) (any, error) { return s.Lookup(name) }
@@ -191,7 +191,7 @@ func (c *compiler) call(name string, args []ast.Node) evaluator {
 		}
 		return c.apply(numeric(f.do), args...)
 	}
-	return c.failf("unknown function %q; %s", name, suggest.Remedy(name, known))
+	return c.failf("unknown function %q; %s", name, wording.Remedy(name, known))
 }
 
 // apply evaluates every operand and then op.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/internal/suggest"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // An argument is one entry of args before its expressions are evaluated.
@@ -112,7 +112,7 @@ func readArgumentKind(table document.Value) spec.ArgKind {
 	}
 	for _, v := range table.Entries(argumentExample) {
 		if key := v.Key(); key != "name" && key != string(kind) && !slices.Contains(argumentKeys[kind], key) {
-			v.Failf("a %s has no such setting; %s", kind, suggest.Remedy(key, argumentKeys[kind]))
+			v.Failf("a %s has no such setting; %s", kind, wording.Remedy(key, argumentKeys[kind]))
 		}
 	}
 	return kind
@@ -143,7 +143,7 @@ func readType(v document.Value) spec.Type {
 	}
 	near, ok := foreignTypes[name]
 	if !ok {
-		near, ok = suggest.Nearest(name, all)
+		near, ok = wording.Nearest(name, all)
 	}
 	if ok {
 		v.Failf("unknown type %q; did you mean %q?", name, near)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/internal/suggest"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // A buffer is a spec.Buffer before its expressions are evaluated. Its Count is
@@ -100,7 +100,7 @@ func (b *buffer) readFill(table document.Value, s *scope) {
 	case fill.Scalar() == nil:
 		fill.Expected(`"random", "iota" or one number; a list belongs in values`)
 	case identifier.MatchString(word) && !slices.Contains(s.names, word):
-		if near, ok := suggest.Nearest(word, append([]string{string(spec.Random), string(spec.Iota)}, s.names...)); ok {
+		if near, ok := wording.Nearest(word, append([]string{string(spec.Random), string(spec.Iota)}, s.names...)); ok {
 			fill.Failf("unknown value %q; did you mean %q?", word, near)
 		} else {
 			fill.Failf(`unknown value %q; use "random", "iota" or a number`, word)

@@ -11,7 +11,7 @@ import (
 	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/internal/suggest"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // A compilerKind says what a [compiler.NAME] table of one kind may hold.
@@ -37,11 +37,11 @@ var compilerKinds = []compilerKind{
 }
 
 // DefaultCompilers returns the compilers of a file that names none.
-func DefaultCompilers(file string) []*spec.Compiler {
-	var compilers []*spec.Compiler
+func DefaultCompilers(file string) []*spec.CompilerTable {
+	var compilers []*spec.CompilerTable
 	for _, k := range compilerKinds {
 		if k.byDefault {
-			compilers = append(compilers, &spec.Compiler{
+			compilers = append(compilers, &spec.CompilerTable{
 				Name: string(k.kind), Pos: spec.Pos{File: file}, Kind: k.kind, Flags: slices.Clone(k.flags),
 			})
 		}
@@ -49,14 +49,14 @@ func DefaultCompilers(file string) []*spec.Compiler {
 	return compilers
 }
 
-func (r *reader) compiler(table document.Value) *spec.Compiler {
+func (r *reader) compiler(table document.Value) *spec.CompilerTable {
 	name := table.Key()
 	table = table.As("compiler %q", name)
 	if name == "" {
 		table.Failf("the name is empty; write [compiler.NAME]")
 	}
 	kind := readCompilerKind(table, name)
-	c := &spec.Compiler{Name: name, Pos: table.Pos(), Kind: kind.kind, Flags: slices.Clone(kind.flags)}
+	c := &spec.CompilerTable{Name: name, Pos: table.Pos(), Kind: kind.kind, Flags: slices.Clone(kind.flags)}
 	if flags := table.Get("flags"); flags.Present() {
 		c.Flags = readOptions(flags)
 	}
@@ -156,7 +156,7 @@ func readCompilerKind(table document.Value, name string) compilerKind {
 	}
 	for _, key := range keys[len(commonCompilerKeys):] {
 		if v := table.Get(key); v.Present() && !slices.Contains(takers[key], name) {
-			v.Failf("kind %q has no such setting; remove it, or set kind to %s", name, suggest.Or(takers[key]))
+			v.Failf("kind %q has no such setting; remove it, or set kind to %s", name, wording.Or(takers[key]))
 		}
 	}
 	return compilerKinds[max(0, slices.Index(kinds, name))]

@@ -10,7 +10,7 @@ import (
 	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/internal/suggest"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 var deviceKinds = []spec.DeviceKind{spec.GPU, spec.CPU, spec.Emulator}
@@ -74,7 +74,7 @@ func (s *scope) readSizes(sizes document.Value) {
 		for _, v := range sizes.Get(string(device)).Entries("{ n = 1024 }") {
 			if s.vars[v.Key()] == nil {
 				remedy := "define it there first"
-				if near, ok := suggest.Nearest(v.Key(), slices.Sorted(maps.Keys(s.vars))); ok {
+				if near, ok := wording.Nearest(v.Key(), slices.Sorted(maps.Keys(s.vars))); ok {
 					remedy = "did you mean " + strconv.Quote(near) + "?"
 				}
 				v.Failf("overrides nothing in vars; %s", remedy)

@@ -6,7 +6,7 @@ import (
 	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/internal/suggest"
+	"github.com/clgap/clgap/internal/wording"
 )
 
 // A step is a launch or a group of steps, before its expressions are evaluated.
@@ -115,7 +115,7 @@ func (r *reader) stepArguments(list document.Value, s *scope, shared []*argument
 		name, isName := item.Scalar().(string)
 		switch j := slices.Index(names, name); {
 		case isName && j < 0:
-			item.Failf("the kernel's args have no %q; %s", name, suggest.Remedy(name, names))
+			item.Failf("the kernel's args have no %q; %s", name, wording.Remedy(name, names))
 		case isName:
 			named := *shared[j]
 			named.Pos = item.Pos()

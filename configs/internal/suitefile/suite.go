@@ -33,7 +33,7 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 	if byDefault {
 		suite.Compilers = DefaultCompilers(file)
 	}
-	r.needsSource = slices.ContainsFunc(suite.Compilers, func(c *spec.Compiler) bool { return c.Kind != spec.Binary })
+	r.needsSource = slices.ContainsFunc(suite.Compilers, func(c *spec.CompilerTable) bool { return c.Kind != spec.Binary })
 	for _, table := range atMost(limit.Kernels, root.Get("kernel").Entries("[kernel.NAME]"), "kernels", "split the suite") {
 		kernel, err := r.kernel(table, timeout)
 		if err != nil {
@@ -57,7 +57,7 @@ func suitIR(suite *spec.Suite, defaultCompilers bool) error {
 		return nil
 	}
 	if defaultCompilers && !slices.ContainsFunc(suite.Kernels, func(k *spec.Kernel) bool { return !k.IsIR() }) {
-		suite.Compilers = slices.DeleteFunc(suite.Compilers, func(c *spec.Compiler) bool { return c.Kind != spec.LLVM })
+		suite.Compilers = slices.DeleteFunc(suite.Compilers, func(c *spec.CompilerTable) bool { return c.Kind != spec.LLVM })
 		return nil
 	}
 	k := suite.Kernels[i]

@@ -15,7 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/clgap/clgap/internal/defaults"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite/internal/journal"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -47,7 +47,7 @@ func Lock(dir string) (*Folder, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot make the folder for the results: %w; %s", err, remedy)
 	}
-	if !exists(filepath.Join(dir, defaults.Journal)) {
+	if !exists(filepath.Join(dir, spec.JournalFile)) {
 		for _, name := range derived {
 			if exists(filepath.Join(dir, name)) {
 				return nil, fmt.Errorf("%s holds no run, yet has a %s, which a run would overwrite; %s", dir, name, remedy)
@@ -87,7 +87,7 @@ func (f *Folder) Begin(run *result.Run) error {
 // open reads the journal and returns its run's start and whether it finished.
 func (f *Folder) open() (last *result.Run, err error) {
 	last, f.Done, f.Trials = new(result.Run), map[string]result.Record{}, map[string]result.Trial{}
-	f.journal, err = journal.Open(filepath.Join(f.dir, defaults.Journal), func(e journal.Entry) error {
+	f.journal, err = journal.Open(filepath.Join(f.dir, spec.JournalFile), func(e journal.Entry) error {
 		last.Finished = e.Type == journal.End
 		switch e.Type {
 		case journal.Start:
@@ -113,13 +113,13 @@ func (f *Folder) open() (last *result.Run, err error) {
 func (f *Folder) putAside(run *result.Run) error {
 	base := filepath.Join(f.dir, "earlier", run.Started.UTC().Format("2006-01-02T150405Z"))
 	f.Earlier = base
-	for n := 2; exists(filepath.Join(f.Earlier, defaults.Journal)); n++ {
+	for n := 2; exists(filepath.Join(f.Earlier, spec.JournalFile)); n++ {
 		f.Earlier = fmt.Sprintf("%s-%d", base, n)
 	}
 	if err := os.MkdirAll(f.Earlier, 0o777); err != nil {
 		return err
 	}
-	for _, name := range append(slices.Clone(derived), defaults.Journal) {
+	for _, name := range append(slices.Clone(derived), spec.JournalFile) {
 		if err := os.Rename(filepath.Join(f.dir, name), filepath.Join(f.Earlier, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

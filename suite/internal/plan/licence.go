@@ -67,7 +67,7 @@ func bare(flag string) string {
 
 // An entrant is a compiler with one set of flags.
 type entrant struct {
-	table   *spec.Compiler
+	table   *spec.CompilerTable
 	flags   []string
 	relaxed []string
 	swept   bool
@@ -88,7 +88,7 @@ func (e entrant) granted(relaxed, shared []string) entrant {
 
 // lineUp expands the compilers' sweeps and sorts the entrants by numeric
 // licence. Each list starts with the baseline, given that same licence.
-func lineUp(compilers []*spec.Compiler, shared []string) [][]entrant {
+func lineUp(compilers []*spec.CompilerTable, shared []string) [][]entrant {
 	var lists [][]entrant
 	var baseline *entrant
 	seen := map[string]bool{}

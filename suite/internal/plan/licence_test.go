@@ -54,7 +54,7 @@ func TestEveryRelaxingFlagGivesItsOptionAlone(t *testing.T) {
 }
 
 func TestShippedChoicesAreMarkedRelaxedExactlyWhenTheyNeedALicence(t *testing.T) {
-	files, _ := filepath.Glob("../../../internal/runners/catalogue/*.toml") // the pattern is sound
+	files, _ := filepath.Glob("../../../runners/internal/compiler/catalogue/*.toml") // the pattern is sound
 	if len(files) == 0 {
 		t.Fatal("no catalogue was found")
 	}
@@ -92,8 +92,8 @@ func TestShippedChoicesAreMarkedRelaxedExactlyWhenTheyNeedALicence(t *testing.T)
 }
 
 // compiler returns a table with flags and one axis for each list of choices.
-func compiler(name, flags string, axes ...[]string) *spec.Compiler {
-	c := &spec.Compiler{Name: name, Flags: strings.Fields(flags)}
+func compiler(name, flags string, axes ...[]string) *spec.CompilerTable {
+	c := &spec.CompilerTable{Name: name, Flags: strings.Fields(flags)}
 	for _, choices := range axes {
 		var axis spec.Axis
 		for _, choice := range choices {
@@ -108,7 +108,7 @@ func TestLineUp(t *testing.T) {
 	vendor := compiler("vendor", "")
 	for _, test := range []struct {
 		name           string
-		baseline, next *spec.Compiler
+		baseline, next *spec.CompilerTable
 		shared         []string
 		want           []string // for each line-up, its licence and entrants; * marks a swept one
 	}{
@@ -131,7 +131,7 @@ func TestLineUp(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var got []string
-			for _, list := range lineUp([]*spec.Compiler{test.baseline, test.next}, test.shared) {
+			for _, list := range lineUp([]*spec.CompilerTable{test.baseline, test.next}, test.shared) {
 				line := fmt.Sprint(list[0].relaxed)
 				for _, e := range list {
 					if !slices.Equal(e.relaxed, list[0].relaxed) {

@@ -22,12 +22,12 @@ type Group struct {
 // A Variant is a Record that has only its identity, with the compiler that builds it.
 type Variant struct {
 	result.Record
-	Table *spec.Compiler
+	Table *spec.CompilerTable
 }
 
 // Make lists the groups of the kernels at their sizes for a kind of device, in
 // file order. Each case has groups for each target; a run on a device has the one target "".
-func Make(kernels []*spec.Kernel, compilers []*spec.Compiler, kind spec.DeviceKind, targets []string) ([]Group, error) {
+func Make(kernels []*spec.Kernel, compilers []*spec.CompilerTable, kind spec.DeviceKind, targets []string) ([]Group, error) {
 	if err := checkSize(kernels, compilers, len(targets)); err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func paramValues(k *spec.Kernel) [][]any {
 	return lists
 }
 
-func sweepChoices(c *spec.Compiler) [][][]string {
+func sweepChoices(c *spec.CompilerTable) [][][]string {
 	var lists [][][]string
 	for _, axis := range c.Sweep {
 		lists = append(lists, axis.Choices)

@@ -8,7 +8,7 @@ import (
 )
 
 // checkSize bounds the number of variants, before any is listed.
-func checkSize(kernels []*spec.Kernel, compilers []*spec.Compiler, targets int) error {
+func checkSize(kernels []*spec.Kernel, compilers []*spec.CompilerTable, targets int) error {
 	var flagSets, total float64
 	for _, c := range compilers {
 		flagSets += float64(targets) * count(sweepChoices(c))

@@ -9,7 +9,7 @@ import (
 )
 
 func TestBudgetOfAPlan(t *testing.T) {
-	compilers := []*spec.Compiler{{Name: "vendor", Kind: spec.Vendor}}
+	compilers := []*spec.CompilerTable{{Name: "vendor", Kind: spec.Vendor}}
 	plan := func(c spec.Case, values int, target string) error {
 		k := &spec.Kernel{Name: "k", Params: []spec.Param{{Name: "P", Values: make([]any, values)}}}
 		c.Kernel, k.Bind = k, func(spec.DeviceKind, []any) (*spec.Case, error) { return &c, nil }

@@ -11,12 +11,12 @@ import (
 
 // An Entry is a compiler with one list of flags.
 type Entry struct {
-	Table *spec.Compiler
+	Table *spec.CompilerTable
 	Flags []string
 }
 
 // Stock returns a compiler at the first combination of its sweep.
-func Stock(table *spec.Compiler) Entry {
+func Stock(table *spec.CompilerTable) Entry {
 	e := Entry{table, slices.Clone(table.Flags)}
 	for _, axis := range table.Sweep {
 		e.Flags = append(e.Flags, axis.Choices[0]...)

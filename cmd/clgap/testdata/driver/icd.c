@@ -1,5 +1,5 @@
 // An installable OpenCL driver that hands every call to a process of its own,
-// internal/runners/testdriver, whose path is SERVER. That process reads and
+// runners/internal/testsupport/testdriver, whose path is SERVER. That process reads and
 // writes the caller's memory by asking for it, so nothing here knows a signature.
 // The table's order is that of the Khronos header.
 #define CL_TARGET_OPENCL_VERSION 300

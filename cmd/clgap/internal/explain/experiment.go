@@ -1,0 +1,239 @@
+package explain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/objective"
+	"github.com/clgap/clgap/internal/pin"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/reports"
+	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/suite"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// budget is the number of evaluations of a search that explain runs itself.
+const budget = 30
+
+// An Experiment is a search that started from the stock variant.
+type Experiment struct {
+	Folder      string           `json:"folder"`
+	Objective   result.Objective `json:"objective"`
+	Evaluations int              `json:"evaluations"`
+	// Stock and Tuned were measured together, after the search.
+	Stock    Side             `json:"stock"`
+	Tuned    Side             `json:"tuned"`
+	Settings []result.Setting `json:"settings"`
+	// Commands run in Sources.
+	Commands []string `json:"commands,omitempty"`
+	Sources  string   `json:"sources,omitempty"`
+	Fragment []string `json:"fragment,omitempty"`
+
+	// empty says that the search had no variant but stock to choose.
+	empty bool
+}
+
+// adopt takes the experiment from a run, if that has a search which started from the stock variant.
+func (e *Explanation) adopt(dir string, run *result.Run) bool {
+	same := func(r *result.Record) bool {
+		return r.Kernel == e.Kernel && r.Target == e.Target && r.Compiler == e.Stock.Compiler && digest.Of(r.Params) == digest.Of(e.Stock.record.Params)
+	}
+	stock := find(run, func(r *result.Record) bool { return same(r) && r.Search == nil && r.Build.SHA256 == e.Stock.SHA256 })
+	tuned := find(run, func(r *result.Record) bool { return same(r) && r.Search != nil })
+	if stock == nil || tuned == nil || run.Device.Name != e.Device.Name {
+		return false
+	}
+	s := tuned.Search
+	e.Experiment = &Experiment{Folder: dir, Objective: s.Objective, Evaluations: len(s.Trials), Stock: sideOf(stock), Tuned: sideOf(tuned), Settings: s.Settings,
+		empty: s.Points <= 1 && len(s.Dropped) == 0}
+	if x := e.Experiment; tuned.Status == result.OK {
+		x.Commands, x.Fragment = pin.Commands(tuned), pin.Fragment(run, tuned)
+		if tuned.Build.Sources != "" {
+			x.Sources = filepath.Join(dir, tuned.Build.Sources)
+		}
+	}
+	return true
+}
+
+// experiment sets e.Experiment, or else says why there is none.
+func (e *Explanation) experiment(ctx context.Context, q Question) error {
+	if err := e.search(ctx, q); err != nil {
+		return err
+	}
+	if e.Experiment.empty {
+		e.Experiment = nil
+		return fmt.Errorf("the catalogue has no option to try for %s here", e.Stock.Compiler)
+	}
+	return nil
+}
+
+// search adopts a search of the kernel, which it runs if there is none.
+func (e *Explanation) search(ctx context.Context, q Question) error {
+	if e.adopt(e.dir, e.run) {
+		return nil
+	}
+	if earlier, err := result.Read(e.folder()); err == nil && earlier.Finished && e.adopt(e.folder(), earlier) {
+		return nil
+	}
+	switch {
+	case q.NoExperiments:
+		return errors.New("--no-experiments was given")
+	case e.Stock.Status != result.OK:
+		return errors.New("the variant failed")
+	case e.Target == "" && e.Stock.MedianNS == 0:
+		return errors.New("the run timed nothing")
+	case e.Target != "" && e.objective() == "":
+		return errors.New("with no device, a search goes by registers, and this target tells none")
+	}
+	s, err := e.narrowedSuite()
+	if err != nil {
+		return err
+	}
+	method := e.run.Method
+	o := suite.Options{Device: e.Device.Name, Out: e.folder(), Method: &method, Progress: q.Progress}
+	if e.Target != "" {
+		o.Device, o.Targets = "", []string{e.Target}
+	}
+	if err := e.verify(ctx, s, o); err != nil {
+		return err
+	}
+	if q.Progress != nil {
+		q.Progress(suite.Progress{Note: fmt.Sprintf("Trying up to %d variants; --no-experiments skips this.", budget)})
+	}
+	o.Render = func(run *result.Run) error { return reports.Save(o.Out, run) }
+	run, err := suite.Search(ctx, s, o, suite.SearchOptions{Budget: budget, Objective: e.objective(), Compilers: []string{e.Stock.Compiler}})
+	if err == nil && !e.adopt(o.Out, run) {
+		err = errChanged
+	}
+	return err
+}
+
+var errChanged = errors.New("the suite no longer gives the recorded binary, so its sources or tools have changed; run it again")
+
+// objective is time on a device. Without one it is the spills where stock has any, and else the registers.
+func (e *Explanation) objective() result.Objective {
+	if e.Target == "" {
+		return result.Time
+	}
+	if spills, _ := figure(e.Stock.Resources, result.Spills); spills > 0 {
+		return result.Spills
+	}
+	if _, known := figure(e.Stock.Resources, result.Registers); known {
+		return result.Registers
+	}
+	return ""
+}
+
+// verify builds the stock variant again, so that no search is spent on another binary or device.
+func (e *Explanation) verify(ctx context.Context, s *configs.Suite, o suite.Options) (err error) {
+	if o.Device != "" {
+		devices, err := runners.Open(ctx, o.Device, nil)
+		if err != nil {
+			return e.deviceGone()
+		}
+		if err := devices.Close(); err != nil {
+			return err
+		}
+	}
+	if o.Out, err = os.MkdirTemp("", "clgap-explain-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(o.Out)
+	method := *o.Method
+	method.CheckOnly = e.Target == ""
+	o.Method, o.Progress = &method, nil
+	run, err := suite.Run(ctx, s, o)
+	switch {
+	case err != nil:
+		return err
+	case run.Device.Name != e.Device.Name && e.Target == "":
+		return e.deviceGone()
+	case find(run, func(r *result.Record) bool { return r.Compiler == e.Stock.Compiler && r.Build.SHA256 == e.Stock.SHA256 }) == nil:
+		return errChanged
+	}
+	return nil
+}
+
+func (e *Explanation) deviceGone() error {
+	return fmt.Errorf("the device %s is not here; `clgap doctor` lists those that are", e.Device.Name)
+}
+
+// narrowedSuite returns the run's suite with just the two variants that are compared.
+// With no sweep left, the search takes its options from the catalogue.
+func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
+	load := configs.Embedded
+	if path := e.run.Suite; path != "" {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(e.run.WorkDir, path)
+		}
+		load = func() (*configs.Suite, error) { return configs.Load(path) }
+	}
+	sealed, err := load()
+	if err != nil {
+		return nil, err
+	}
+	whole := spec.Unseal(sealed)
+	narrow := &spec.Suite{Path: whole.Path, Dir: whole.Dir}
+	for _, side := range slices.CompactFunc([]Side{e.Baseline, e.Stock}, func(a, b Side) bool { return a.Compiler == b.Compiler }) {
+		i := slices.IndexFunc(whole.Compilers, func(c *spec.CompilerTable) bool { return c.Name == side.Compiler })
+		if i < 0 {
+			return nil, fmt.Errorf("the suite no longer has the compiler %q", side.Compiler)
+		}
+		table := *whole.Compilers[i]
+		table.Flags, table.Sweep = side.Flags, nil
+		narrow.Compilers = append(narrow.Compilers, &table)
+	}
+	i := slices.IndexFunc(whole.Kernels, func(k *spec.Kernel) bool { return k.Name == e.Kernel })
+	if i < 0 {
+		return nil, fmt.Errorf("the suite no longer has the kernel %q", e.Kernel)
+	}
+	k, err := atParams(whole.Kernels[i], e.Params)
+	narrow.Kernels = []*spec.Kernel{k}
+	return spec.Seal(new(configs.Suite), narrow), err
+}
+
+// atParams returns a kernel with one value for each of its params.
+func atParams(whole *spec.Kernel, params map[string]any) (*spec.Kernel, error) {
+	k := *whole
+	k.Params = nil
+	for _, p := range whole.Params {
+		i := slices.IndexFunc(p.Values, func(v any) bool { return digest.Of(v) == digest.Of(params[p.Name]) })
+		if i < 0 {
+			return nil, fmt.Errorf("the suite's param %s no longer has the recorded value", p.Name)
+		}
+		k.Params = append(k.Params, spec.Param{Name: p.Name, Values: p.Values[i : i+1]})
+	}
+	k.Bind = func(device spec.DeviceKind, values []any) (*spec.Case, error) {
+		c, err := whole.Bind(device, values)
+		if c != nil {
+			c.Kernel = &k
+		}
+		return c, err
+	}
+	if whole.Resolve != nil {
+		k.Resolve = func(layouts map[string]spec.Type) (*spec.Kernel, error) {
+			resolved, err := whole.Resolve(layouts)
+			if err != nil {
+				return nil, err
+			}
+			return atParams(resolved, params)
+		}
+	}
+	return &k, nil
+}
+
+// figure returns the resource that a device-less objective is about.
+func figure(r *result.Resources, o result.Objective) (n int, known bool) {
+	p := objective.Figure(r, o)
+	if p == nil {
+		return 0, false
+	}
+	return *p, true
+}

@@ -1,0 +1,172 @@
+package explain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/pin"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
+)
+
+// CheckExport refuses a folder that holds anything, so that a caller can fail before the experiments.
+func CheckExport(folder string) error {
+	entries, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) || len(entries) > 0 {
+		return fmt.Errorf("cannot export to %s: it is no new or empty folder; name another", folder)
+	}
+	return nil
+}
+
+// Export writes a folder that shows the stock variant's gap to someone without clgap.
+func (e *Explanation) Export(ctx context.Context, folder string) error {
+	if err := CheckExport(folder); err != nil {
+		return err
+	}
+	if err := e.export(ctx, folder); err != nil {
+		return fmt.Errorf("cannot export %q: %w", e.Kernel, err)
+	}
+	return nil
+}
+
+var unoptimised = []string{"-Xclang", "-disable-llvm-passes"}
+
+func (e *Explanation) export(ctx context.Context, folder string) error {
+	rec := e.Stock.record
+	if pin.Tools(e.run, rec).Kind != string(spec.LLVM) {
+		return fmt.Errorf("%s is no compiler of kind llvm, so no script can repeat its build; choose one with --compiler", rec.Compiler)
+	}
+	sources, err := e.sources(rec)
+	if err != nil {
+		return err
+	}
+	files := map[string][]byte{}
+	notes := slices.Clone(e.Notes)
+	// A report of a crash is worth having without the IR that the crash prevents.
+	for name, extra := range map[string][]string{"before.ll": unoptimised, "after.ll": nil} {
+		if files[name], err = e.ir(ctx, rec, extra...); err != nil {
+			delete(files, name)
+			if rec.Build.SHA256 != "" {
+				return err
+			}
+			notes = append(notes, fmt.Sprintf("There is no %s: %v", name, err))
+		}
+	}
+	for name, s := range map[string]Side{"baseline": e.Baseline, "llvm": e.Stock} {
+		if s.listing != nil {
+			files[name+s.kind] = s.listing
+		}
+	}
+	files["reproduce.sh"] = []byte(e.script())
+	files["README.md"] = []byte(e.readme(files, notes))
+	if err := os.CopyFS(filepath.Join(folder, "sources"), os.DirFS(sources)); err != nil {
+		return err
+	}
+	for name, content := range files {
+		mode := fs.FileMode(0o666)
+		if name == "reproduce.sh" {
+			mode = 0o777
+		}
+		if err := os.WriteFile(filepath.Join(folder, name), content, mode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Explanation) script() string {
+	rec := e.Stock.record
+	clang := pin.Tools(e.run, rec).Path
+	lines := []string{
+		"#!/bin/sh",
+		"# Builds the kernel in build/, and fails unless the binary is the recorded one.",
+		"# To try another clang, give its name or absolute path as the argument.",
+		"set -eu",
+		"unset " + strings.Join(pin.HiddenInputs, " "),
+		"clang=" + wording.Shell(clang),
+		`clang=${1:-$clang}`,
+		`cd "$(dirname "$0")"`,
+		"rm -rf build",
+		"cp -R sources build",
+		"cd build",
+	}
+	for _, command := range rec.Build.Commands {
+		if len(command) > 0 && command[0] == clang {
+			lines = append(lines, `"$clang" `+wording.Shell(command[1:]...))
+		} else {
+			lines = append(lines, wording.Shell(command...))
+		}
+	}
+	if binary := e.binaryName(); binary != "" {
+		lines = append(lines, "sha256sum "+wording.Shell(binary), "echo "+wording.Shell(rec.Build.SHA256+"  "+binary)+" | sha256sum -c -")
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// binaryName is the name that the build gives its binary, or "" if it made none.
+func (e *Explanation) binaryName() string {
+	build := e.Stock.record.Build
+	if build.SHA256 == "" {
+		return ""
+	}
+	for _, file := range build.Files {
+		if content, err := e.read(file); err == nil && digest.Bytes(content) == build.SHA256 {
+			return filepath.Base(file)
+		}
+	}
+	last := build.Commands[len(build.Commands)-1]
+	return last[len(last)-1]
+}
+
+func (e *Explanation) readme(files map[string][]byte, notes []string) string {
+	// All that comes from the run stands in indented blocks, where no name can be markup.
+	block := func(lines []string) string {
+		for i := range lines {
+			lines[i] = "    " + lines[i]
+		}
+		return printable(lines)
+	}
+	setup := [][2]string{{"device", wording.Join(", ", e.Device.Name, e.Device.Target)}, {"driver", wording.Join(", ", e.Device.Platform, e.Device.Driver)}}
+	if e.Target != "" {
+		setup = [][2]string{{"target", e.Target}}
+	}
+	for _, s := range e.sides() {
+		tools := pin.Tools(e.run, s.record)
+		setup = append(setup, [2]string{s.Compiler, wording.Join(", ", tools.Version, tools.Path, tools.Library, tools.Format, wording.Shell(s.Flags...))})
+		if s.MedianNS > 0 {
+			setup = append(setup, [2]string{"  median time", fmt.Sprintf("%.0f ns", s.MedianNS)})
+		}
+		if s.SHA256 != "" {
+			setup = append(setup, [2]string{"  binary", s.SHA256})
+		}
+		for _, path := range slices.Sorted(maps.Keys(tools.LibraryFiles)) {
+			setup = append(setup, [2]string{"  library", tools.LibraryFiles[path] + "  " + path})
+		}
+	}
+	setup = append(setup, [2]string{"recorded", wording.Join(", ", e.run.Started.UTC().Format("2006-01-02"), "clgap "+e.run.Version)})
+	noted := *e
+	noted.Notes = notes
+	var list []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		list = append(list, "- `"+name+"`: "+contents[strings.TrimSuffix(name, filepath.Ext(name))])
+	}
+	return "# An OpenCL kernel, built by LLVM and by a baseline compiler\n\n" + block(noted.findings()) +
+		"\n## Set-up\n\nHashes are SHA-256.\n\n" + block(aligned(setup)) + "\n## Files\n\n" +
+		"- `sources/`: the kernel, its headers, and any builtins that clgap adds\n" + printable(list)
+}
+
+var contents = map[string]string{
+	"before":    "the IR before optimisation, with the builtins linked",
+	"after":     "the IR after optimisation",
+	"baseline":  "the baseline compiler's listing",
+	"llvm":      "LLVM's listing",
+	"reproduce": "builds LLVM's binary again without clgap, and checks its hash; it needs the compiler and libraries at the paths above",
+}

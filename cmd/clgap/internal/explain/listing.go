@@ -1,0 +1,190 @@
+package explain
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/pin"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// list finds a side's listing among the kept files, or makes one and saves it under a name.
+func (e *Explanation) list(ctx context.Context, s *Side, name string) {
+	if s.SHA256 == "" {
+		return
+	}
+	err := e.findListing(ctx, s)
+	if err == nil && s.Listing == "" && s.listing != nil {
+		path := filepath.Join(e.folder(), name+s.kind)
+		if err = os.MkdirAll(e.folder(), 0o777); err == nil {
+			err = os.WriteFile(path, s.listing, 0o666)
+		}
+		if err == nil {
+			s.Listing = path
+		}
+	}
+	if err != nil {
+		e.note("The listing of %s is missing: %v", s.Compiler, err)
+	}
+}
+
+func (e *Explanation) findListing(ctx context.Context, s *Side) (err error) {
+	if e.kept(s, ".s") || e.kept(s, ".ptx") {
+		return nil
+	}
+	for _, file := range s.record.Build.Files {
+		binary, err := e.read(file)
+		if err != nil {
+			return err
+		}
+		listing, kernels, err := runners.Disassemble(ctx, binary)
+		if err != nil {
+			return err
+		}
+		if listing != "" {
+			s.listing, s.kind = []byte(listing), ".s"
+			if r := e.timedKernel(s.Resources, kernels); r != nil {
+				s.Resources = r
+			}
+			return nil
+		}
+	}
+	if !e.kept(s, ".ll") && pin.Tools(e.run, s.record).Kind == string(spec.LLVM) {
+		s.kind = ".ll"
+		s.listing, err = e.ir(ctx, s.record)
+	}
+	return err
+}
+
+// kept takes a side's listing from the run's file with that extension, if there is one.
+func (e *Explanation) kept(s *Side, extension string) bool {
+	for _, file := range s.record.Build.Files {
+		if filepath.Ext(file) != extension {
+			continue
+		}
+		if text, err := e.read(file); err == nil {
+			s.Listing, s.listing, s.kind = filepath.Join(e.dir, file), bytes.TrimRight(text, "\x00"), extension
+			return true
+		}
+	}
+	return false
+}
+
+func (e *Explanation) read(file string) ([]byte, error) {
+	if !filepath.IsLocal(file) {
+		return nil, fmt.Errorf("%s lies outside the run's folder", file)
+	}
+	return os.ReadFile(filepath.Join(e.dir, file))
+}
+
+// timedKernel picks from a binary's kernels the one that was recorded: by its
+// figures, then by its name. It returns nil rather than guess.
+func (e *Explanation) timedKernel(recorded *result.Resources, kernels map[string]*result.Resources) (found *result.Resources) {
+	figures := func(r result.Resources) string {
+		r.Instructions = nil
+		return digest.Of(r)
+	}
+	matches := 0
+	for name, r := range kernels {
+		if r == nil || recorded == nil || figures(*r) != figures(*recorded) {
+			continue
+		}
+		if name == e.Kernel {
+			return r
+		}
+		found, matches = r, matches+1
+	}
+	if matches != 1 {
+		return nil
+	}
+	return found
+}
+
+// sources returns the folder in which a record's commands give its binary.
+func (e *Explanation) sources(rec *result.Record) (string, error) {
+	if !filepath.IsLocal(rec.Build.Sources) {
+		return "", errors.New("the run kept no sources; run it again")
+	}
+	dir := filepath.Join(e.dir, rec.Build.Sources)
+	_, err := os.Stat(dir)
+	return dir, err
+}
+
+// irCommands returns a record's clang commands, with the last one, which compiles
+// the kernel, changed to write IR to a file.
+func (e *Explanation) irCommands(rec *result.Record, file string, extra ...string) ([][]string, error) {
+	clang := pin.Tools(e.run, rec).Path
+	commands := slices.DeleteFunc(slices.Clone(rec.Build.Commands), func(c []string) bool { return len(c) < 3 || c[0] != clang })
+	if len(commands) == 0 || !strings.Contains(filepath.Base(clang), "clang") {
+		return nil, errors.New("the record has no clang command")
+	}
+	commands = inOneStage(commands)
+	last := commands[len(commands)-1]
+	last = last[:len(last)-2] // less -o FILE
+	for slices.Contains([]string{"-S", "-c", "-emit-llvm"}, last[len(last)-1]) {
+		last = last[:len(last)-1]
+	}
+	commands[len(commands)-1] = slices.Concat(last, extra, []string{"-S", "-emit-llvm", "-o", file})
+	return commands, nil
+}
+
+// inOneStage joins the last two commands if they are a shared front end and the
+// rest of a build, since options for the IR are of use only from the source.
+func inOneStage(commands [][]string) [][]string {
+	n := len(commands)
+	if n < 2 {
+		return commands
+	}
+	front, rest := commands[n-2], commands[n-1]
+	end := slices.Index(front, "-disable-llvm-passes") - 1 // at its -Xclang
+	if end < 0 || !slices.Contains(rest, front[len(front)-1]) {
+		return commands
+	}
+	joined := slices.Clone(front[:end])
+	for i, arg := range rest[:len(rest)-1] {
+		if arg == "-mllvm" {
+			joined = append(joined, arg, rest[i+1])
+		}
+	}
+	return append(commands[:n-2], append(joined, rest[len(rest)-2:]...))
+}
+
+// ir compiles a record's kept sources to IR.
+func (e *Explanation) ir(ctx context.Context, rec *result.Record, extra ...string) ([]byte, error) {
+	const file = "clgap-explain.ll"
+	commands, err := e.irCommands(rec, file, extra...)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := e.sources(rec)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "clgap-explain-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	if err := os.CopyFS(dir, os.DirFS(sources)); err != nil {
+		return nil, err
+	}
+	for _, command := range commands {
+		cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+		cmd.Dir, cmd.Env = dir, pin.Environment()
+		if log, err := cmd.CombinedOutput(); err != nil {
+			first, _, _ := strings.Cut(string(log), "\n")
+			return nil, fmt.Errorf("clang wrote no IR (%w) %s", err, first)
+		}
+	}
+	return os.ReadFile(filepath.Join(dir, file))
+}

@@ -1,0 +1,156 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/clgap/clgap/internal/trend"
+	"github.com/clgap/clgap/internal/wording"
+)
+
+// WriteList prints runs as a table, json or csv.
+func WriteList(w io.Writer, runs []Entry, format string) error {
+	if format == "json" {
+		return writeRunsJSON(w, runs)
+	}
+	rows := [][]string{{"run", "started", "commit", "device", "driver", "variants", "failed", "compilers"}}
+	for _, e := range runs {
+		row := []string{strconv.Itoa(e.Run), e.Started.Format(time.RFC3339), e.Commit, e.Device, e.Driver, strconv.Itoa(e.Variants), strconv.Itoa(e.Failed), e.Compilers}
+		if format == "table" {
+			row[2], row[3] = trend.ShortCommit(e.Commit), cmp.Or(e.Device, "none")
+		}
+		rows = append(rows, row)
+	}
+	return writeRows(w, rows, format)
+}
+
+// WritePoints prints every point of every series as json or csv.
+func WritePoints(w io.Writer, series []trend.Series, format string) error {
+	if format == "json" {
+		return writeSeriesJSON(w, series)
+	}
+	rows := [][]string{{"kernel", "params", "compiler", "flags", "device", "target", "metric", "run", "started", "commit", "status", "value", "ratio", "change", "causes", "id"}}
+	for _, s := range series {
+		for i, p := range s.Points {
+			var value, ratio, causes string
+			if s.HasValue(p) {
+				value = strconv.FormatFloat(p.Value, 'f', -1, 64)
+			}
+			if p.Ratio > 0 {
+				ratio = strconv.FormatFloat(p.Ratio, 'f', -1, 64)
+			}
+			var changes []string
+			for _, c := range s.Changes {
+				if c.At == i {
+					changes, causes = append(changes, s.Describe(c)), strings.Join(c.Causes, "; ")
+				}
+			}
+			rows = append(rows, []string{s.Kernel, s.Params, s.Compiler, s.Flags, s.Device, s.Target, s.Metric,
+				strconv.Itoa(p.Run), p.Time.Format(time.RFC3339), p.Commit, string(p.Status), value, ratio, strings.Join(changes, "; "), causes, s.ID})
+		}
+	}
+	return writeRows(w, rows, format)
+}
+
+// WriteTrend prints the changes, newest first, and then each series' latest
+// nights, as a table or markdown. Other formats are as in WritePoints.
+func WriteTrend(w io.Writer, series []trend.Series, format string) error {
+	if format != "table" && format != "markdown" {
+		return WritePoints(w, series, format)
+	}
+	var changes [][]string
+	regressions := 0
+	latest := [][]string{{"kernel", "compiler", "on", "figure", "runs", "latest", "ratio", "last 30 runs"}}
+	for _, s := range series {
+		name := []string{s.Subject(), s.Build(), s.Place()}
+		for _, c := range s.Changes {
+			p, what := s.Points[c.At], s.Describe(c)
+			if c.Regression {
+				what, regressions = what+" (regression)", regressions+1
+			}
+			changes = append(changes, slices.Concat([]string{strconv.Itoa(p.Run), p.Time.Format("2006-01-02 15:04")}, name, []string{what, strings.Join(c.Causes, "; ")}))
+		}
+		value, ratio := s.PointText(s.Points[len(s.Points)-1])
+		latest = append(latest, slices.Concat(name, []string{s.Figure(), strconv.Itoa(len(s.Points)), value, ratio, sparkline(s)}))
+	}
+	var b bytes.Buffer
+	fmt.Fprintf(&b, "Series: %d. Changes: %d. Regressions among them: %d.\n", len(series), len(changes), regressions)
+	slices.SortStableFunc(changes, func(a, b []string) int { return cmp.Compare(b[1], a[1]) })
+	changes = slices.Insert(changes, 0, []string{"run", "started (UTC)", "kernel", "compiler", "on", "change", "what changed there"})
+	for _, rows := range [][][]string{changes, latest} {
+		if len(rows) > 1 {
+			b.WriteByte('\n')
+			if err := writeRows(&b, rows, format); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := b.WriteTo(w)
+	return err
+}
+
+// sparkline draws the latest points. Its height is at least a tenth of the largest, so that noise looks small.
+func sparkline(s trend.Series) string {
+	points := s.Points[max(0, len(s.Points)-30):]
+	var values []float64
+	for _, p := range points {
+		if s.HasValue(p) {
+			values = append(values, p.Value)
+		}
+	}
+	var low, height float64
+	if len(values) > 0 {
+		low = slices.Min(values)
+		height = max(slices.Max(values)-low, slices.Max(values)/10, 1)
+	}
+	bars := []rune("▁▂▃▄▅▆▇█")
+	var line []rune
+	for _, p := range points {
+		switch {
+		case trend.Fails(p.Status):
+			line = append(line, '×')
+		case !s.HasValue(p):
+			line = append(line, '·')
+		default:
+			line = append(line, bars[int(7*(p.Value-low)/height+0.5)])
+		}
+	}
+	return string(line)
+}
+
+// writeRows prints a header and its rows as csv, markdown or a table. It overwrites the cells.
+func writeRows(w io.Writer, rows [][]string, format string) error {
+	escape := map[string]func(string) string{"csv": wording.Cell, "markdown": wording.Markdown, "table": wording.Line}[format]
+	for _, row := range rows {
+		for i := range row {
+			row[i] = escape(row[i])
+		}
+	}
+	if format == "csv" {
+		return csv.NewWriter(w).WriteAll(rows)
+	}
+	var b bytes.Buffer
+	if format == "markdown" {
+		for _, row := range slices.Insert(rows, 1, slices.Repeat([]string{"---"}, len(rows[0]))) {
+			fmt.Fprintf(&b, "| %s |\n", strings.Join(row, " | "))
+		}
+	} else {
+		table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+		for _, row := range rows {
+			fmt.Fprintln(table, strings.Join(row, "\t"))
+		}
+		if err := table.Flush(); err != nil {
+			return err
+		}
+	}
+	_, err := b.WriteTo(w)
+	return err
+}

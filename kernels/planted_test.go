@@ -1,0 +1,120 @@
+package kernels_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/testsupport/need"
+	"github.com/clgap/clgap/kernels"
+	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// Each kernel's reference and tolerance must pass its source, and refuse the
+// same source with one small mistake in it.
+func TestEveryCheckCatchesAPlantedBug(t *testing.T) {
+	// clang 22 spends ten seconds on each build of sha256d for AMDGPU.
+	table := &spec.CompilerTable{Name: "llvm", Kind: spec.LLVM, Clang: need.Program(t, "clang-19")}
+	need.Toolchain(t, "rocm-device-libs")
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	suite, err := configs.Embedded()
+	if err != nil {
+		t.Fatal(err)
+	}
+	devices, err := runners.Open(t.Context(), "emu:gfx942", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer devices.Close()
+	compiler, err := devices[0].Compiler(t.Context(), table, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	for _, k := range spec.Unseal(suite).Kernels {
+		t.Run(k.Name, func(t *testing.T) {
+			c, err := k.Bind(devices.Sizes(), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			data, err := kernels.Prepare(c, 1)
+			if err != nil {
+				t.Fatal(err)
+			}
+			planted := *c
+			planted.Kernel = withBug(t, k)
+			records := check(t, devices[0], compiler, data, c, &planted)
+			if r := records[0]; r.Status != result.OK {
+				t.Errorf("the kernel itself is %s: %s", r.Status, r.Detail)
+			}
+			if r := records[1]; r.Status != result.Wrong {
+				t.Errorf("the planted bug gave %s (%s), want wrong", r.Status, r.Detail)
+			}
+		})
+	}
+}
+
+// withBug returns k with a copy of its source, changed as NAME.bug says: the
+// first line is text that the source has once, and the second takes its place.
+func withBug(t *testing.T, k *spec.Kernel) *spec.Kernel {
+	t.Helper()
+	bugFile := filepath.Join("internal", "corpus", "testdata", k.Name+".bug")
+	bug, err := os.ReadFile(bugFile)
+	lines := strings.Split(strings.TrimSuffix(string(bug), "\n"), "\n")
+	if err != nil || len(lines) != 2 {
+		t.Fatalf("%s must hold two lines, a piece of the source and a mistaken form of it (error: %v)", bugFile, err)
+	}
+	source, err := fs.ReadFile(kernels.Sources(), k.Sources[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if n := strings.Count(string(source), lines[0]); n != 1 {
+		t.Fatalf("%s: %q must be in %s once, and is there %d times", bugFile, lines[0], k.Sources[0], n)
+	}
+
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, kernels.Sources()); err != nil { // for headers
+		t.Fatal(err)
+	}
+	path := filepath.Join(dir, k.Sources[0])
+	if err := os.WriteFile(path, []byte(strings.Replace(string(source), lines[0], lines[1], 1)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	planted := *k
+	planted.Name += "-planted" // a compiler remembers sources by their kernel's name
+	planted.Embedded, planted.Sources = false, []string{path}
+	return &planted
+}
+
+// check builds the cases side by side, runs them on data and returns their records.
+func check(t *testing.T, device *runners.Device, compiler *runners.Compiler, data []spec.Data, cases ...*spec.Case) []*result.Record {
+	t.Helper()
+	var group []*runners.Variant
+	var records []*result.Record
+	var builds errgroup.Group
+	for _, c := range cases {
+		v, err := compiler.Variant(c, []string{"-O3"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		group, records = append(group, v), append(records, &v.Record)
+	}
+	for _, v := range group {
+		builds.Go(func() error { return v.Build(t.Context()) })
+	}
+	if err := builds.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	method := &result.Method{CheckOnly: true}
+	if err := device.Measure(t.Context(), group, data, method, func(*runners.Variant) error { return nil }); err != nil {
+		t.Fatal(err)
+	}
+	return records
+}

@@ -1,0 +1,126 @@
+package reports
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/clgap/clgap/internal/change"
+	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/reports/internal/chart"
+	"github.com/clgap/clgap/suite/result"
+)
+
+const changesChart = "compare"
+
+// WriteChanges renders a comparison of two runs as Table,
+// JSON, Markdown or CSV. For imageURL, see WriteComment.
+func WriteChanges(w io.Writer, r *change.Report, f Format, imageURL string) error {
+	var b bytes.Buffer
+	var err error
+	switch c := newChanges(r); f {
+	case Table:
+		err = c.writeTable(&b)
+	case JSON:
+		err = c.writeJSON(&b)
+	case CSV:
+		err = c.writeCSV(&b)
+	case Markdown:
+		err = CheckImageURL(imageURL)
+		c.writeComment(&b, imageURL)
+	default:
+		return fmt.Errorf("a comparison has no %s format; choose table, json, markdown or csv", f)
+	}
+	if err == nil {
+		_, err = b.WriteTo(w)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the %s comparison: %w", f, err)
+	}
+	return nil
+}
+
+// SaveChanges writes compare.svg and compare.png into dir, which it creates if need be.
+func SaveChanges(dir string, r *change.Report) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("cannot save the chart: %w", err)
+	}
+	c := newChanges(r)
+	drawing := chart.Changes(c.verdict(), r.New.Name+" against "+r.Old.Name, r.Threshold, c.chartRows())
+	for suffix, draw := range map[string]func(*bytes.Buffer, chart.Drawing) error{".svg": chart.SVG, ".png": chart.PNG} {
+		var b bytes.Buffer
+		path := filepath.Join(dir, changesChart+suffix)
+		err := draw(&b, drawing)
+		if err == nil {
+			err = replaceFile(path, b.Bytes())
+		}
+		if err != nil {
+			return fmt.Errorf("cannot save %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+func (c changes) chartRows() (rows []chart.Change) {
+	marks := map[change.Kind]result.Verdict{
+		change.Slower: result.Slower, change.Faster: result.Faster, change.Same: result.Same, change.Unchanged: result.Same,
+	}
+	for _, r := range c.Rows {
+		row := chart.Change{Label: c.name(r), Note: c.note(r), Failed: r.Verdict.Regression() && r.Time == nil, Verdict: marks[r.Verdict]}
+		if t := r.Time; t != nil {
+			row.Ratio, row.Low, row.High = t.Ratio, t.Low, t.High
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func (c changes) writeTable(b *bytes.Buffer) error {
+	wrap(b, "", "  ", c.verdict())
+	wrap(b, "", "  ", c.tally())
+	if len(c.Rows) > 0 {
+		b.WriteByte('\n')
+		if err := terminalGrid(b, c.columns(c.Rows)); err != nil {
+			return err
+		}
+	}
+	terminalFacts(b, "Failures", c.failures())
+	terminalWarnings(b, c.Warnings)
+	terminalFacts(b, "Set-up", c.setup())
+	return nil
+}
+
+func (c changes) writeComment(b *bytes.Buffer, imageURL string) {
+	quiet := slices.IndexFunc(c.Rows, func(r change.Row) bool { return !notable(r.Verdict) })
+	if quiet < 0 {
+		quiet = len(c.Rows)
+	}
+	grid := func(b *bytes.Buffer, rows []change.Row) {
+		if len(rows) > 0 {
+			markdownGrid(b, c.columns(rows))
+		}
+	}
+	out := comment{b, "`clgap compare` prints it all as a table"}
+	out.section(func(b *bytes.Buffer) {
+		fmt.Fprintf(b, "**%s** %s\n", wording.Markdown(c.verdict()), wording.Markdown(c.tally()))
+	})
+	out.section(func(b *bytes.Buffer) { grid(b, c.Rows[:quiet]) })
+	out.section(func(b *bytes.Buffer) { markdownWarnings(b, c.Warnings) })
+	out.chart("The chart of the changes", imageURL, changesChart+".png", chart.ChangesText(c.chartRows()))
+	out.folded("Set-up and the other variants", func(b *bytes.Buffer) {
+		markdownFacts(b, "Set-up", c.setup())
+		markdownFacts(b, "Failures", c.failures())
+		if quiet < len(c.Rows) {
+			b.WriteString("\n### Other variants\n")
+		}
+		grid(b, c.Rows[quiet:])
+	})
+}
+
+// notable reports whether a comment shows the verdict above the fold.
+func notable(v change.Kind) bool {
+	return slices.Index(change.Kinds, v) <= slices.Index(change.Kinds, change.Removed)
+}

@@ -1,0 +1,105 @@
+package runpage
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/pin"
+	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/reports/internal/view"
+)
+
+// maxLog bounds a detail or a build's log, in characters.
+const maxLog = 2000
+
+// A section is one kernel in full.
+type section struct {
+	Anchor, Name string
+	// Words are what the filter looks in.
+	Words  string
+	Tables []sideBySide
+}
+
+// A sideBySide has a column for each row of a case.
+type sideBySide struct {
+	Title    string
+	Headers  []string
+	Lines    []line
+	Listings []listings
+}
+
+type line struct {
+	Name    string
+	Cells   []string
+	Differs bool
+}
+
+func (s *section) add(rows []*view.Row, files *folder) {
+	t := sideBySide{Title: caseName(rows), Listings: files.listings(rows)}
+	for _, r := range rows {
+		t.Headers = append(t.Headers, sideName(r))
+	}
+	add := func(name string, compare bool, cell func(*view.Row) string) {
+		l := line{Name: name}
+		for _, r := range rows {
+			l.Cells = append(l.Cells, cell(r))
+		}
+		l.Differs = compare && slices.ContainsFunc(l.Cells, func(c string) bool { return c != l.Cells[0] })
+		if strings.Join(l.Cells, "") != "" {
+			t.Lines = append(t.Lines, l)
+		}
+	}
+	add("status", true, func(r *view.Row) string { return string(r.Status) })
+	add("detail", false, func(r *view.Row) string { return wording.Shorten(r.Detail, maxLog) })
+	add("ratio", false, ratioText)
+	add("flags", false, func(r *view.Row) string { return wording.Flags(r.Flags) })
+	add("relaxed", false, func(r *view.Row) string { return wording.Flags(r.Relaxed) })
+	add("commands", false, func(r *view.Row) string { return strings.Join(pin.Commands(&r.Record), "\n\n") })
+	add("sources", false, func(r *view.Row) string { return wording.Join("\n", r.Build.Sources, r.Build.Origin) })
+	for _, f := range view.Figures() {
+		if slices.ContainsFunc(rows, func(r *view.Row) bool { _, known := f.Of(r); return known }) {
+			add(strings.ReplaceAll(f.Name, "_", " "), true, f.Text)
+		}
+	}
+	add("log", false, func(r *view.Row) string { return wording.Shorten(strings.TrimSpace(r.Build.Log), maxLog) })
+	s.Words = wording.Join(" ", s.Words, caseWords(rows))
+	s.Tables = append(s.Tables, t)
+}
+
+func caseName(rows []*view.Row) string {
+	return wording.Join(" for ", rows[0].Subject(), rows[0].Target)
+}
+
+func caseWords(rows []*view.Row) string {
+	words := []string{caseName(rows)}
+	for _, r := range rows {
+		words = append(words, sideName(r), string(r.Status), r.RelaxedLabel(), verdict(r))
+	}
+	return wording.Join(" ", words...)
+}
+
+func sideName(r *view.Row) string {
+	if r.Set != nil {
+		return r.Set.Name()
+	}
+	return r.Compiler
+}
+
+func verdict(r *view.Row) string {
+	switch c := r.Comparison; {
+	case c == nil:
+		return ""
+	case c.Identical:
+		return "identical"
+	default:
+		return string(c.Verdict)
+	}
+}
+
+func ratioText(r *view.Row) string {
+	c := r.Comparison
+	if c == nil {
+		return ""
+	}
+	return wording.Ratio(c.Ratio) + " " + wording.Interval(c.Low, c.High) + " " + verdict(r)
+}

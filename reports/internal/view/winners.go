@@ -1,0 +1,160 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/clgap/clgap/internal/pin"
+	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// maxBadTrials is how many kinds of bad trial are shown.
+const maxBadTrials = 5
+
+// A Winner tells how one tuned variant was found, and how to build it again.
+type Winner struct {
+	Title string
+	Facts []Fact
+	// Where says in which folder Commands run.
+	Where              string
+	Commands, Fragment []string
+}
+
+// Winners describes each tuned variant in full.
+func (v *View) Winners() (winners []Winner) {
+	for _, r := range v.Tuned {
+		s := r.Search
+		effort := fmt.Sprintf("%s (%s) among %.4g combinations of %s", wording.Count(len(s.Trials), "evaluation"), s.Strategy, s.Points, wording.Count(len(s.Options), "option"))
+		if n := len(s.Dropped); n > 0 {
+			effort += "; " + wording.Count(n, "option") + " changed nothing"
+		}
+		w := Winner{Title: r.Name(), Facts: []Fact{{"tried", effort}}}
+		for _, setting := range s.Settings {
+			w.Facts = append(w.Facts, Fact{SettingName(setting), wording.Join(": ", settingFlags(setting), worth(s.Objective, setting))})
+		}
+		if len(s.Settings) == 0 {
+			w.Facts = append(w.Facts, Fact{"settings", noSettings})
+		}
+		if v.BuildOnly {
+			w.Facts = append(w.Facts, Fact{"checked", emulation(s.Emulated)})
+		}
+		w.Facts = append(w.Facts, BadTrials(r)...)
+		if !r.Failed() {
+			w.Commands, w.Fragment = pin.Commands(&r.Record), pin.Fragment(v.Run, &r.Record)
+			w.Where = "a folder with the sources"
+			if r.Build.Sources != "" {
+				w.Where = "a copy of the run's " + r.Build.Sources
+			}
+		}
+		winners = append(winners, w)
+	}
+	return winners
+}
+
+const noSettings = "none beyond stock"
+
+// Brief describes each tuned variant in one line.
+func (v *View) Brief() (facts []Fact) {
+	for _, r := range v.Tuned {
+		var settings []string
+		for _, s := range r.Search.Settings {
+			effect := "needed"
+			if positive(s.Without) {
+				effect = fmt.Sprintf("%s×, %.0f%%", wording.Ratio(s.Without), 100*s.Share)
+			}
+			settings = append(settings, SettingName(s)+" ("+effect+")")
+		}
+		name := wording.Join(" ", r.Kernel, r.Target)
+		if len(v.Compared()) > 1 {
+			name += " (" + r.Compiler + ")"
+		}
+		text := wording.Count(len(r.Search.Trials), "evaluation") + ": " + cmp.Or(some(settings), noSettings)
+		if v.BuildOnly && r.Search.Emulated != result.OK {
+			text += "; " + emulation(r.Search.Emulated)
+		}
+		facts = append(facts, Fact{name, text})
+	}
+	return facts
+}
+
+// SettingName is as in "unroll=full".
+func SettingName(s result.Setting) string { return wording.Join("=", s.Option, s.Choice) }
+
+// settingFlags leaves out a library that the setting's name already gives.
+func settingFlags(s result.Setting) string {
+	if s.Library == s.Choice {
+		return wording.Flags(s.Flags)
+	}
+	return wording.Join(", ", labelled("library", s.Library), wording.Flags(s.Flags))
+}
+
+func worth(o result.Objective, s result.Setting) string {
+	if !positive(s.Without) {
+		return "the winner fails without it"
+	}
+	effect := wording.Ratio(s.Without) + "×"
+	if positive(s.WithoutLow) && s.WithoutLow < s.WithoutHigh {
+		effect += " " + wording.Interval(s.WithoutLow, s.WithoutHigh)
+	}
+	if o == result.Time {
+		effect += " the time"
+	} else {
+		effect += " worse"
+	}
+	return fmt.Sprintf("%s without it, a share of %.0f%%", effect, 100*s.Share)
+}
+
+func emulation(status result.Status) string {
+	switch status {
+	case "", result.Unsupported:
+		return "not checked on the emulator"
+	case result.OK:
+		return "right on the emulator"
+	}
+	return string(status) + " on the emulator"
+}
+
+// BadTrials groups the failed trials of some tuned rows by status and first line, the commonest first.
+func BadTrials(rows ...*Row) (facts []Fact) {
+	type kind struct {
+		status result.Status
+		line   string
+	}
+	var kinds []kind
+	counts, kernels := map[kind]int{}, map[kind][]string{}
+	for _, r := range rows {
+		for _, t := range r.Search.Trials {
+			if t.Status == result.OK {
+				continue
+			}
+			k := kind{t.Status, wording.Shorten(append(wording.Lines(t.Detail), "")[0], maxDetailWidth/2)}
+			if counts[k]++; counts[k] == 1 {
+				kinds = append(kinds, k)
+			}
+			if len(rows) > 1 {
+				kernels[k] = appendNew(kernels[k], r.Kernel)
+			}
+		}
+	}
+	slices.SortStableFunc(kinds, func(a, b kind) int { return counts[b] - counts[a] })
+	rest := map[result.Status]int{}
+	var statuses []result.Status
+	for i, k := range kinds {
+		if i < maxBadTrials {
+			facts = append(facts, Fact{wording.Count(counts[k], "bad trial"), wording.Join(": ", wording.Join(" in ", string(k.status), some(kernels[k])), k.line)})
+		} else {
+			rest[k.status] += counts[k]
+			statuses = appendNew(statuses, k.status)
+		}
+	}
+	var more []string
+	for _, status := range statuses {
+		more = append(more, fmt.Sprintf("%d %s", rest[status], status))
+	}
+	if len(more) > 0 {
+		facts = append(facts, Fact{"and more", wording.Join(", ", more...) + "; --format json has every trial"})
+	}
+	return facts
+}

@@ -1,0 +1,71 @@
+package reports
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/clgap/clgap/reports/internal/chart"
+	"github.com/clgap/clgap/reports/internal/view"
+	"github.com/clgap/clgap/suite/result"
+)
+
+const chartFile = "gap.png"
+
+// Save writes summary.md, report.html, gap.svg and gap.png into dir, which it
+// creates if need be. The chart of a run that only builds shows resources. A
+// search also gets search.svg, search.png, flags.svg and flags.png. A reader sees
+// each file's old content or its new, never a part.
+func Save(dir string, run *result.Run) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("cannot save the report: %w", err)
+	}
+	v := view.New(run)
+	files := chartFiles("gap", chart.Gap)
+	if v.Searched() {
+		files = slices.Concat(files, chartFiles("search", chart.Progress), chartFiles("flags", chart.Effects))
+	}
+	for _, file := range append(files, file{"report.html", writeHTML}, file{"summary.md", writeSummary}) { // the summary last, as it links to the charts
+		var b bytes.Buffer
+		path := filepath.Join(dir, file.name)
+		err := file.render(&b, v)
+		if err == nil {
+			err = replaceFile(path, b.Bytes())
+		}
+		if err != nil {
+			return fmt.Errorf("cannot save %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+type file struct {
+	name   string
+	render renderer
+}
+
+func chartFiles(name string, layOut func(*view.View) chart.Drawing) []file {
+	return []file{
+		{name + ".svg", func(b *bytes.Buffer, v *view.View) error { return chart.SVG(b, layOut(v)) }},
+		{name + ".png", func(b *bytes.Buffer, v *view.View) error { return chart.PNG(b, layOut(v)) }},
+	}
+}
+
+func replaceFile(path string, content []byte) error {
+	// Unlike os.CreateTemp, this leaves the file's mode to the umask.
+	temp := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text())
+	f, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp)
+	_, err = f.Write(content)
+	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
+}

@@ -1,0 +1,150 @@
+package binfmt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/runners/internal/device"
+)
+
+// A Refusal says why a file surely will not load.
+type Refusal struct {
+	Reason string
+	// Remedy is the command that mends it, or advice where there is none. SUITE
+	// and SOURCE.cl in it stand for what the file was built from.
+	Remedy string
+}
+
+func (r *Refusal) Error() string { return r.Reason + "\nTo mend it: " + r.Remedy }
+
+// A LoadCheck is what a file's headers tell of its loading. With neither a
+// refusal nor a doubt, nothing in them speaks against it.
+type LoadCheck struct {
+	Refusal *Refusal
+	Doubt   string // why only trying can tell
+	Note    string // how a bundle gets loaded
+}
+
+func refuse(remedy, format string, args ...any) LoadCheck {
+	return LoadCheck{Refusal: &Refusal{Reason: fmt.Sprintf(format, args...), Remedy: remedy}}
+}
+
+func doubt(format string, args ...any) LoadCheck {
+	return LoadCheck{Doubt: fmt.Sprintf(format, args...)}
+}
+
+// Refusal returns nil unless the loader surely will not take what For gives it.
+func (d *Description) Refusal(l Loader) *Refusal { return d.CheckLoad(l).Refusal }
+
+// CheckLoad judges the file by its headers.
+func (d *Description) CheckLoad(l Loader) LoadCheck {
+	isROCm := l.family == device.ROCm || l.family == device.Emulator
+	switch {
+	case d.Format == Bundle:
+		return d.bundleVerdict(l)
+	case d.amd != nil && isROCm:
+		return d.rocmVerdict(l)
+	case !slices.Contains(l.takes, d.Format):
+		return d.foreignVerdict(l)
+	case d.Format == PTX:
+		return d.ptxVerdict(l)
+	case d.Format == Bitcode:
+		return d.bitcodeVerdict(l)
+	case d.Format == SPIRV:
+		return d.spirvVerdict(l)
+	case d.Format == PoCL:
+		return doubt("PoCL takes only what the same build of it made for the same processor")
+	}
+	return doubt("several machine codes share one device name, and the driver does not say which one the card accepts")
+}
+
+// foreignVerdict judges a format that the loader does not claim.
+func (d *Description) foreignVerdict(l Loader) LoadCheck {
+	switch {
+	case l.open:
+		return doubt("clgap does not know what this driver takes")
+	case l.family == device.LegacyAMD && d.Format == CodeObject:
+		return doubt("the legacy driver takes a bare code object on few cards, if any; a compiler's wrap command puts it into the driver's container")
+	case l.family == device.ROCm && d.unbuilt:
+		return doubt("it holds bitcode that is still to be built, which ROCm takes if its own compiler made it")
+	case d.Format == Bitcode && (l.family == device.PoCL || l.family == device.LegacyAMD):
+		if v := d.bitcodeVerdict(l); v.Refusal != nil || len(d.Undefined) > 0 {
+			return v
+		}
+		return doubt("the device does not list cl_khr_spir, so it may take only the bitcode of its own compiler")
+	}
+	return refuse(l.rebuild(), "it is %s, and %s takes %s", d.Format.Words(), l, l.Takes())
+}
+
+func (d *Description) ptxVerdict(l Loader) LoadCheck {
+	sm, _ := parseSM(d.Target) // readPTX has matched it
+	switch {
+	case sm.number > l.sm.number:
+		return refuse(l.rebuild(), "it is PTX for %s, which is newer than sm_%d", d.Target, l.sm.number)
+	case sm.suffix == "a" && sm.number != l.sm.number, sm.suffix == "f" && sm.number/10 != l.sm.number/10:
+		return refuse(l.rebuild(), "it is PTX for %s, whose own instructions sm_%d lacks", d.Target, l.sm.number)
+	case len(d.Undefined) > 0 && strings.HasPrefix(d.Producer, "NVIDIA"):
+		return doubt("NVIDIA's compiler left %s for the driver to define", list(d.Undefined))
+	case len(d.Undefined) > 0:
+		return d.refuseUndefined(l)
+	}
+	return LoadCheck{}
+}
+
+func (d *Description) refuseUndefined(l Loader) LoadCheck {
+	return refuse(l.rebuild(), "it leaves %s undefined, as a build without its builtin library does", list(d.Undefined))
+}
+
+// doubtImports is no refusal, since a vendor's extension may have functions that are not overloaded.
+func (d *Description) doubtImports() LoadCheck {
+	return doubt("it leaves %s undefined, which OpenCL does not supply; add the missing source", list(d.Undefined))
+}
+
+func (d *Description) bitcodeVerdict(l Loader) LoadCheck {
+	architecture, _, _ := strings.Cut(d.Target, "-")
+	producer := llvmMajor(d.Producer)
+	switch {
+	case l.llvm > 0 && producer > l.llvm+1:
+		return refuse(l.rebuild(), "it is bitcode of LLVM %d, which is newer than the driver's LLVM %d", producer, l.llvm)
+	case !l.open && slices.Contains([]string{"amdgcn", "r600", "nvptx", "nvptx64"}, architecture):
+		return refuse(l.rebuild(), "it is bitcode for %s, not SPIR", d.Target)
+	case len(d.Undefined) > 0:
+		return d.doubtImports()
+	case l.llvm > 0 && producer > l.llvm:
+		return doubt("it is bitcode of LLVM %d, of which the driver's LLVM %d reads only some", producer, l.llvm)
+	case architecture != "spir64":
+		return doubt("its triple is %q, not spir64", d.Target)
+	case l.llvm == 0:
+		return doubt("a driver reads no bitcode that is newer than its own LLVM, whose release is not known here")
+	}
+	return LoadCheck{}
+}
+
+func (d *Description) spirvVerdict(l Loader) LoadCheck {
+	switch {
+	case d.shader && l.open:
+		return doubt("it is a graphics shader, which only a driver built on Vulkan takes")
+	case d.shader:
+		return refuse(l.rebuild(), "it is a graphics shader, not an OpenCL program")
+	case len(d.Undefined) > 0:
+		return d.doubtImports()
+	case d.Target != "spirv64":
+		return doubt("it does not have 64-bit addresses, as most devices do")
+	case l.il != "" && !strings.Contains(l.il, "SPIR-V_"+d.Version):
+		return doubt("it is SPIR-V %s, and the device lists %s", d.Version, strings.TrimSpace(l.il))
+	}
+	return LoadCheck{}
+}
+
+// list joins words as a sentence does.
+func list(words []string) string {
+	switch n := len(words); n {
+	case 0:
+		return "nothing"
+	case 1:
+		return words[0]
+	default:
+		return strings.Join(words[:n-1], ", ") + " and " + words[n-1]
+	}
+}

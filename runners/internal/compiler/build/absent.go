@@ -1,0 +1,23 @@
+package build
+
+import (
+	"context"
+
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// Absent is a compiler that a target does not have. Its text says why, and is
+// the detail of each of its variants.
+type Absent string
+
+// Info implements Builder.
+func (Absent) Info() result.Compiler { return result.Compiler{Version: "not available"} }
+
+// Fingerprint implements Builder.
+func (a Absent) Fingerprint() string { return string(a) }
+
+// Build implements Builder.
+func (a Absent) Build(context.Context, Request) (Output, error) {
+	return Output{}, device.Faultf(result.Unsupported, "%s", a)
+}

@@ -1,0 +1,128 @@
+// Package build is the contract of a compiler: a variant's source in; its
+// binary, log and exact commands out.
+package build
+
+import (
+	"context"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/clgap/clgap/runners/internal/compiler/source"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/proc"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A Builder is one compiler, set up for one target. It is safe for concurrent use.
+type Builder interface {
+	// Info describes the tools; Name and Kind are the caller's to fill.
+	Info() result.Compiler
+	// Fingerprint changes whenever the same request might give another binary.
+	Fingerprint() string
+	// Build reports what the variant causes as a *device.Fault, beside
+	// whatever it has of the Output.
+	Build(context.Context, Request) (Output, error)
+}
+
+// A Request is one variant to build.
+type Request struct {
+	Source  *source.Tree
+	Defines []string // of the parameters
+	Entries []string // the kernels that will be launched
+	Timeout time.Duration
+	// Listings asks for the IR and the assembly too, where the compiler can give them.
+	Listings bool
+	// MayShare lets the build start from the work of a similar one.
+	MayShare bool
+}
+
+// Options returns all options of the build. The language version is always
+// among them, because compilers differ in their default.
+func (r Request) Options() []string {
+	options := slices.Concat(r.Source.Options, r.Defines)
+	if !slices.ContainsFunc(options, func(o string) bool { return strings.HasPrefix(o, "-cl-std=") }) {
+		return append([]string{"-cl-std=CL1.2"}, options...)
+	}
+	return options
+}
+
+// InFolder calls work with a scratch folder that holds the request's sources.
+func (r Request) InFolder(supervisor *proc.Supervisor, work func(dir string) error) error {
+	dir, err := supervisor.TempDir()
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := r.Source.Write(dir); err != nil {
+		return err
+	}
+	return work(dir)
+}
+
+// An Output is a finished build.
+type Output struct {
+	Binary   device.Binary
+	FileName string // for the binary, with the extension of its format
+	Commands [][]string
+	Log      string
+	Listings map[string][]byte // by file name: kernel.ll and kernel.s
+	// OwnSources are the files of clgap's that Commands read, by name.
+	OwnSources map[string]string
+	// Unwrapped is the compiler's own output, where Binary is a container made from it.
+	Unwrapped *File
+	// Alternatives are other binaries that may be the right one, best first. Only a launch can tell.
+	Alternatives []Output
+	Origin       string // the ready-made file that Binary comes from
+}
+
+// A File is bytes with a name.
+type File struct {
+	Name  string
+	Bytes []byte
+}
+
+// Code returns the binary as the compiler wrote it.
+func (out *Output) Code() []byte {
+	if out.Unwrapped != nil {
+		return out.Unwrapped.Bytes
+	}
+	return out.Binary.Bytes
+}
+
+// Files returns all that is worth keeping of the build, by name.
+func (out *Output) Files() map[string][]byte {
+	files := map[string][]byte{out.FileName: out.Binary.Bytes}
+	maps.Copy(files, out.Listings)
+	if out.Unwrapped != nil {
+		files[out.Unwrapped.Name] = out.Unwrapped.Bytes
+	}
+	return files
+}
+
+var (
+	// errorLine takes in the next line too if it ends in a colon, as PoCL's "Error(s) while linking:" does.
+	errorLine = regexp.MustCompile(`(?im)^.*\b(error\b|fatal\b|unknown command line argument|cannot find symbol)(.*: *\n)?.*$`)
+	// remark matches a warning or a note with the source that it quotes, where a variable may be called error.
+	remark = regexp.MustCompile(`(?m)^(\S+: )?(warning|note): .*(\n.*\n[ |~]*\^[ ~]*$)?`)
+
+	// helpHint is LLVM's advice after an unknown option, which names no command that can be run, with its guess at the option.
+	helpHint = regexp.MustCompile(`\s+Try: '[^'\n]*--help'(?:\n.*:( Did you mean .*))?`)
+
+	lineBreak = regexp.MustCompile(` *\n\s*`)
+)
+
+// Explain puts the first error of a tool's log at the head of a fault's detail.
+func Explain(f *device.Fault, log string) {
+	log = helpHint.ReplaceAllString(log, "$1")
+	line := errorLine.FindString(remark.ReplaceAllString(log, ""))
+	if line == "" {
+		line, _, _ = strings.Cut(log, "\n")
+	}
+	if line = strings.TrimSpace(lineBreak.ReplaceAllString(line, " ")); line != "" {
+		f.Detail = line + "\n" + f.Detail
+	}
+}

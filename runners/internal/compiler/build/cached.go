@@ -1,0 +1,69 @@
+package build
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/version"
+	"github.com/clgap/clgap/runners/internal/cache"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// release is in every key, since another clgap may write other commands for the same request.
+var release = version.String()
+
+// Key digests everything that the binary of a request depends on.
+func Key(b Builder, r Request) string {
+	return digest.Of(release, b.Fingerprint(), r.Source.Digest, r.Options(), r.Entries, r.Listings, r.MayShare)
+}
+
+// Cached returns a Builder that remembers b's builds. Of failures it remembers
+// those that a compiler lays to the source or a flag; the cause of any other may
+// have been the machine's.
+func Cached(b Builder, c cache.Cache) Builder { return cached{b, c} }
+
+type cached struct {
+	Builder
+	cache cache.Cache
+}
+
+type entry struct {
+	Output Output
+	Fault  *device.Fault
+}
+
+func (c cached) Build(ctx context.Context, r Request) (Output, error) {
+	key := Key(c.Builder, r)
+	var e entry
+	if c.cache.Get(key, &e) {
+		if e.Fault != nil {
+			return e.Output, e.Fault
+		}
+		return e.Output, nil
+	}
+	out, err := c.Builder.Build(ctx, r)
+	if f := device.AsFault(err); err == nil || f != nil && lasts(f) {
+		c.cache.Put(key, entry{out, f})
+	}
+	return out, err
+}
+
+var (
+	diagnostic   = regexp.MustCompile(`:\d+:\d+: error: |error: unknown argument|Unknown command line argument|^\S+ is undefined[.:]`)
+	aboutMachine = regexp.MustCompile(`(?i)not found|cannot open|could not open|unable to|no such file|denied|[ _]memory|out_of_resources`)
+)
+
+// lasts reports whether the same build would fail in the same way again.
+func lasts(f *device.Fault) bool {
+	first, _, _ := strings.Cut(f.Detail, "\n")
+	return diagnostic.MatchString(first) && !MayBeTransient(f)
+}
+
+// MayBeTransient reports whether a failed build points to the machine: to a crash, a timeout, memory or a file.
+func MayBeTransient(f *device.Fault) bool {
+	first, _, _ := strings.Cut(f.Detail, "\n")
+	return f.Status != result.BuildFailed && f.Status != result.Unsupported || aboutMachine.MatchString(first)
+}

@@ -1,0 +1,230 @@
+package llvm
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/cache"
+	"github.com/clgap/clgap/runners/internal/compiler/build"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
+	"github.com/clgap/clgap/runners/internal/proc"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A Builder is a Recipe that is ready to build.
+type Builder struct {
+	recipe      Recipe
+	supervisor  *proc.Supervisor
+	info        result.Compiler
+	fingerprint string
+	own         map[string][]byte // clgap's own builtins as bitcode, by file name
+	ownSources  map[string]string
+	setup       [][]string // the commands that made them
+	frontEnds   frontEnds
+}
+
+// New prepares a recipe. One that cannot work gives a *device.Fault.
+func New(ctx context.Context, supervisor *proc.Supervisor, c cache.Cache, r Recipe) (*Builder, error) {
+	t := &Builder{recipe: r, supervisor: supervisor, own: map[string][]byte{}, ownSources: map[string]string{}, info: result.Compiler{
+		Version: r.Clang.String(), Path: r.Clang.Path, Library: r.Library, Format: r.Format, LibraryFiles: map[string]string{},
+	}}
+	installed := slices.Clone(r.Inputs)
+	for _, b := range r.Builtins {
+		if b.Source == "" {
+			installed = append(installed, b.Path)
+		} else if err := t.buildOwn(ctx, c, b); err != nil {
+			return nil, err
+		}
+	}
+	for _, path := range installed {
+		sum, err := digest.File(path)
+		if err != nil {
+			return nil, device.Faultf(result.BuildFailed, "%v", err)
+		}
+		t.info.LibraryFiles[path] = sum
+	}
+	var linker []string
+	if len(r.Link) > 0 {
+		linker = host.Stamps(r.Link[0])
+	}
+	t.fingerprint = digest.Of(r, r.Clang.identity, linker, wrapStamps(r.Wrap), t.info.LibraryFiles)
+	return t, nil
+}
+
+// buildOwn compiles builtins of clgap's own to bitcode.
+func (t *Builder) buildOwn(ctx context.Context, c cache.Cache, b Builtins) error {
+	source := strings.TrimSuffix(b.Path, ".bc") + ".cl"
+	command := slices.Concat([]string{t.recipe.Clang.Path, "-x", "cl", "-cl-std=CL1.2"}, t.recipe.Target,
+		[]string{"-O2", "-c", "-emit-llvm", source, "-o", b.Path})
+	key := digest.Of(t.recipe.Clang.identity, command, b.Source)
+	var bitcode []byte
+	if !c.Get(key, &bitcode) {
+		dir, err := t.supervisor.TempDir()
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, source), []byte(b.Source), 0o666); err != nil {
+			return err
+		}
+		if err := new(build.Output).Run(ctx, t.supervisor, dir, command, time.Minute); err != nil {
+			return err
+		}
+		if bitcode, err = os.ReadFile(filepath.Join(dir, b.Path)); err != nil {
+			return err
+		}
+		c.Put(key, bitcode)
+	}
+	t.own[b.Path], t.ownSources[source] = bitcode, b.Source
+	t.setup = append(t.setup, command)
+	t.info.LibraryFiles[source] = digest.Bytes([]byte(b.Source))
+	return nil
+}
+
+// Info implements build.Builder.
+func (t *Builder) Info() result.Compiler { return t.info }
+
+// Fingerprint implements build.Builder.
+func (t *Builder) Fingerprint() string { return t.fingerprint }
+
+// Build implements build.Builder.
+func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, error) {
+	r := &t.recipe
+	out := build.Output{FileName: r.FileName, Commands: slices.Clone(t.setup), OwnSources: t.ownSources,
+		Binary: device.Binary{IL: r.IL, Options: slices.Clone(r.LoadOptions)}}
+	if err := t.refuseForeignIR(q.Source); err != nil {
+		return out, err
+	}
+	var options []string
+	for _, option := range q.Options() {
+		if strings.HasPrefix(option, "-cl-nv-") { // for the assembler inside NVIDIA's driver
+			out.Binary.Options = append(out.Binary.Options, option)
+		} else {
+			options = append(options, option)
+		}
+	}
+	front := t.frontEndOf(q, options)
+	err := t.inFolder(q, func(dir string) (err error) {
+		compile := t.compileCommand(q, options)
+		if front != nil && front.ir.Load() != nil {
+			if compile, err = t.resume(front.ir.Load(), dir, options, &out); err != nil {
+				return err
+			}
+		}
+		if out.Binary.Bytes, err = t.produce(ctx, dir, compile, q.Timeout, &out); err != nil {
+			return err
+		}
+		t.testSharing(ctx, front, q, options, out.Binary.Bytes)
+		if q.Listings {
+			if out.Listings, err = t.list(ctx, dir, compile, q.Timeout); err != nil {
+				return err
+			}
+		}
+		return t.wrap(ctx, dir, q.Timeout, &out)
+	})
+	return out, err
+}
+
+// inFolder calls work with a scratch folder that holds the sources and clgap's own builtins.
+func (t *Builder) inFolder(q build.Request, work func(dir string) error) error {
+	return q.InFolder(t.supervisor, func(dir string) error {
+		for name, bitcode := range t.own {
+			if err := os.WriteFile(filepath.Join(dir, name), bitcode, 0o666); err != nil {
+				return err
+			}
+		}
+		return work(dir)
+	})
+}
+
+var fromIR = []string{"-x", "ir", "-Wno-unused-command-line-argument", "-Wno-override-module"}
+
+// compileCommand returns clang's arguments but for those that choose its output.
+func (t *Builder) compileCommand(q build.Request, options []string) []string {
+	r, sources := &t.recipe, q.Source.Sources
+	language := []string{"-x", "cl"}
+	if spec.IsIR(sources[0]) {
+		language = fromIR
+	} else if hasBareInline(q.Source) {
+		language = append(language, "-fgnu89-inline")
+	}
+	command := slices.Concat([]string{r.Clang.Path}, language, r.Target)
+	for _, extension := range r.Unlisted {
+		if assumes(q.Source, extension) {
+			command = append(command, "-Xclang", "-cl-ext=+"+extension)
+		}
+	}
+	for _, b := range r.Builtins {
+		command = append(command, LinkBuiltins(b.Path)...)
+	}
+	if r.Extra != nil {
+		command = append(command, r.Extra(options)...)
+	}
+	command = append(command, options...)
+	for _, earlier := range sources[:len(sources)-1] {
+		command = append(command, "-include", earlier)
+	}
+	return append(command, sources[len(sources)-1])
+}
+
+// LinkBuiltins returns the arguments with which clang links what a kernel needs of a bitcode file.
+func LinkBuiltins(path string) []string {
+	return []string{"-Xclang", "-mlink-builtin-bitcode", "-Xclang", path}
+}
+
+// produce compiles and links in dir, and returns the binary.
+func (t *Builder) produce(ctx context.Context, dir string, compile []string, limit time.Duration, out *build.Output) ([]byte, error) {
+	r := &t.recipe
+	compiled := r.FileName
+	if len(r.Link) > 0 {
+		compiled = "kernel.o"
+	}
+	if err := out.Run(ctx, t.supervisor, dir, slices.Concat(compile, r.Emit, []string{"-o", compiled}), limit); err != nil {
+		return nil, err
+	}
+	if len(r.Link) > 0 {
+		if err := out.Run(ctx, t.supervisor, dir, slices.Concat(r.Link, []string{compiled, "-o", r.FileName}), limit); err != nil {
+			if device.AsFault(err) != nil && r.Vet != nil {
+				if reason := r.Vet(nil, out.Log); reason != nil {
+					return nil, reason
+				}
+			}
+			return nil, err
+		}
+	}
+	binary, err := readOutput(dir, r.FileName)
+	if device.AsFault(err) != nil {
+		return nil, err
+	}
+	if err != nil || len(binary) == 0 {
+		return nil, device.Faultf(result.BuildFailed, "%s wrote no binary; remove the flag that changes its output", r.Clang)
+	}
+	if r.Vet != nil {
+		if err := r.Vet(binary, out.Log); err != nil {
+			return nil, err
+		}
+	}
+	return binary, nil
+}
+
+// list compiles once more for each listing. The binary is not made from them,
+// so that it is the one that a run with no listings would load.
+func (t *Builder) list(ctx context.Context, dir string, compile []string, limit time.Duration) (map[string][]byte, error) {
+	listings := map[string][]byte{}
+	for name, emit := range t.recipe.Listings {
+		err := new(build.Output).Run(ctx, t.supervisor, dir, slices.Concat(compile, emit, []string{"-o", name}), limit)
+		if err == nil {
+			listings[name], err = readOutput(dir, name)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return listings, nil
+}

@@ -1,0 +1,75 @@
+package llvm
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/compiler/source"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
+)
+
+var (
+	inlineWord = regexp.MustCompile(`(\w*)\s*\b(?:__)?inline(?:__)?\b\s*(\w*)`)
+	tripleLine = regexp.MustCompile(`(?m)^target triple\s*=\s*"([^"]*)"`)
+)
+
+// hasBareInline reports whether the sources say inline without static. C99 gives
+// such a function no definition of its own, so a call that is not inlined fails
+// to link, which drivers forgive. GNU's older rule defines it, but does the
+// reverse to extern inline.
+func hasBareInline(tree *source.Tree) (bare bool) {
+	for text := range tree.Contents() {
+		for _, m := range inlineWord.FindAllSubmatch(text, -1) {
+			beside := []string{string(m[1]), string(m[2])}
+			if slices.Contains(beside, "extern") {
+				return false
+			}
+			bare = bare || !slices.Contains(beside, "static")
+		}
+	}
+	return bare
+}
+
+// assumes reports whether the sources name an extension and never test for it,
+// so that switching it on cannot make them take another path.
+func assumes(tree *source.Tree, extension string) (named bool) {
+	for text := range tree.Contents() {
+		if !bytes.Contains(text, []byte(extension)) {
+			continue
+		}
+		if named = true; regexp.MustCompile(`#\s*(if|elif).*` + extension).Match(text) {
+			return false
+		}
+	}
+	return named
+}
+
+// refuseForeignIR gives a fault for IR that was made for another architecture.
+// clang would take it, with the other's calling conventions and address spaces.
+func (t *Builder) refuseForeignIR(tree *source.Tree) error {
+	if !spec.IsIR(tree.Sources[0]) {
+		return nil
+	}
+	content, triple := tree.Content(tree.Sources[0]), ""
+	if m := tripleLine.FindSubmatch(content); m != nil {
+		triple = string(m[1])
+	} else if found, err := binfmt.Identify(content); err == nil {
+		triple = found.Target
+	}
+	ours := t.recipe.Target[slices.Index(t.recipe.Target, "-target")+1]
+	if triple != "" && architecture(triple) != architecture(ours) {
+		return device.Faultf(result.Unsupported, "%s is IR for %s, and this device needs %s; have the front end write that", tree.Sources[0], triple, ours)
+	}
+	return nil
+}
+
+// architecture returns the first part of a triple. SPIR and SPIR-V share their IR.
+func architecture(triple string) string {
+	name, _, _ := strings.Cut(triple, "-")
+	return strings.Replace(name, "spirv", "spir", 1)
+}

@@ -1,0 +1,201 @@
+package signature
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A Findings is the outcome of a check.
+type Findings struct {
+	Warnings []string      // what is only doubtful
+	Fault    *device.Fault // why the case cannot be launched, or nil
+	// Mistake says that Fault is the suite's, and that no other value of a param is meant to escape it.
+	Mistake bool
+}
+
+func mistake(status result.Status, format string, args ...any) Findings {
+	return Findings{Fault: device.Faultf(status, format, args...), Mistake: true}
+}
+
+// Check holds each step of a case to its kernel's signature, and gives a step
+// with no Local the size that its kernel requires.
+func (p *Program) Check(c *spec.Case) Findings {
+	var v Findings
+	if p.TooLarge {
+		v.Warnings = []string{fmt.Sprintf("%s: kernel %q: its arguments are not checked against its signature: %s", c.Kernel.Pos, c.Kernel.Name, p.Errors[0])}
+	}
+	if p.Broken {
+		return v
+	}
+	for _, step := range c.Steps {
+		if k := p.Kernel(step.Entry); k != nil && k.Unsupported() != "" {
+			return Findings{Fault: device.Faultf(result.Unsupported, "%s", k.Unsupported())}
+		}
+	}
+	for i := range c.Steps {
+		step := &c.Steps[i]
+		subject := fmt.Sprintf("kernel %q", c.Kernel.Name)
+		if len(c.Steps) > 1 {
+			subject += ", launch of " + step.Entry
+		}
+		k := p.Kernel(step.Entry)
+		if k == nil {
+			if len(p.Errors) > 0 { // one of them may have hidden it
+				continue
+			}
+			return mistake(result.LoadFailed, "%s: %s: %s", step.Pos, subject, p.lacks(step.Entry))
+		}
+		if len(step.Args) != len(k.Params) {
+			return mistake(result.LaunchFailed, "%s: %s: %s", step.Pos, subject, k.miscount(step.Args))
+		}
+		for j, arg := range step.Args {
+			problem, fatal := k.Params[j].compare(arg)
+			message := fmt.Sprintf("%s: %s, argument %d (%s): %s", arg.Pos, subject, j+1, cmp.Or(k.Params[j].Name, arg.Name), problem)
+			if fatal {
+				return mistake(result.LaunchFailed, "%s", message)
+			} else if problem != "" && !slices.Contains(v.Warnings, message) {
+				v.Warnings = append(v.Warnings, message)
+			}
+		}
+		if problem := k.fitGroup(step); problem != "" && v.Fault == nil {
+			v.Fault = device.Faultf(result.LaunchFailed, "%s: %s: %s", step.Pos, subject, problem)
+			v.Mistake = len(c.Kernel.Params) == 0
+		}
+	}
+	return v
+}
+
+// Unsupported says why no suite can launch k, or returns "".
+func (k *Kernel) Unsupported() string {
+	for i, p := range k.Params {
+		if p.Object != "" {
+			return fmt.Sprintf("argument %d (%s) of %s is %s, and clgap passes only buffers, values and local memory", i+1, p.Name, k.Name, p.Object)
+		}
+	}
+	return ""
+}
+
+func (p *Program) lacks(entry string) string {
+	var names []string
+	for _, k := range p.Kernels {
+		names = append(names, k.Name)
+	}
+	if len(names) == 0 {
+		return fmt.Sprintf("the source has no kernel %q, nor any other; mark the function __kernel, or define the macro that it depends on", entry)
+	}
+	return fmt.Sprintf("the source has no kernel %q, only %s; set entry to one of them", entry, strings.Join(names, ", "))
+}
+
+func (k *Kernel) miscount(args []spec.Arg) string {
+	var declared []string
+	for _, p := range k.Params {
+		declared = append(declared, p.declaration())
+	}
+	noun := "arguments"
+	if len(k.Params) == 1 {
+		noun = "argument"
+	}
+	var remedy string
+	if len(args) > len(k.Params) {
+		i := culprit(len(args), len(k.Params), func(long, short int) bool { return args[long].Name == k.Params[short].Name })
+		remedy = fmt.Sprintf("remove argument %d (%s)", i+1, args[i].Name)
+	} else {
+		i := culprit(len(k.Params), len(args), func(long, short int) bool { return k.Params[long].Name == args[short].Name })
+		remedy = fmt.Sprintf("add argument %d (%s)", i+1, k.Params[i].Name)
+	}
+	return fmt.Sprintf("the kernel takes %d %s, the suite gives %d; %s\n  %s(%s)",
+		len(k.Params), noun, len(args), remedy, k.Name, strings.Join(declared, ", "))
+}
+
+// culprit returns the first item of the longer of two lists that the shorter
+// skips, by their names, and else the first that is beyond its end.
+func culprit(long, short int, sameName func(long, short int) bool) int {
+	for i := range short {
+		for later := i + 1; later < long && !sameName(i, i); later++ {
+			if sameName(later, i) {
+				return i
+			}
+		}
+	}
+	return short
+}
+
+func (p *Param) declaration() string {
+	name := cmp.Or(p.Type.Name, "void")
+	if p.Space == ByValue {
+		return name + " " + p.Name
+	}
+	return fmt.Sprintf("%s %s *%s", p.Space, name, p.Name)
+}
+
+// compare returns what is amiss in passing arg for p, and whether that rules a launch out.
+func (p *Param) compare(arg spec.Arg) (problem string, fatal bool) {
+	want, got := p.Type, arg.Type
+	if arg.Kind != p.Kind() {
+		takes := "a value"
+		if p.Space != ByValue {
+			takes = fmt.Sprintf("a %s pointer", p.Space)
+		}
+		gives := map[spec.ArgKind]string{spec.BufferArg: "a buffer", spec.ScalarArg: "a scalar", spec.LocalArg: "local memory"}[arg.Kind]
+		return fmt.Sprintf("the kernel takes %s (%s), the suite gives %s; write %s = %q",
+			takes, p.declaration(), gives, p.Kind(), cmp.Or(want.Name, got.Name)), true
+	}
+	if want.Size == 0 || identical(want, got, func(s spec.Scalar) spec.Scalar { return s }) {
+		return "", false
+	}
+	differs := fmt.Sprintf("the kernel takes %s, the suite gives %s", want.Name, got.Name)
+	remedy := fmt.Sprintf("; write %s = %q", arg.Kind, want.Name)
+	gotStruct, pointer := strings.HasPrefix(got.Name, "struct "), p.Space != ByValue
+	switch {
+	case p.Obstacle != "" && !pointer && got.Size != want.Size:
+		return fmt.Sprintf("%s, which has %d bytes and not %d; give a scalar or vector of that size", differs, got.Size, want.Size), true
+	case p.Obstacle != "":
+		return fmt.Sprintf("%s; see that the data suits its %d bytes (%s)", differs, want.Size, p.Obstacle), false
+	case p.Struct && pointer && !gotStruct:
+		return fmt.Sprintf("%s; see that the data suits its %d bytes, or write %s = %q", differs, want.Size, arg.Kind, want.Name), false
+	case identical(want, got, signless):
+		if p.Enum {
+			return "", false
+		}
+		return differs + ", which differs in signedness" + remedy, false
+	case pointer && !p.Struct && !gotStruct && (len(want.Components) == 1 || len(got.Components) == 1) &&
+		signless(want.Components[0].Scalar) == signless(got.Components[0].Scalar):
+		return fmt.Sprintf("%s; see that count is in elements of %s, or write %s = %q", differs, got.Name, arg.Kind, want.Name), false
+	}
+	return differs + remedy, true
+}
+
+// identical reports whether two layouts agree once their scalars have been through f.
+func identical(a, b spec.Type, f func(spec.Scalar) spec.Scalar) bool {
+	return a.Size == b.Size && slices.EqualFunc(a.Components, b.Components, func(x, y spec.Component) bool {
+		return x.Offset == y.Offset && f(x.Scalar) == f(y.Scalar)
+	})
+}
+
+func signless(s spec.Scalar) spec.Scalar { return spec.Scalar(strings.TrimPrefix(string(s), "u")) }
+
+// fitGroup applies reqd_work_group_size to step, or says why it cannot.
+func (k *Kernel) fitGroup(step *spec.Step) string {
+	if k.GroupSize == nil {
+		return ""
+	}
+	required := fmt.Sprintf("the kernel has reqd_work_group_size(%d, %d, %d)", k.GroupSize[0], k.GroupSize[1], k.GroupSize[2])
+	dims := len(step.Global)
+	if slices.ContainsFunc(k.GroupSize[dims:], func(n int) bool { return n != 1 }) {
+		return fmt.Sprintf("%s, the suite's global is %d-dimensional; give it the other dimensions", required, dims)
+	}
+	if step.Local == nil {
+		step.Local = slices.Clone(k.GroupSize[:dims])
+	}
+	if !slices.Equal(step.Local, k.GroupSize[:dims]) {
+		return fmt.Sprintf("%s, the suite gives local = %s; make them agree, or leave local out",
+			required, strings.ReplaceAll(fmt.Sprint(step.Local), " ", ", "))
+	}
+	return ""
+}

@@ -1,0 +1,88 @@
+// Package device is the contract between the harness, which checks and times,
+// and whatever executes a binary inside a worker.
+package device
+
+import (
+	"slices"
+	"time"
+
+	"github.com/clgap/clgap/internal/spec"
+)
+
+// Info is what a device says of itself.
+type Info struct {
+	Driver Driver
+	Index  int // among the driver's devices, or among its offline ones if Kind is spec.None
+
+	Name, Vendor    string
+	Kind            spec.DeviceKind
+	Version         string // CL_DEVICE_VERSION
+	DriverVersion   string
+	Platform        string
+	PlatformVersion string
+	Extensions      []string
+	IL              string // CL_DEVICE_IL_VERSION
+	// ComputeCapability is NVIDIA's, as in 90 for sm_90, or 0.
+	ComputeCapability int
+	// UUID and PCI, an address such as 0000:03:00.0, are empty where the driver gives none.
+	UUID, PCI string
+
+	MaxAlloc        uint64 // bytes in one buffer
+	CacheSize       uint64
+	TimerResolution time.Duration
+
+	// Libraries are the shared objects that loading the driver brought in.
+	Libraries []string
+}
+
+// Has reports whether the device lists an OpenCL extension.
+func (i *Info) Has(extension string) bool { return slices.Contains(i.Extensions, extension) }
+
+// Contexts returns about how many workers the device's memory has room for. Its
+// largest buffer is usually a quarter of that memory, and a GPU's context can take half a gigabyte.
+func (i *Info) Contexts() int { return max(2, int(min(i.MaxAlloc>>29, 64))) }
+
+// A Driver is a shared library that implements OpenCL.
+type Driver struct {
+	Library string // a path, or a name for the dynamic loader
+	Origin  string // how it was found, in words
+	// Guessed drivers are registered nowhere, so their absence is no fault.
+	Guessed bool
+}
+
+// A Binary is a program ready to load.
+type Binary struct {
+	Bytes   []byte
+	IL      bool     // for clCreateProgramWithIL, not clCreateProgramWithBinary
+	Options []string // for the clBuildProgram that follows
+}
+
+// A Handle is an open device: it holds memory and runs programs. Its methods return when the work is
+// done, and report what a variant can cause as a *Fault.
+type Handle interface {
+	Info() *Info
+	// Alloc returns size bytes with a guard zone of at least guard bytes on each side.
+	Alloc(size, guard int) (Buffer, error)
+	// Load returns the program and the driver's log.
+	Load(Binary) (Program, string, error)
+}
+
+// A Buffer is device memory between two guard zones. Offsets count from the
+// first byte that kernels are given, so the leading guard's are negative.
+type Buffer interface {
+	Write(offset int, data []byte) error
+	Read(offset int, data []byte) error
+	// CopyFrom copies another buffer of the same device and size, without guards.
+	CopyFrom(Buffer) error
+	Free()
+}
+
+// A Program is a loaded binary.
+type Program interface {
+	// Launch runs one step to its end. buffers is indexed by spec.Arg.Buffer.
+	Launch(step *spec.Step, buffers []Buffer) (Stamps, error)
+	Free()
+}
+
+// Stamps are the device's clock at the start and end of a launch, in nanoseconds.
+type Stamps struct{ Start, End uint64 }

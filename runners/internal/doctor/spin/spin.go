@@ -1,0 +1,40 @@
+// Package spin is a kernel whose time an argument sets, and whose output stays the same.
+package spin
+
+import (
+	"embed"
+	"encoding/binary"
+	"time"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/compiler/source"
+)
+
+//go:embed spin.cl
+var files embed.FS
+
+var uintType, _ = spec.ParseType("uint")
+
+// Source returns the kernel.
+func Source() (*source.Tree, error) { return source.Snapshot(files, "", []string{"spin.cl"}, nil) }
+
+// Data returns the output of so many work-items, with its right answer.
+func Data(items int) []spec.Data {
+	var want []byte
+	for i := range items {
+		want = binary.LittleEndian.AppendUint32(want, uint32(i))
+	}
+	return []spec.Data{{Name: "out", Type: uintType, Count: items, Access: spec.Out, Want: want}}
+}
+
+// Case returns a launch in which each work-item, of a multiple of 64, loops so many turns.
+func Case(items, turns int) *spec.Case {
+	scalar := func(n int) spec.Arg {
+		return spec.Arg{Kind: spec.ScalarArg, Type: uintType, Value: binary.LittleEndian.AppendUint32(nil, uint32(n))}
+	}
+	return &spec.Case{
+		Kernel: &spec.Kernel{Name: "spin", Timeout: spec.Timeout{Build: 2 * time.Minute, Launch: 30 * time.Second}},
+		Steps: []spec.Step{{Entry: "spin", Global: []int{items}, Local: []int{64},
+			Args: []spec.Arg{{Kind: spec.BufferArg}, scalar(turns), scalar(0)}}},
+	}
+}

@@ -1,0 +1,106 @@
+// Package bench checks and times programs over one set of buffers. It runs
+// inside a worker, on any device.
+package bench
+
+import (
+	"bytes"
+	"math/rand/v2"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/device"
+)
+
+// guardSize is the number of bytes watched on each side of a buffer.
+const guardSize = 16 << 10
+
+// A Bench is a case's data on a device.
+type Bench struct {
+	dev      device.Handle
+	data     []spec.Data
+	buffers  []device.Buffer
+	pristine []device.Buffer // for each inout buffer a copy that no kernel sees, else nil
+	guards   [][]byte        // the content of each buffer's guard zones
+	flush    []device.Buffer // made at the first cold launch
+	staging  []byte
+	// intact says that the inputs and guard zones were found unchanged, and nothing has run since.
+	intact bool
+}
+
+// New allocates the buffers. Check fills them.
+func New(dev device.Handle, data []spec.Data) (*Bench, error) {
+	b := &Bench{dev: dev, data: data, pristine: make([]device.Buffer, len(data))}
+	for i := range data {
+		if err := b.add(i); err != nil {
+			b.Free()
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
+func (b *Bench) add(i int) error {
+	d := &b.data[i]
+	buffer, err := b.dev.Alloc(d.Size(), guardSize)
+	if err != nil {
+		return err
+	}
+	b.buffers = append(b.buffers, buffer)
+	// Each buffer has a pattern of its own, or a kernel that copies past the
+	// end of two buffers would leave no trace.
+	guard := make([]byte, guardSize)
+	_, _ = rand.NewChaCha8([32]byte{byte(i), byte(i >> 8)}).Read(guard)
+	b.guards = append(b.guards, guard)
+	if len(b.staging) < d.Size() {
+		b.staging = make([]byte, d.Size())
+	}
+	if d.Access != spec.InOut {
+		return nil
+	}
+	if b.pristine[i], err = b.dev.Alloc(d.Size(), 0); err != nil {
+		return err
+	}
+	return b.pristine[i].Write(0, d.Initial)
+}
+
+// Free releases the device's memory.
+func (b *Bench) Free() {
+	for _, list := range [][]device.Buffer{b.buffers, b.pristine, b.flush} {
+		for _, buffer := range list {
+			if buffer != nil {
+				buffer.Free()
+			}
+		}
+	}
+}
+
+// reset readies the buffers for a launch, with poison in the outputs.
+func (b *Bench) reset(poison byte) error {
+	intact := b.intact
+	b.intact = false
+	for i, buffer := range b.buffers {
+		d := &b.data[i]
+		var err error
+		switch {
+		case !d.Access.IsInput():
+			fill(b.staging[:d.Size()], poison)
+			err = buffer.Write(0, b.staging[:d.Size()])
+		case !intact || d.Access != spec.In:
+			err = buffer.Write(0, d.Initial)
+		}
+		for _, offset := range []int{-guardSize, d.Size()} {
+			if err == nil && !intact {
+				err = buffer.Write(offset, b.guards[i])
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func fill(b []byte, value byte) {
+	for done := copy(b, bytes.Repeat([]byte{value}, 64)); done < len(b); {
+		done += copy(b[done:], b[:done])
+	}
+}

@@ -1,0 +1,179 @@
+package bench
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/kernels"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// An output starts as the first poison: NaN or -1. A component that still holds
+// it afterwards may have been given that value, so the kernel runs again on the
+// second. One that follows the poison both times was never written.
+const (
+	firstPoison  = 0xFF
+	secondPoison = 0x7B
+)
+
+// Launcher runs all of a case's steps once over the buffers.
+type Launcher func([]device.Buffer) error
+
+// Check runs a program from fresh buffers and returns its largest errors. A
+// wrong result is a *device.Fault. Outputs with no known answer get only the
+// checks that need none.
+func (b *Bench) Check(launch Launcher) (result.Check, error) {
+	c := checker{Bench: b}
+	err := c.run(launch)
+	return c.errors, err
+}
+
+// CaptureReference is Check for the program whose output defines the right answer where
+// none is known. It returns those answers, indexed as the buffers are, once two
+// launches agree on them.
+func (b *Bench) CaptureReference(launch Launcher) ([][]byte, error) {
+	c := checker{Bench: b, learned: make([][]byte, len(b.data))}
+	err := c.run(launch)
+	return c.learned, err
+}
+
+type checker struct {
+	*Bench
+	learned  [][]byte // nil unless learning
+	poisoned [][]bool // for each buffer, the components that held the first poison; nil if none did
+	errors   result.Check
+
+	damage, unwritten, mismatches []string
+}
+
+func (c *checker) run(launch Launcher) error {
+	c.poisoned = make([][]bool, len(c.data))
+	for _, poison := range []byte{firstPoison, secondPoison} {
+		if err := c.reset(poison); err != nil {
+			return err
+		}
+		if err := launch(c.buffers); err != nil {
+			return err
+		}
+		for i := range c.data {
+			if err := c.inspect(i, poison); err != nil {
+				return err
+			}
+		}
+		c.intact = len(c.damage) == 0
+		suspect := slices.ContainsFunc(c.poisoned, func(p []bool) bool { return p != nil })
+		if len(c.damage) > 0 || !suspect && c.learned == nil {
+			break
+		}
+	}
+	// What was never written is wrong too, which would say nothing new.
+	findings := c.mismatches
+	if len(c.unwritten) > 0 {
+		findings, c.errors = c.unwritten, result.Check{}
+	}
+	if findings = append(c.damage, findings...); len(findings) == 0 {
+		return nil
+	}
+	return &device.Fault{Status: result.Wrong, Detail: strings.Join(findings, "\n"), Contained: len(c.damage) == 0}
+}
+
+// inspect reads buffer i back after a launch and notes what is amiss.
+func (c *checker) inspect(i int, poison byte) error {
+	d := &c.data[i]
+	if err := c.inspectGuards(i); err != nil {
+		return err
+	}
+	if d.Access == spec.Scratch {
+		return nil
+	}
+	got := c.staging[:d.Size()]
+	if err := c.buffers[i].Read(0, got); err != nil {
+		return err
+	}
+	if d.Access == spec.In {
+		if at := firstDifference(got, d.Initial); at >= 0 {
+			c.damage = append(c.damage, fmt.Sprintf(
+				`the kernel changed its input %s, first at %s; if that is meant, set access = "inout"`,
+				d.Name, describeChange(d, at, got)))
+		}
+		return nil
+	}
+	if d.Access == spec.Out {
+		c.inspectPoison(i, got, poison)
+	}
+	c.compare(i, got, poison == firstPoison)
+	return nil
+}
+
+func (c *checker) inspectGuards(i int) error {
+	d := &c.data[i]
+	guard := make([]byte, guardSize)
+	for _, offset := range []int{-guardSize, d.Size()} {
+		if err := c.buffers[i].Read(offset, guard); err != nil {
+			return err
+		}
+		if at := firstDifference(guard, c.guards[i]); at >= 0 {
+			side, element := "past the end", (offset+at)/d.Type.Size
+			if offset < 0 {
+				side, element = "before the start", (offset+at+1)/d.Type.Size-1
+			}
+			c.damage = append(c.damage, fmt.Sprintf("the kernel wrote %s of %s, first at %s[%d]; it has %d elements",
+				side, d.Name, d.Name, element, d.Count))
+		}
+	}
+	return nil
+}
+
+func (c *checker) inspectPoison(i int, got []byte, poison byte) {
+	d := &c.data[i]
+	held := holdingPoison(d, got, poison)
+	if poison == firstPoison {
+		c.poisoned[i] = held
+		return
+	}
+	if held == nil || c.poisoned[i] == nil {
+		return
+	}
+	var first []string
+	count := 0
+	for n := range held {
+		if held[n] && c.poisoned[i][n] {
+			if count++; count <= 3 {
+				first = append(first, componentName(d, n))
+			}
+		}
+	}
+	if count > 0 {
+		c.unwritten = append(c.unwritten, fmt.Sprintf(
+			`%s: %d of %d values were never written, first %s; if the kernel leaves some alone or adds to them, set access = "inout"`,
+			d.Name, count, len(held), strings.Join(first, ", ")))
+	}
+}
+
+func (c *checker) compare(i int, got []byte, firstLaunch bool) {
+	d := c.data[i]
+	prefix := ""
+	if d.Want == nil && c.learned != nil {
+		if firstLaunch {
+			c.learned[i] = bytes.Clone(got)
+			return
+		}
+		d.Want = c.learned[i]
+		prefix = "two launches on the same inputs disagree, so the kernel has a race or reads an output before writing it " +
+			"(if only the order differs, set check = { unordered = true }): "
+	}
+	if d.Want == nil {
+		return
+	}
+	m := kernels.Compare(&d, got)
+	c.errors.MaxAbsError = max(c.errors.MaxAbsError, m.MaxAbs)
+	c.errors.MaxRelError = max(c.errors.MaxRelError, m.MaxRel)
+	c.errors.MaxULPError = max(c.errors.MaxULPError, m.MaxULP)
+	if m.Count > 0 && (firstLaunch || len(c.mismatches) == 0) {
+		c.mismatches = append(c.mismatches, prefix+m.Detail)
+	}
+}

@@ -1,0 +1,109 @@
+// Package devicelock makes the clgap processes of one machine take turns at a
+// device. Its locks are the kernel's, so they end with the process that holds them.
+package devicelock
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/device"
+)
+
+// Variable names the environment variable that moves the locks' folder.
+const Variable = "CLGAP_LOCK_DIR"
+
+const (
+	retry = 10 * time.Millisecond
+	// patience is the longest wait that goes unmentioned.
+	patience = time.Second
+)
+
+// folder is the same for every user, which $TMPDIR is not.
+func folder() string {
+	if dir := os.Getenv(Variable); dir != "" {
+		return dir
+	}
+	if info, err := os.Stat("/run/lock"); err == nil && info.Mode().Perm() == 0o777 {
+		return "/run/lock"
+	}
+	return "/tmp"
+}
+
+// key names the physical device. Two drivers of one card agree on its address,
+// but the parts of a divided NVIDIA card share theirs.
+func key(dev *device.Info) string {
+	switch {
+	case dev.Kind == spec.CPU:
+		return "cpu"
+	case dev.UUID != "" && (dev.PCI == "" || dev.Family() == device.NVIDIA):
+		return dev.UUID
+	case dev.PCI != "":
+		return dev.PCI
+	}
+	return digest.Of(dev.Name, dev.Index)[:16]
+}
+
+// Take waits until it holds the device, alone or shared, and calls waiting if
+// that takes long. Whoever waits holds the only place in a queue that everyone
+// must pass, so a stream of sharers cannot keep out one who needs the device alone.
+func Take(ctx context.Context, dev *device.Info, alone bool, waiting func(path string)) (release func(), err error) {
+	stem := filepath.Join(folder(), "clgap-"+key(dev))
+	queue, err := open(stem + ".queue")
+	if err != nil {
+		return nil, err
+	}
+	defer queue.Close()
+	lock, err := open(stem + ".lock")
+	if err != nil {
+		return nil, err
+	}
+	try := lock.TryRLock
+	if alone {
+		try = lock.TryLock
+	}
+	start, told := time.Now(), false
+	for _, step := range []func() (bool, error){queue.TryLock, try} {
+		for {
+			if got, err := step(); err != nil {
+				return nil, err
+			} else if got {
+				break
+			}
+			if !told && time.Since(start) > patience {
+				told = true
+				waiting(lock.Path())
+			}
+			select {
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			case <-time.After(retry):
+			}
+		}
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// open makes sure of a file that every user can lock. In a shared folder Linux
+// may refuse O_CREAT on another user's file, so the lock itself does without.
+func open(path string) (*flock.Flock, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o644)
+	if err == nil {
+		err = errors.Join(f.Chmod(0o644), f.Close()) // whatever the umask
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	return flock.New(path, flock.SetFlag(os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK)), nil
+}

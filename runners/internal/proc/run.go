@@ -1,0 +1,83 @@
+package proc
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// outputGrace is how long a dead process's children may hold its output open.
+const outputGrace = 500 * time.Millisecond
+
+// An Outcome says how a command ended.
+type Outcome struct {
+	State    *os.ProcessState
+	TimedOut bool
+	Excess   string // if it was killed for its memory, the rest of a sentence that says so
+	Output   string // standard output and error together; the middle of a long one is left out
+}
+
+// killedFromOutside reports whether someone else's SIGKILL ended the command, or
+// a child of it, as a shell and clang's driver report that.
+func (o Outcome) killedFromOutside() bool {
+	if o.TimedOut || o.Excess != "" || o.State.Success() {
+		return false
+	}
+	status, _ := o.State.Sys().(syscall.WaitStatus)
+	return status.Signal() == syscall.SIGKILL || status.ExitStatus() == 128+int(syscall.SIGKILL) ||
+		strings.Contains(o.Output, "unable to execute command: Killed")
+}
+
+// Run runs cmd until it ends, its time is up, it takes too much memory or ctx is
+// cancelled. Only the last, and a failure to start, are errors. A command that
+// is killed from outside is run once more, so it has no Stdin, and its Stdout is
+// nil or has a Reset method, as a *bytes.Buffer does, and gets that output alone.
+func (s *Supervisor) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
+	again := &exec.Cmd{Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Dir: cmd.Dir, Stdout: cmd.Stdout}
+	out, err := s.runOnce(ctx, cmd, limit)
+	if err != nil || !out.killedFromOutside() {
+		return out, err
+	}
+	if partial, ok := again.Stdout.(interface{ Reset() }); ok {
+		partial.Reset()
+	}
+	return s.runOnce(ctx, again, limit)
+}
+
+func (s *Supervisor) runOnce(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
+	var log Log
+	if cmd.Stderr = &log; cmd.Stdout == nil {
+		cmd.Stdout = &log
+	}
+	p, err := s.Start(cmd)
+	if err != nil {
+		return Outcome{}, err
+	}
+	stopWatch := s.Watch(p)
+	var out Outcome
+	select {
+	case <-p.Exited():
+	case <-ctx.Done():
+	case <-time.After(limit):
+		out.TimedOut = true
+	}
+	out.State, out.Excess = p.Kill(), stopWatch()
+	out.Output = log.Take()
+	AwaitShutdown(ctx, out.State)
+	return out, ctx.Err()
+}
+
+// AwaitShutdown waits a moment for ctx to end if a child was told to terminate.
+// A batch system tells every process of a job at once, and the child that hears
+// first must not go on record as a crash.
+func AwaitShutdown(ctx context.Context, state *os.ProcessState) {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() && status.Signal() == syscall.SIGTERM {
+		select {
+		case <-ctx.Done():
+		case <-time.After(2 * time.Second):
+		}
+	}
+}

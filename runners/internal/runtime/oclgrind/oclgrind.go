@@ -1,0 +1,110 @@
+// Package oclgrind makes a checking device of Oclgrind: what it finds during a
+// launch becomes the launch's fault.
+package oclgrind
+
+import (
+	"io"
+	"os"
+	"slices"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
+	"github.com/clgap/clgap/runners/internal/runtime/opencl"
+)
+
+// Drivers returns the installed copies of Oclgrind, which registers no driver.
+func Drivers() []device.Driver {
+	const name = "liboclgrind-rt-icd.so"
+	var drivers []device.Driver
+	for _, path := range host.Distinct(host.Under("/usr", "lib*/oclgrind/"+name), host.Under("/usr", "lib*/"+name),
+		host.Under("/usr/local/lib", name), host.Toolchains("lib/"+name)) {
+		drivers = append(drivers, device.Driver{Library: path, Origin: "installed but not registered"})
+	}
+	return drivers
+}
+
+// A Simulator is Oclgrind's simulator with its log.
+type Simulator struct {
+	*opencl.Context
+	log *os.File
+}
+
+// Open switches on the checks for races, and opens the device. Only workers may call it.
+func Open(info device.Info) (*Simulator, error) {
+	log, err := os.CreateTemp("", "oclgrind")
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range map[string]string{"OCLGRIND_LOG": log.Name(), "OCLGRIND_DATA_RACES": "1", "OCLGRIND_MAX_ERRORS": "200"} {
+		if err := os.Setenv(name, value); err != nil {
+			return nil, err
+		}
+	}
+	dev, err := opencl.Open(info)
+	return &Simulator{dev, log}, err
+}
+
+// Load implements device.Handle.
+func (d *Simulator) Load(b device.Binary) (device.Program, string, error) {
+	loaded, log, err := d.Context.Load(b)
+	return program{loaded, d.log}, log, err
+}
+
+type program struct {
+	device.Program
+	log *os.File
+}
+
+func (p program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamps, error) {
+	buffers = slices.Clone(buffers)
+	for i, b := range buffers {
+		buffers[i] = b.(*buffer).Buffer
+	}
+	_, launchErr := p.Program.Launch(step, buffers)
+	news, err := io.ReadAll(p.log)
+	if err != nil {
+		return device.Stamps{}, err
+	}
+	if f := fault(string(news)); f != nil {
+		return device.Stamps{}, f
+	}
+	return device.Stamps{}, launchErr
+}
+
+// A buffer keeps its guard zones on the host: on the device they would make an
+// access just outside the buffer a valid one.
+type buffer struct {
+	device.Buffer
+	size   int
+	guards map[int][]byte // by offset
+}
+
+// Alloc implements device.Handle.
+func (d *Simulator) Alloc(size, _ int) (device.Buffer, error) {
+	b, err := d.Context.Alloc(size, 0)
+	if err != nil {
+		return nil, err
+	}
+	return &buffer{b, size, map[int][]byte{}}, nil
+}
+
+func (b *buffer) Write(offset int, data []byte) error {
+	if offset < 0 || offset >= b.size {
+		b.guards[offset] = slices.Clone(data)
+		return nil
+	}
+	return b.Buffer.Write(offset, data)
+}
+
+func (b *buffer) Read(offset int, data []byte) error {
+	if guard, ok := b.guards[offset]; ok {
+		copy(data, guard)
+		return nil
+	}
+	return b.Buffer.Read(offset, data)
+}
+
+func (b *buffer) CopyFrom(other device.Buffer) error {
+	return b.Buffer.CopyFrom(other.(*buffer).Buffer)
+}

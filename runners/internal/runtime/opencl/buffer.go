@@ -1,0 +1,100 @@
+package opencl
+
+import (
+	"errors"
+	"unsafe"
+
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
+)
+
+const (
+	memReadWrite = 1 << 0
+	bufferRegion = 0x1220
+	blocking     = 1
+)
+
+// A buffer is a sub-buffer in the middle of a larger one. The host only ever
+// uses the whole, and kernels only the part.
+type buffer struct {
+	d           *Context
+	whole, part uintptr
+	guard, size int
+}
+
+// Alloc implements device.Handle.
+func (d *Context) Alloc(size, guard int) (device.Buffer, error) {
+	if d.before(1, 1) {
+		return nil, device.Faultf(result.Unsupported, "guard zones need the sub-buffers of OpenCL 1.1, and the driver has 1.0; install a newer one")
+	}
+	alignment := max(1, int(number[uint32](d.platform, getDeviceInfo, d.handle, deviceBaseAlignment))/8)
+	b := &buffer{d: d, size: size, guard: (guard + alignment - 1) / alignment * alignment}
+	total := size + 2*b.guard
+	if uint64(total) > d.info.MaxAlloc {
+		return nil, device.Faultf(result.Unsupported,
+			"a buffer of %d bytes with its guard zones is more than the device's largest, %d; use a smaller count",
+			total, d.info.MaxAlloc)
+	}
+	var err error
+	if b.whole, err = d.create(createBuffer, d.context, memReadWrite, uintptr(total), 0); err != nil {
+		return nil, memoryFault("clCreateBuffer", err)
+	}
+	region := [2]uintptr{uintptr(b.guard), uintptr(size)}
+	b.part, err = d.create(createSubBuffer, b.whole, memReadWrite, bufferRegion, uintptr(unsafe.Pointer(&region)))
+	if err != nil {
+		b.Free()
+		return nil, memoryFault("clCreateSubBuffer", err)
+	}
+	return b, nil
+}
+
+func (b *buffer) Write(offset int, data []byte) error {
+	return memoryFault("clEnqueueWriteBuffer", b.transfer(enqueueWriteBuffer, offset, data))
+}
+
+func (b *buffer) Read(offset int, data []byte) error {
+	return memoryFault("clEnqueueReadBuffer", b.transfer(enqueueReadBuffer, offset, data))
+}
+
+func (b *buffer) transfer(f function, offset int, data []byte) error {
+	err := b.d.status(f, b.d.queue, b.whole, blocking, uintptr(b.guard+offset), uintptr(len(data)),
+		uintptr(unsafe.Pointer(&data[0])), 0, 0, 0)
+	if err != nil {
+		return err
+	}
+	// A blocking write promises only that data may be reused.
+	return b.d.status(finish, b.d.queue)
+}
+
+func (b *buffer) CopyFrom(other device.Buffer) error {
+	from := other.(*buffer)
+	err := b.d.status(enqueueCopyBuffer, b.d.queue, from.whole, b.whole,
+		uintptr(from.guard), uintptr(b.guard), uintptr(b.size), 0, 0, 0)
+	if err == nil {
+		err = b.d.status(finish, b.d.queue)
+	}
+	return memoryFault("clEnqueueCopyBuffer", err)
+}
+
+func (b *buffer) Free() {
+	for _, object := range []uintptr{b.part, b.whole} {
+		if object != 0 {
+			_ = b.d.status(releaseMemObject, object)
+		}
+	}
+}
+
+const memoryFull = "the device's memory is full; use smaller buffers, or stop other programs on it"
+
+func memoryFault(function string, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, allocationFailure):
+		return device.Faultf(result.LaunchFailed, "%s: %v: %s", function, err, memoryFull)
+	case errors.Is(err, outOfHostMemory):
+		return device.Faultf(result.LaunchFailed, "%s: %v: the machine's memory is full; use smaller buffers", function, err)
+	default:
+		return device.Faultf(result.LaunchFailed, "%s: %v", function, err)
+	}
+}

@@ -1,0 +1,172 @@
+package opencl
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+	"unsafe"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
+)
+
+// The properties of platforms and devices that clgap asks for.
+const (
+	platformVersion    = 0x0901
+	platformName       = 0x0902
+	platformExtensions = 0x0904
+
+	deviceType            = 0x1000
+	deviceMaxAlloc        = 0x1010
+	deviceBaseAlignment   = 0x1019
+	deviceCacheSize       = 0x101E
+	deviceTimerResolution = 0x1025
+	deviceLittleEndian    = 0x1026
+	deviceName            = 0x102B
+	deviceVendor          = 0x102C
+	driverVersion         = 0x102D
+	deviceVersion         = 0x102F
+	deviceExtensions      = 0x1030
+	deviceILVersion       = 0x105B
+	deviceCapabilityMajor = 0x4000 // cl_nv_device_attribute_query
+	deviceCapabilityMinor = 0x4001
+
+	typeCPU         = 1 << 1
+	typeAll         = 0xFFFFFFFF
+	contextPlatform = 0x1084
+	queueProfiling  = 1 << 1
+)
+
+// A Context is an OpenCL device with the context and the queue that Open makes for it.
+type Context struct {
+	*platform
+	info                   device.Info
+	handle, context, queue uintptr
+}
+
+// Info implements device.Handle.
+func (d *Context) Info() *device.Info { return &d.info }
+
+// List loads a driver and describes its devices, or its offline ones.
+func List(driver device.Driver, offline bool) ([]device.Info, error) {
+	found, err := devices(driver, offline)
+	infos := make([]device.Info, len(found))
+	for i, d := range found {
+		infos[i] = d.info
+	}
+	return infos, err
+}
+
+// Open loads the driver of a device that List described, and makes it ready for work.
+func Open(want device.Info) (*Context, error) {
+	found, err := devices(want.Driver, want.Kind == spec.None)
+	if err != nil {
+		return nil, err
+	}
+	if want.Index >= len(found) || found[want.Index].info.Name != want.Name {
+		return nil, errors.New("its driver no longer lists it")
+	}
+	d := found[want.Index]
+	if want.Kind != spec.None && d.isBigEndian() {
+		return nil, errors.New("it is big-endian, and clgap lays all data out as little-endian; choose another with --device")
+	}
+	properties := []uintptr{contextPlatform, d.id(), 0}
+	d.context, err = d.create(createContext,
+		uintptr(unsafe.Pointer(&properties[0])), 1, uintptr(unsafe.Pointer(&d.handle)), 0, 0)
+	if errors.Is(err, deviceNotAvailable) {
+		return nil, fmt.Errorf("clCreateContext: %w; if the card is set to take one process at a time, let it take several", err)
+	} else if err != nil {
+		return nil, fmt.Errorf("clCreateContext: %w", err)
+	}
+	if want.Kind == spec.None { // an offline device can have no queue
+		return d, nil
+	}
+	if d.queue, err = d.create(createCommandQueue, d.context, d.handle, queueProfiling); err != nil {
+		return nil, fmt.Errorf("clCreateCommandQueue: %w", err)
+	}
+	return d, nil
+}
+
+func (d *Context) isBigEndian() bool {
+	var little [4]byte
+	_, err := d.query(getDeviceInfo, []uintptr{d.handle, deviceLittleEndian}, little[:])
+	return err == nil && little == [4]byte{}
+}
+
+func devices(driver device.Driver, offline bool) ([]*Context, error) {
+	all, err := platforms(driver.Library)
+	if err != nil {
+		return nil, err
+	}
+	var found []*Context
+	for _, p := range all {
+		var handles []uintptr
+		if offline {
+			handles, err = p.offlineDevices()
+		} else {
+			handles, err = p.installedDevices()
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, handle := range handles {
+			d := &Context{platform: p, handle: handle}
+			if d.describe(driver, len(found)); offline {
+				d.info.Kind = spec.None
+			}
+			found = append(found, d)
+		}
+	}
+	return found, nil
+}
+
+func (p *platform) installedDevices() ([]uintptr, error) {
+	var count uint32
+	err := p.status(getDeviceIDs, p.id(), typeAll, 0, 0, uintptr(unsafe.Pointer(&count)))
+	if errors.Is(err, deviceNotFound) || err == nil && count == 0 {
+		return nil, nil
+	}
+	handles := make([]uintptr, max(count, 1))
+	if err == nil {
+		err = p.status(getDeviceIDs, p.id(), typeAll, uintptr(count), uintptr(unsafe.Pointer(&handles[0])), uintptr(unsafe.Pointer(&count)))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("clGetDeviceIDs: %w", err)
+	}
+	return handles[:min(int(count), len(handles))], nil // a card may have gone between the calls
+}
+
+func (d *Context) describe(driver device.Driver, index int) {
+	text := func(property uintptr) string { return d.text(getDeviceInfo, d.handle, property) }
+	small := func(property uintptr) int { return int(number[uint32](d.platform, getDeviceInfo, d.handle, property)) }
+	large := func(property uintptr) uint64 { return number[uint64](d.platform, getDeviceInfo, d.handle, property) }
+	d.info = device.Info{
+		Driver:          driver,
+		Index:           index,
+		Name:            text(deviceName),
+		Vendor:          text(deviceVendor),
+		Kind:            spec.GPU,
+		Version:         text(deviceVersion),
+		DriverVersion:   text(driverVersion),
+		Platform:        d.text(getPlatformInfo, d.id(), platformName),
+		PlatformVersion: d.text(getPlatformInfo, d.id(), platformVersion),
+		Extensions:      strings.Fields(text(deviceExtensions)),
+		IL:              text(deviceILVersion),
+		MaxAlloc:        large(deviceMaxAlloc),
+		CacheSize:       large(deviceCacheSize),
+		TimerResolution: time.Duration(large(deviceTimerResolution)),
+		Libraries:       host.LoadedLibraries(),
+	}
+	switch {
+	case d.info.Family() == device.Oclgrind: // which claims every type
+		d.info.Kind = spec.Emulator
+	case large(deviceType)&typeCPU != 0:
+		d.info.Kind = spec.CPU
+	}
+	d.identify()
+	if d.info.Has("cl_nv_device_attribute_query") {
+		d.info.ComputeCapability = 10*small(deviceCapabilityMajor) + small(deviceCapabilityMinor)
+	}
+}

@@ -1,0 +1,110 @@
+package opencl
+
+import (
+	"cmp"
+	"crypto/rand"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
+)
+
+// Drivers lists the drivers that may be installed, without loading any: those
+// that an ICD loader would find, those among clgap's own toolchains, and GPU
+// drivers that are often installed but not registered. One library may be
+// listed under several names.
+func Drivers() []device.Driver {
+	var drivers []device.Driver
+	for _, name := range filepath.SplitList(os.Getenv("OCL_ICD_FILENAMES")) {
+		if name != "" {
+			drivers = append(drivers, device.Driver{Library: name, Origin: "named in OCL_ICD_FILENAMES"})
+		}
+	}
+	drivers = append(drivers, registered()...)
+	guesses := slices.Concat([]string{"libnvidia-opencl.so.1", "libamdocl64.so"}, host.Distinct(
+		host.Under(os.Getenv("ROCM_PATH"), "lib/libamdocl64.so"),
+		host.Under("/opt", "rocm*/lib/libamdocl64.so"),
+		host.Under("/opt", "rocm*/opencl/lib/libamdocl64.so"),
+		host.Under("/opt/amdgpu-pro", "lib*/*/libamdocl*64.so"),
+		host.Under("/usr/local/nvidia", "lib64/libnvidia-opencl.so.1"),
+	))
+	for _, name := range guesses {
+		drivers = append(drivers, device.Driver{Library: name, Origin: "installed but not registered", Guessed: true})
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(drivers, func(d device.Driver) bool {
+		again := seen[d.Library]
+		seen[d.Library] = true
+		return again
+	})
+}
+
+// registered reads the .icd files. OCL_ICD_VENDORS replaces the usual folders
+// and, as with ocl-icd, may be a folder, one .icd file or a library.
+func registered() []device.Driver {
+	system := cmp.Or(os.Getenv("OPENCL_VENDOR_PATH"), "/etc/OpenCL/vendors")
+	files := append(host.Under(system, "*.icd"), host.Toolchains("etc/OpenCL/vendors/*.icd")...)
+	if chosen := os.Getenv("OCL_ICD_VENDORS"); chosen != "" {
+		switch info, err := os.Stat(chosen); {
+		case err == nil && info.IsDir():
+			files = host.Under(chosen, "*.icd")
+		case strings.HasSuffix(chosen, ".icd"):
+			files = host.Distinct([]string{chosen, filepath.Join(system, chosen)})
+		default:
+			return []device.Driver{{Library: chosen, Origin: "named in OCL_ICD_VENDORS"}}
+		}
+	}
+	var drivers []device.Driver
+	for _, file := range files {
+		text, _ := os.ReadFile(file) // an unreadable file registers nothing
+		if name, _, _ := strings.Cut(strings.TrimSpace(string(text)), "\n"); name != "" {
+			drivers = append(drivers, device.Driver{Library: strings.TrimSpace(name), Origin: "registered in " + file})
+		}
+	}
+	return drivers
+}
+
+// Environment returns the variables that keep drivers from serving code that an
+// earlier run built, and comgr's messages in its build log. scratch is a folder
+// that dies with this run.
+func Environment(scratch string) []string {
+	return []string{
+		"CUDA_CACHE_DISABLE=0",
+		"CUDA_CACHE_PATH=" + filepath.Join(scratch, "cuda"),
+		"AMD_COMGR_CACHE=0",
+		"AMD_COMGR_EMIT_VERBOSE_LOGS=0",
+		"AMD_COMGR_REDIRECT_LOGS=0",
+		"MESA_SHADER_CACHE_DISABLE=true",
+		"NEO_CACHE_PERSISTENT=0",
+		"POCL_CACHE_DIR=" + filepath.Join(scratch, "pocl"),
+		"POCL_KERNEL_CACHE=1",
+	}
+}
+
+// OwnCache returns the variable that gives a worker a PoCL cache to itself.
+// Two processes that build the same source in one cache damage each other's binary.
+func OwnCache(scratch string) string {
+	return "POCL_CACHE_DIR=" + filepath.Join(scratch, "pocl-"+rand.Text())
+}
+
+// Settings returns the user's variables that change what a driver builds or how it runs.
+func Settings() []string {
+	return variables("POCL_", "AMD_OCL_", "AMD_COMGR_", "HSA_", "ROCR_", "GPU_", "CUDA_VISIBLE_DEVICES=", "RUSTICL_")
+}
+
+// InjectedOptions returns the user's variables that add options to every build behind clgap's back.
+func InjectedOptions() []string {
+	return variables("AMD_OCL_BUILD_OPTIONS", "AMD_COMGR_DRIVER_OPTIONS_APPEND=", "POCL_EXTRA_BUILD_FLAGS=")
+}
+
+// variables returns, in order, each NAME=VALUE of the environment that has one of the prefixes.
+func variables(prefixes ...string) []string {
+	found := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(v, p) })
+	})
+	slices.Sort(found)
+	return found
+}

@@ -1,0 +1,54 @@
+package target
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// features are the optional types, with what a compiler says where one is missing.
+var features = []struct {
+	extension, what string
+	complaint       *regexp.Regexp
+	also            string // its name in OpenCL C 3.0
+}{
+	{"cl_khr_fp16", "half-precision arithmetic", regexp.MustCompile(`cl_khr_fp16|'(__private )?half\d*'|undeclared identifier '\w*half\d*'`), ""},
+	{"cl_khr_fp64", "double precision", regexp.MustCompile(`cl_khr_fp64|__opencl_c_fp64|'double\d+'`), ",-__opencl_c_fp64"},
+}
+
+// withoutMissing returns the arguments that take from clang the types that the
+// device lacks, so that both compilers see the same #ifdef.
+func withoutMissing(dev *device.Info) []string {
+	var off []string
+	for _, f := range features {
+		if dev.Driver.Library != "" && dev.Family() != device.NVIDIA && !dev.Has(f.extension) { // NVIDIA compiles half without listing it
+			off = append(off, "-"+f.extension+f.also)
+		}
+	}
+	if off == nil {
+		return nil
+	}
+	return []string{"-Xclang", "-cl-ext=" + strings.Join(off, ",")}
+}
+
+var (
+	lacksVersion = regexp.MustCompile(`support that OpenCL C version|runtime refuses -cl-std`)
+	lacksGeneric = regexp.MustCompile(`changes address space of pointer`)
+)
+
+// BlameFeatures makes a failed build unsupported if it failed on a type or a language version that the device lacks.
+func BlameFeatures(dev *device.Info, options []string, fault *device.Fault) {
+	first, _, _ := strings.Cut(fault.Detail, "\n")
+	if fault.Status == result.BuildFailed && (lacksVersion.MatchString(first) ||
+		slices.Contains(options, "-cl-std=CL2.0") && !strings.HasPrefix(dev.Version, "OpenCL 2.") && lacksGeneric.MatchString(first)) {
+		fault.Status, fault.Detail = result.Unsupported, "the compiler lacks this version of OpenCL C, or a part of it: "+first
+	}
+	for _, f := range features {
+		if fault.Status == result.BuildFailed && dev.Driver.Library != "" && !dev.Has(f.extension) && f.complaint.MatchString(first) {
+			fault.Status, fault.Detail = result.Unsupported, "the device has no "+f.what+" ("+f.extension+"): "+first
+		}
+	}
+}

@@ -1,0 +1,200 @@
+package worker
+
+import (
+	"encoding/gob"
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/compiler/rocm/comgr"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/measure/bench"
+	"github.com/clgap/clgap/runners/internal/measure/sensors"
+	"github.com/clgap/clgap/runners/internal/runtime/emulator"
+	"github.com/clgap/clgap/runners/internal/runtime/oclgrind"
+	"github.com/clgap/clgap/runners/internal/runtime/opencl"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A Request is one thing that a worker can do.
+type Request interface {
+	serve(s *server, r *Reply) error
+}
+
+// A Reply holds what a request returns. Each fills the fields that it names.
+type Reply struct {
+	Devices []device.Info
+	Binary  []byte
+	Object  bool // Binary is compiled, and its load will link it
+	Log     string
+	Check   result.Check
+	Answers [][]byte
+	Samples []bench.Sample
+	Comgr   comgr.Outcome
+	Reading sensors.Reading
+}
+
+func init() {
+	for _, r := range []Request{List{}, Open{}, Compile{}, dataHead{}, Load{}, Preload{}, Free{}, Check{}, Time{}, Sense{}, Comgr{}} {
+		gob.Register(r)
+	}
+}
+
+// List loads a driver and returns its Devices, or its offline ones.
+type List struct {
+	Driver  device.Driver
+	Offline bool
+}
+
+func (q List) serve(_ *server, r *Reply) (err error) {
+	r.Devices, err = opencl.List(q.Driver, q.Offline)
+	return err
+}
+
+// Open chooses the device of all later requests.
+type Open struct{ Device device.Info }
+
+func (q Open) serve(s *server, _ *Reply) (err error) {
+	switch q.Device.Family() {
+	case device.Emulator:
+		s.dev, err = emulator.Open(q.Device.Name)
+	case device.Oclgrind:
+		s.dev, err = oclgrind.Open(q.Device)
+	default:
+		s.dev, err = opencl.Open(q.Device)
+	}
+	return err
+}
+
+// Compile runs the driver's own compiler in Dir, and returns the Binary, Object and the Log.
+type Compile struct {
+	Dir, Source string
+	Options     []string
+}
+
+func (q Compile) serve(s *server, r *Reply) (err error) {
+	driver, ok := s.dev.(interface {
+		Compile(source string, options []string) ([]byte, string, error)
+		CompileObject(source string, options []string) ([]byte, string)
+	})
+	if !ok {
+		return errors.New("this device has no compiler of its own")
+	}
+	if err := os.Chdir(q.Dir); err != nil {
+		return err
+	}
+	r.Binary, r.Log = driver.CompileObject(q.Source, q.Options)
+	if r.Object = r.Binary != nil; !r.Object {
+		r.Binary, r.Log, err = driver.Compile(q.Source, q.Options)
+	}
+	// Dir will be removed, and drivers fail in a folder that is gone.
+	return errors.Join(err, os.Chdir(s.home))
+}
+
+// Load puts a program in a slot, and returns the driver's Log.
+type Load struct {
+	Slot   int
+	Binary device.Binary
+	Steps  []spec.Step
+}
+
+func (q Load) serve(s *server, r *Reply) error {
+	program, log, err := s.dev.Load(q.Binary)
+	if r.Log = log; err == nil {
+		s.slots[q.Slot] = slot{program, q.Steps}
+	}
+	return err
+}
+
+// Preload loads a program and frees it again, and returns the driver's Log.
+type Preload struct{ Binary device.Binary }
+
+func (q Preload) serve(s *server, r *Reply) error {
+	program, log, err := s.dev.Load(q.Binary)
+	if r.Log = log; err == nil {
+		program.Free()
+	}
+	return err
+}
+
+// Free empties a slot.
+type Free struct{ Slot int }
+
+func (q Free) serve(s *server, _ *Reply) error {
+	s.slots[q.Slot].program.Free()
+	delete(s.slots, q.Slot)
+	return nil
+}
+
+// Check checks a slot's program, giving each launch Limit, and returns the
+// Check. With CaptureReference it returns Answers for the outputs that have none.
+type Check struct {
+	Slot             int
+	Limit            time.Duration
+	CaptureReference bool
+}
+
+func (q Check) serve(s *server, r *Reply) (err error) {
+	slot := s.slots[q.Slot]
+	launch := func(buffers []device.Buffer) error {
+		for i := range slot.steps {
+			stage := Launching(slot.steps[i].Entry, q.Limit)
+			stage.Builds = s.dev.Info().Family() == device.PoCL && !slices.ContainsFunc(slot.steps[:i], func(earlier spec.Step) bool {
+				return earlier.Entry == slot.steps[i].Entry // PoCL generates a kernel's code at its first launch
+			})
+			s.announce(stage)
+			if _, err := slot.program.Launch(&slot.steps[i], buffers); err != nil {
+				return err
+			}
+		}
+		s.announce(Transferring)
+		return nil
+	}
+	if q.CaptureReference {
+		r.Answers, err = s.bench.CaptureReference(launch)
+	} else {
+		r.Check, err = s.bench.Check(launch)
+	}
+	return err
+}
+
+// Time executes a slot's program Count times, giving each Limit, and returns
+// the Samples. The client starts it in the Launching stage.
+type Time struct {
+	Slot, Count int
+	Limit       time.Duration
+	Cold        bool
+}
+
+func (q Time) serve(s *server, r *Reply) error {
+	slot := s.slots[q.Slot]
+	var announced time.Time
+	if q.Cold {
+		s.announce(Transferring)
+		if err := s.bench.ReadyFlush(); err != nil {
+			return err
+		}
+	} else {
+		announced = time.Now()
+	}
+	// Announcing every launch would wake the client while a CPU device is being timed.
+	next := func(step *spec.Step) {
+		if time.Since(announced) > q.Limit/20 {
+			s.announce(Launching(step.Entry, q.Limit))
+			announced = time.Now()
+		}
+	}
+	for range q.Count {
+		if err := s.bench.Restore(); err != nil {
+			return err
+		}
+		sample, err := s.bench.Time(slot.program, slot.steps, q.Cold, next)
+		if err != nil {
+			return err
+		}
+		r.Samples = append(r.Samples, sample)
+	}
+	return nil
+}
