@@ -154,7 +154,7 @@ func TestBindErrorsNameTheCase(t *testing.T) {
 			`suite.toml:6: kernel "k": vars.q: in "1 / P": division by zero; change the divisor, or rule the case out with where (at P=0)`,
 		},
 	} {
-		_, err := mustLoad(t, test.text).Kernels[0].Bind(spec.GPU, []any{int64(0)})
+		_, err := Case(mustLoad(t, test.text).Kernels[0], spec.GPU, []any{int64(0)})
 		wantError(t, err, test.want)
 	}
 }

@@ -45,7 +45,10 @@ func FuzzLoad(f *testing.F) {
 			for _, name := range k.Structs {
 				layouts[name] = spec.Type{Size: 8, Components: []spec.Component{{Scalar: spec.Short}, {Scalar: spec.Float, Offset: 4}}}
 			}
-			if k, err := k.Resolve(layouts); !refused(t, err) {
+			if k.Structs != nil {
+				k.Template, err = LayOut(k, layouts)
+			}
+			if !refused(t, err) {
 				bindEnds(t, k)
 			}
 		}
@@ -71,7 +74,7 @@ func bindEnds(t *testing.T, k *spec.Kernel) {
 		first, last = append(first, p.Values[0]), append(last, p.Values[len(p.Values)-1])
 	}
 	for device, values := range map[spec.DeviceKind][]any{spec.GPU: first, spec.Emulator: last} {
-		c, err := k.Bind(device, values)
+		c, err := Case(k, device, values)
 		if refused(t, err) || c == nil {
 			continue
 		}

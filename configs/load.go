@@ -16,14 +16,24 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 )
 
-// A Suite is a loaded and checked suite file. It is opaque: get it from Load or
-// Embedded, and hand it to package suite. It never changes, and is safe for
-// concurrent use.
+// A Suite is a loaded and checked suite file. Get it from Load or Embedded, and
+// hand it to package suite. It never changes, and is safe for concurrent use.
 type Suite struct {
-	sealed //nolint:unused // package spec reaches it through its promoted method
+	// Spec is the suite as plain data. Its type is internal, so its members may change.
+	Spec *spec.Suite
 }
 
-type sealed = spec.Sealed //nolint:unused // as above
+// Case evaluates a kernel's table for a kind of device and one value of each of its params.
+// It returns nil if a where clause rules that combination out. The cases of a kernel share
+// their types, Fill.Data and Expect, which nobody may change.
+func Case(k *spec.Kernel, device spec.DeviceKind, values []any) (*spec.Case, error) {
+	return suitefile.Case(k, device, values)
+}
+
+// LayOut returns a kernel's template as it is with a layout for each of its structs.
+func LayOut(k *spec.Kernel, layouts map[string]spec.Type) (*spec.Template, error) {
+	return suitefile.LayOut(k, layouts)
+}
 
 // Load reads the suite file at path and the data files that it names. Kernel
 // sources are read when the suite is run. An error in the file starts with path
@@ -46,7 +56,7 @@ func Load(path string) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return spec.Seal(new(Suite), suite), nil
+	return &Suite{Spec: suite}, nil
 }
 
 //go:embed corpus/*.toml
@@ -72,5 +82,5 @@ func Embedded() (*Suite, error) {
 		suite.Kernels = append(suite.Kernels, part.Kernels...)
 	}
 	slices.SortFunc(suite.Kernels, func(a, b *spec.Kernel) int { return cmp.Compare(a.Name, b.Name) })
-	return spec.Seal(new(Suite), suite), nil
+	return &Suite{Spec: suite}, nil
 }

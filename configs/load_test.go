@@ -2,6 +2,8 @@ package configs
 
 import (
 	"bytes"
+	"encoding/gob"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 )
 
@@ -42,7 +45,7 @@ func load(t *testing.T, text string) (*spec.Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return spec.Unseal(sealed), nil
+	return sealed.Spec, nil
 }
 
 func mustLoad(t *testing.T, text string) *spec.Suite {
@@ -56,7 +59,7 @@ func mustLoad(t *testing.T, text string) *spec.Suite {
 
 func mustBind(t *testing.T, k *spec.Kernel, device spec.DeviceKind, values ...any) *spec.Case {
 	t.Helper()
-	c, err := k.Bind(device, values)
+	c, err := Case(k, device, values)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +132,7 @@ func TestLoadKeepsOrderAndAppliesDefaults(t *testing.T) {
 	})
 	equal(t, "own timeout", zeta.Timeout, spec.Timeout{Build: time.Minute, Launch: 3 * time.Second})
 	equal(t, "inherited timeout", alpha.Timeout, spec.Timeout{Build: time.Minute, Launch: 10 * time.Second})
-	equal(t, "sized", []bool{zeta.Sized, alpha.Sized}, []bool{true, false})
+	equal(t, "sized", []bool{len(zeta.Template.Sizes) > 0, len(alpha.Template.Sizes) > 0}, []bool{true, false})
 	c := mustBind(t, alpha, spec.GPU)
 	equal(t, "entry", c.Steps[0].Entry, "alpha")
 	equal(t, "local", c.Steps[0].Local, nil)
@@ -192,7 +195,7 @@ func TestBindIsSafeForConcurrentUse(t *testing.T) {
 	var group sync.WaitGroup
 	for shift := range 8 {
 		group.Go(func() {
-			c, err := k.Bind(spec.GPU, []any{int64(2 << shift), 2.0, true, ""})
+			c, err := Case(k, spec.GPU, []any{int64(2 << shift), 2.0, true, ""})
 			if err != nil || c.Steps[0].Local[0] != 2<<shift {
 				t.Errorf("WG=%d: got %+v, %v", 2<<shift, c, err)
 			}
@@ -236,7 +239,7 @@ func TestEmbeddedKernelsBindOnEveryDevice(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := spec.Unseal(sealed)
+	s := sealed.Spec
 	equal(t, "compilers", []string{s.Compilers[0].Name, s.Compilers[1].Name}, []string{"vendor", "llvm"})
 	files, _ := fs.Glob(corpus, "corpus/*.toml")
 	equal(t, "kernels", len(s.Kernels), len(files))
@@ -253,5 +256,22 @@ func TestEmbeddedKernelsBindOnEveryDevice(t *testing.T) {
 				t.Errorf("%s has no case on %s", k.Name, device)
 			}
 		}
+	}
+}
+
+func TestASuiteIsPlainData(t *testing.T) {
+	embedded, err := configs.Embedded()
+	if err != nil {
+		t.Fatal(err)
+	}
+	gob.Register(spec.Number{})
+	var wire bytes.Buffer
+	var received spec.Suite
+	if err := errors.Join(gob.NewEncoder(&wire).Encode(embedded.Spec), gob.NewDecoder(&wire).Decode(&received)); err != nil {
+		t.Fatal(err)
+	}
+	for i, k := range embedded.Spec.Kernels {
+		want, got := mustBind(t, k, spec.GPU), mustBind(t, received.Kernels[i], spec.GPU)
+		equal(t, k.Name, digest.Of(got.Steps, got.Buffers, got.Work), digest.Of(want.Steps, want.Buffers, want.Work))
 	}
 }

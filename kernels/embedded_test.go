@@ -14,9 +14,9 @@ func forEachEmbedded(t *testing.T, device spec.DeviceKind, check func(*testing.T
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, k := range spec.Unseal(suite).Kernels {
+	for _, k := range suite.Spec.Kernels {
 		t.Run(k.Name+"/"+string(device), func(t *testing.T) {
-			c, err := k.Bind(device, nil)
+			c, err := configs.Case(k, device, nil)
 			if err != nil || c == nil {
 				t.Fatalf("got case %v, error %v", c, err)
 			}

@@ -38,9 +38,9 @@ func TestEveryCheckCatchesAPlantedBug(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	for _, k := range spec.Unseal(suite).Kernels {
+	for _, k := range suite.Spec.Kernels {
 		t.Run(k.Name, func(t *testing.T) {
-			c, err := k.Bind(devices.Sizes(), nil)
+			c, err := configs.Case(k, devices.Sizes(), nil)
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -50,7 +50,7 @@ func (m *machine) signatureReader(ctx context.Context, target string) (*signatur
 	return &signature.Reader{Supervisor: m.supervisor, Cache: m.cache, Clang: clangs[0], Target: target}, nil
 }
 
-func isOpenCLC(k *spec.Kernel) bool { return len(k.Sources) > 0 && !k.IsIR() }
+func isOpenCLC(k *spec.Kernel) bool { return len(k.Sources) > 0 && k.Language().IsSource }
 
 func (s *Signatures) read(ctx context.Context, c *spec.Case) (*signature.Program, error) {
 	k := c.Kernel

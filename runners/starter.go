@@ -94,8 +94,8 @@ func (s Starter) parseAll(ctx context.Context, reader *signature.Reader) ([]pars
 	var units []parsed
 	alone := true
 	for _, file := range s.Sources {
-		if spec.IsIR(file) {
-			return nil, fmt.Errorf("%s is LLVM IR, and init reads only OpenCL C; write its table by hand", file)
+		if language := spec.LanguageOf(file); !language.IsSource {
+			return nil, fmt.Errorf("%s is %s, and init reads only OpenCL C; write its table by hand", file, language.Name)
 		}
 		u, err := s.parse(ctx, reader, file)
 		if err != nil {

@@ -62,7 +62,7 @@ func (v *Variant) Compile(ctx context.Context) error {
 	v.request.Listings = v.request.Listings && !v.Draft
 	v.request.MayShare = v.Draft || v.InSweep
 	builder := v.compiler.builder
-	if kind := v.compiler.table.Kind; v.kernelCase.Kernel.IsIR() && kind != spec.LLVM && kind != spec.Binary {
+	if !v.kernelCase.Kernel.Language().TakenBy(v.compiler.table.Kind) {
 		builder = build.Absent("the source is LLVM IR, and this compiler takes only OpenCL C")
 	}
 	out, err := builder.Build(ctx, v.request)

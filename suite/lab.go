@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners"
@@ -55,7 +56,7 @@ func (l *lab) baselineCompiler() *runners.Compiler {
 
 // valid reports whether where allows a point. An error shows when the point is tried.
 func (l *lab) valid(p tune.Point) bool {
-	c, err := l.first.Kernel.Bind(l.sizes, l.space.values(p))
+	c, err := configs.Case(l.first.Kernel, l.sizes, l.space.values(p))
 	return c != nil || err != nil
 }
 
@@ -63,7 +64,7 @@ func (l *lab) bind(p tune.Point) (_ *spec.Case, err error) {
 	values := l.space.values(p)
 	name := fmt.Sprintf("%#v", values)
 	if l.cases[name] == nil {
-		l.cases[name], err = l.first.Kernel.Bind(l.sizes, values)
+		l.cases[name], err = configs.Case(l.first.Kernel, l.sizes, values)
 	}
 	return l.cases[name], err
 }

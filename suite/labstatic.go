@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners"
@@ -63,7 +64,7 @@ func failsOnEmulator(rec result.Record) bool {
 // emulate checks a point at the emulator's sizes, beside stock at the same
 // params. Its status is empty where there is no emulator, or stock does not pass.
 func (l *lab) emulate(ctx context.Context, p tune.Point) (result.Record, error) {
-	c, err := l.first.Kernel.Bind(spec.Emulator, l.space.values(p))
+	c, err := configs.Case(l.first.Kernel, spec.Emulator, l.space.values(p))
 	if rec, known := l.emulated[fmt.Sprint(p)]; known || c == nil || l.dev.Emulator() == "" {
 		return rec, err
 	}

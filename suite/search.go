@@ -48,7 +48,7 @@ var errManyTargets = errors.New("a search takes one target; run one for each")
 // at the winner's params. An unfinished search in o.Out is resumed. A search
 // takes one target at the most, and can be neither sharded nor CheckOnly.
 func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) (*result.Run, error) {
-	started, model := time.Now(), spec.Unseal(s)
+	started, model := time.Now(), s.Spec
 	if err := so.complete(&o); err != nil {
 		return nil, err
 	}

@@ -1,10 +1,12 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners"
@@ -69,8 +71,8 @@ func resolve(ctx context.Context, signatures *runners.Signatures, cases []*spec.
 	if err != nil {
 		return nil, err
 	}
-	var first *spec.Kernel
-	byLayout, byDefines := map[string]*spec.Kernel{}, map[string]*spec.Kernel{}
+	resolved, byLayout := *k, map[string]*spec.Template{}
+	resolved.Template, resolved.LaidOut = nil, map[string]*spec.Template{}
 	for i, c := range cases {
 		if errors.Is(failures[i], runners.ErrUnparsed) {
 			continue
@@ -79,27 +81,15 @@ func resolve(ctx context.Context, signatures *runners.Signatures, cases []*spec.
 		}
 		key := digest.Of(layouts[i])
 		if byLayout[key] == nil {
-			if byLayout[key], err = k.Resolve(layouts[i]); err != nil {
+			if byLayout[key], err = configs.LayOut(k, layouts[i]); err != nil {
 				return nil, err
 			}
 		}
-		if byDefines[digest.Of(c.Defines)] = byLayout[key]; first == nil {
-			first = byLayout[key]
-		}
+		resolved.LaidOut[digest.Of(c.Defines)] = byLayout[key]
+		resolved.Template = cmp.Or(resolved.Template, byLayout[key])
 	}
-	if first == nil {
+	if resolved.Template == nil {
 		return nil, failures[0]
-	}
-	resolved := *first
-	resolved.Bind = func(device spec.DeviceKind, values []any) (*spec.Case, error) {
-		c, err := k.Bind(device, values)
-		if c == nil {
-			return nil, err
-		}
-		if own := byDefines[digest.Of(c.Defines)]; own != nil {
-			return own.Bind(device, values)
-		}
-		return first.Bind(device, values)
 	}
 	return &resolved, nil
 }

@@ -34,7 +34,7 @@ import (
 // What a variant does is never an error: see result.Run.Holds. After an error,
 // such as the end of ctx, the same call goes on where this one stopped.
 func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) {
-	model := spec.Unseal(s)
+	model := s.Spec
 	if o.DryRun {
 		return list(ctx, model, o, func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
 			return plan.Make(kernels, model.Compilers, sizes, targets)

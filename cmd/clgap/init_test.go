@@ -51,7 +51,7 @@ func TestInitDescribesTheCorpus(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	suite := spec.Unseal(loaded)
+	suite := loaded.Spec
 	devices, err := runners.Open(t.Context(), "emu:gfx942", nil)
 	if err != nil {
 		t.Fatal(err)
@@ -64,7 +64,7 @@ func TestInitDescribesTheCorpus(t *testing.T) {
 	described := map[string]bool{}
 	for _, k := range suite.Kernels {
 		described[filepath.Base(k.Sources[0])] = true
-		c, err := k.Bind(spec.CPU, nil)
+		c, err := configs.Case(k, spec.CPU, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/clgap/clgap/cmd/clgap/internal/slurm"
 	"github.com/clgap/clgap/configs"
-	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -80,7 +79,7 @@ func runOnSlurm(ctx context.Context, r slurm.Request, s *configs.Suite, o suite.
 	if r.Folder, err = os.Getwd(); err != nil {
 		return nil, err
 	}
-	if r.Inputs, err = slurm.DigestInputs(r.Program, spec.Unseal(s)); err != nil {
+	if r.Inputs, err = slurm.DigestInputs(r.Program, s.Spec); err != nil {
 		return nil, err
 	}
 	r.Out, r.CPUs, r.Progress = o.Out, o.Jobs, o.Progress

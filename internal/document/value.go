@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -33,11 +34,12 @@ type Error struct{ message string }
 
 func (e *Error) Error() string { return e.message }
 
-// Errorf returns an error that starts with v's file, line, owner and key. It
-// records nothing, and is safe for concurrent use.
-func (v Value) Errorf(format string, args ...any) error {
-	parts := []string{v.Pos().String(), v.owner, v.path, fmt.Sprintf(format, args...)}
-	return &Error{printable(wording.Join(": ", parts...))}
+// Place returns v's file, line, owner and key, with which an error about v begins.
+func (v Value) Place() string { return wording.Join(": ", v.Pos().String(), v.owner, v.path) }
+
+// Errorf returns an error that begins with a Place.
+func Errorf(place, format string, args ...any) error {
+	return &Error{printable(place + ": " + fmt.Sprintf(format, args...))}
 }
 
 var unprintable = regexp.MustCompile(`\pC`)
@@ -52,12 +54,15 @@ func printable(message string) string {
 	return unprintable.ReplaceAllStringFunc(message, func(s string) string { return strings.Trim(strconv.Quote(s), `"`) })
 }
 
-// Failf records the error that Errorf returns.
+// Failf records an error about v.
 func (v Value) Failf(format string, args ...any) {
 	if v.source.err == nil {
-		v.source.err = v.Errorf(format, args...)
+		v.Fail(Errorf(v.Place(), format, args...))
 	}
 }
+
+// Fail records an error in v's document, unless it has one already.
+func (v Value) Fail(err error) { v.source.err = cmp.Or(v.source.err, err) }
 
 // Expected records that v is not the wanted kind of thing, or is absent.
 func (v Value) Expected(wanted string) {

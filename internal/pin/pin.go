@@ -69,9 +69,11 @@ func libraryOf(rec *result.Record, tools result.Compiler) string {
 	if rec.Search != nil && rec.Search.Library != "" {
 		return rec.Search.Library
 	}
-	// The run has the stock library in words, which begin with the key's value.
-	if first, _, _ := strings.Cut(strings.ToLower(tools.Library), " "); slices.Contains(spec.Libraries, first) {
-		return first
+	if tools.Library == spec.ROCmLibraries {
+		return "rocm"
+	}
+	if slices.Contains(spec.Libraries, tools.Library) {
+		return tools.Library
 	}
 	return ""
 }

@@ -45,7 +45,7 @@ func TestAFragmentLoadsAsWhatItPins(t *testing.T) {
 	if err != nil {
 		t.Fatalf("%v in:\n%s", err, suite)
 	}
-	s := spec.Unseal(loaded)
+	s := loaded.Spec
 	if c := s.Compilers[0]; c.Name != name+"-"+name || !slices.Equal(c.Flags, awkward) || c.Clang != "/my tools/clang" || c.Library != "rocm" || c.CodeObject != 4 {
 		t.Errorf("got %+v", c)
 	}

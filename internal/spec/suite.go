@@ -5,12 +5,10 @@ package spec
 
 import (
 	"fmt"
-	"path/filepath"
-	"strings"
 	"time"
 )
 
-// A Suite is a loaded and checked suite file.
+// A Suite is a loaded and checked suite file. It is plain data, which can be copied or sent to another process.
 type Suite struct {
 	Path      string // as the user wrote it; empty for the embedded suite
 	Dir       string // absolute folder that relative paths start from; empty for the embedded suite
@@ -30,25 +28,22 @@ type Kernel struct {
 	Params   []Param  // in file order
 	Timeout  Timeout
 	Tags     []string
-	// Structs are the names of the struct types in its arguments. Until Resolve
-	// has been given their layouts, Bind's cases are good for their Defines alone.
+	// Template is what configs.Case evaluates.
+	Template *Template
+
+	// Structs are the names of the struct types in its arguments. Until configs.LayOut
+	// has been given their layouts, the kernel's cases are good for their Defines alone.
 	Structs []string
-	// Resolve returns the kernel as it is with a layout for each of Structs.
-	Resolve func(layouts map[string]Type) (*Kernel, error)
-	// Sized says that some variables depend on the kind of device.
-	Sized bool
-	// Bind evaluates the table for one value of each of Params. It returns a
-	// nil case when a where clause rules the combination out.
-	Bind func(device DeviceKind, values []any) (*Case, error)
+	// LaidOut replaces Template for the cases whose layouts are known, by the digest of their Defines.
+	LaidOut map[string]*Template
+	// Origin is the suite file, which LayOut reads again. It is set only if there are Structs.
+	Origin Origin
 }
 
-// IsIR reports whether the kernel's source is LLVM IR, as text or as bitcode.
-func (k *Kernel) IsIR() bool { return len(k.Sources) > 0 && IsIR(k.Sources[0]) }
-
-// IsIR reports whether a file's name is that of LLVM IR.
-func IsIR(path string) bool {
-	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".ll" || extension == ".bc"
+// An Origin is the text of a suite file, and the folder that its paths start from.
+type Origin struct {
+	Dir  string
+	Text []byte
 }
 
 // A Param is a swept name. Its values are int64, float64, bool or string.
@@ -104,6 +99,9 @@ type CompilerTable struct {
 
 // Libraries are the builtin libraries that a compiler table may ask for.
 var Libraries = []string{"rocm", "libclc", "libclc+libdevice", "native", "native+libdevice"}
+
+// ROCmLibraries is what a run's record calls the library "rocm". It calls each of the others by its key.
+const ROCmLibraries = "ROCm device libraries"
 
 // An Axis is one line of a sweep. Each choice is a list of arguments, which may be empty.
 type Axis struct {

@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
@@ -36,9 +37,6 @@ type evaluator func(Scope) (any, error)
 
 // Eval returns the formula's value. An error from scope is returned as it is.
 func (f *Formula) Eval(scope Scope) (any, error) { return f.root(scope) }
-
-// Constant returns a formula that always has the given value.
-func Constant(value any) *Formula { return &Formula{root: constant(value)} }
 
 func constant(value any) evaluator { return func(Scope) (any, error) { return value, nil } }
 
@@ -228,4 +226,20 @@ func choose(condition, yes, no evaluator) evaluator {
 		}
 		return no(s)
 	}
+}
+
+// compiled holds each formula that Eval has met, by its text.
+var compiled sync.Map
+
+// Eval returns the value of text, which Compile has found to use the given names.
+func Eval(text string, uses []string, scope Scope) (any, error) {
+	f, known := compiled.Load(text)
+	if !known {
+		var err error
+		if f, err = Compile(text, uses); err != nil {
+			return nil, err
+		}
+		compiled.Store(text, f)
+	}
+	return f.(*Formula).Eval(scope)
 }

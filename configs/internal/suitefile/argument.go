@@ -10,14 +10,6 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 )
 
-// An argument is one entry of args before its expressions are evaluated.
-type argument struct {
-	spec.Arg
-	count  *expression   // of a local or a buffer; nil if a buffer's data fixes it
-	value  []*expression // of a scalar: one for each component
-	buffer *buffer
-}
-
 // argumentKeys lists the keys that each kind of argument takes, beyond name and its own.
 var argumentKeys = map[spec.ArgKind][]string{
 	spec.BufferArg: {"count", "access", "fill", "min", "max", "values", "file", "expect", "check"},
@@ -29,9 +21,9 @@ var argumentKinds = []spec.ArgKind{spec.BufferArg, spec.ScalarArg, spec.LocalArg
 
 const argumentExample = `{ name = "x", buffer = "float", count = "n" }`
 
-func (r *reader) arguments(kernel document.Value, s *scope) []*argument {
+func (r *reader) arguments(kernel document.Value, s *scope) []*spec.ArgTemplate {
 	check := readCheck(kernel.Get("check"), spec.Tolerance{Default: true})
-	var args []*argument
+	var args []*spec.ArgTemplate
 	checkable, buffers := false, 0
 	for i, table := range arguments(kernel.Get("args")) {
 		table = table.As("argument %d", i+firstArgument)
@@ -39,10 +31,10 @@ func (r *reader) arguments(kernel document.Value, s *scope) []*argument {
 		if a.Kind == spec.BufferArg {
 			a.Buffer, buffers = buffers, buffers+1
 		}
-		if j := slices.IndexFunc(args, func(other *argument) bool { return other.Name == a.Name }); j >= 0 {
+		if j := slices.IndexFunc(args, func(other *spec.ArgTemplate) bool { return other.Name == a.Name }); j >= 0 {
 			table.Get("name").Failf("argument %d is called %q too; rename one", j+firstArgument, a.Name)
 		}
-		checkable = checkable || a.buffer != nil && a.buffer.Access.IsOutput()
+		checkable = checkable || a.Data != nil && a.Data.Access.IsOutput()
 		args = append(args, a)
 	}
 	if !checkable {
@@ -55,8 +47,8 @@ func (r *reader) arguments(kernel document.Value, s *scope) []*argument {
 const firstArgument = 1
 
 // argument reads the i-th entry of a list of arguments.
-func (r *reader) argument(table document.Value, i int, s *scope, check spec.Tolerance) *argument {
-	a := &argument{Arg: spec.Arg{Name: fmt.Sprint("arg", i+firstArgument), Pos: table.Pos(), Kind: readArgumentKind(table)}}
+func (r *reader) argument(table document.Value, i int, s *scope, check spec.Tolerance) *spec.ArgTemplate {
+	a := &spec.ArgTemplate{Arg: spec.Arg{Name: fmt.Sprint("arg", i+firstArgument), Pos: table.Pos(), Kind: readArgumentKind(table)}}
 	known := true
 	if name, isStruct := structName(table.Get(string(a.Kind))); isStruct {
 		a.Type, known = r.layout(name)
@@ -74,15 +66,15 @@ func (r *reader) argument(table document.Value, i int, s *scope, check spec.Tole
 		return a
 	}
 	if a.Kind == spec.ScalarArg {
-		a.value = s.components(table.Get("value"), a.Type)
+		a.Values = s.components(table.Get("value"), a.Type)
 		return a
 	}
 	if a.Kind == spec.BufferArg {
-		a.buffer = r.buffer(table, s, a.Type, check)
+		a.Data = r.buffer(table, s, a.Type, check)
 	}
 	if count := table.Get("count"); count.Present() {
-		a.count = s.expression(count)
-	} else if a.buffer == nil || a.buffer.Count == 0 {
+		a.Length = s.expression(count)
+	} else if a.Data == nil || a.Data.Count == 0 {
 		count.Expected(`the number of elements, such as 1024 or "n"`)
 	}
 	return a
@@ -153,8 +145,8 @@ func readType(v document.Value) spec.Type {
 	return t
 }
 
-func (s *scope) components(v document.Value, t spec.Type) []*expression {
-	var components []*expression
+func (s *scope) components(v document.Value, t spec.Type) []*spec.Expression {
+	var components []*spec.Expression
 	for _, item := range v.Items() {
 		components = append(components, s.datum(item))
 	}

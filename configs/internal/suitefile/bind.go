@@ -1,47 +1,54 @@
 package suitefile
 
 import (
+	"cmp"
 	"fmt"
 	"math/big"
 	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/configs/internal/formula"
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
 
-// bind is spec.Kernel.Bind. Its cases share their types, Fill.Data and Expect,
-// which nobody may change.
-func (t *template) bind(device spec.DeviceKind, values []any) (*spec.Case, error) {
-	if len(values) != len(t.params) {
-		return nil, fmt.Errorf("%v: kernel %q has %d parameters, and was given %d values", t.kernel.Pos, t.kernel.Name, len(t.params), len(values))
+// Case is configs.Case.
+func Case(k *spec.Kernel, device spec.DeviceKind, values []any) (*spec.Case, error) {
+	if len(values) != len(k.Params) {
+		return nil, fmt.Errorf("%v: kernel %q has %d parameters, and was given %d values",
+			k.Pos, k.Name, len(k.Params), len(values))
 	}
-	c, err := t.evaluate(device, values)
-	if c == nil {
-		return nil, err
-	}
-	c.Params = make(map[string]any, len(values))
+	var defines []string
+	params := make(map[string]any, len(values))
 	for i, value := range values {
-		name := t.params[i].Name
-		c.Params[name] = value
-		c.Defines = append(c.Defines, "-D"+name+"="+macro(value))
+		params[k.Params[i].Name] = value
+		defines = append(defines, "-D"+k.Params[i].Name+"="+macro(value))
 	}
-	return c, nil
+	t := k.Template
+	if k.LaidOut != nil {
+		t = cmp.Or(k.LaidOut[digest.Of(defines)], t)
+	}
+	c, err := evaluate(k, t, device, values)
+	if c != nil {
+		c.Params, c.Defines = params, defines
+	}
+	return c, err
 }
 
-// rehearse binds with no parameter set, to find at load every fault that does
-// not depend on one. It returns the most launches that it met.
-func (t *template) rehearse() (launches int, _ error) {
+// rehearse evaluates a kernel with no parameter set, to find at load every fault
+// that does not depend on one. It returns the most launches that it met.
+func rehearse(k *spec.Kernel) (launches int, _ error) {
 	plainDone := false
 	for _, device := range deviceKinds {
-		if t.sizes[device] == nil {
+		if k.Template.Sizes[device] == nil {
 			if plainDone {
 				continue
 			}
 			plainDone = true
 		}
-		c, err := t.evaluate(device, nil)
+		c, err := evaluate(k, k.Template, device, nil)
 		if err != nil {
 			return 0, err
 		}
@@ -52,44 +59,47 @@ func (t *template) rehearse() (launches int, _ error) {
 	return launches, nil
 }
 
-func (t *template) evaluate(device spec.DeviceKind, values []any) (*spec.Case, error) {
-	b := &binding{vars: t.varsOn(device), values: make(map[string]any, len(t.names)), failed: map[string]error{}}
+func evaluate(k *spec.Kernel, t *spec.Template, device spec.DeviceKind, values []any) (*spec.Case, error) {
+	b := &binding{vars: t.Vars, values: make(map[string]any, len(t.Names)), failed: map[string]error{}}
+	if t.Sizes[device] != nil {
+		b.vars = t.Sizes[device]
+	}
 	for i, value := range values {
-		b.values[t.params[i].Name] = value
+		b.values[k.Params[i].Name] = value
 	}
 	// A false clause outweighs another's failure, so their order is free.
-	if slices.ContainsFunc(t.where, b.rulesOut) {
+	if slices.ContainsFunc(t.Where, b.rulesOut) {
 		return nil, nil
 	}
-	for _, name := range t.names {
+	for _, name := range t.Names {
 		_, err := b.Lookup(name)
 		b.fail(err)
 	}
-	c := &spec.Case{Kernel: t.kernel, Vars: b.values}
-	for _, a := range t.args {
+	c := &spec.Case{Kernel: k, Vars: b.values}
+	for _, a := range t.Args {
 		if a.Kind == spec.BufferArg {
 			c.Buffers = append(c.Buffers, b.buffer(a))
 		}
 	}
 	b.fail(checkCaseSize(c))
-	b.expand(t.steps, false, c)
-	c.Work = spec.Work{Bytes: b.amount(t.work.bytes), Flops: b.amount(t.work.flops), Ops: b.amount(t.work.ops)}
-	if len(values) == len(t.params) && !slices.ContainsFunc(c.Steps, func(s spec.Step) bool { return !s.Setup }) {
-		b.fail(fmt.Errorf("%v: kernel %q: no step is timed; have one that is not setup run at least once", t.kernel.Pos, t.kernel.Name))
+	b.expand(t.Steps, false, c)
+	c.Work = spec.Work{Bytes: b.amount(t.Bytes), Flops: b.amount(t.Flops), Ops: b.amount(t.Ops)}
+	if len(values) == len(k.Params) && !slices.ContainsFunc(c.Steps, func(s spec.Step) bool { return !s.Setup }) {
+		b.fail(fmt.Errorf("%v: kernel %q: no step is timed; have one that is not setup run at least once", k.Pos, k.Name))
 	}
 	if b.err != nil {
-		return nil, t.atCase(b.err, device, values)
+		return nil, atCase(b.err, k, device, values)
 	}
 	return c, nil
 }
 
 // atCase adds to err the parameters and the sizes that it arose with.
-func (t *template) atCase(err error, device spec.DeviceKind, values []any) error {
+func atCase(err error, k *spec.Kernel, device spec.DeviceKind, values []any) error {
 	var settings []string
 	for i, value := range values {
-		settings = append(settings, t.params[i].Name+"="+formula.Format(value))
+		settings = append(settings, k.Params[i].Name+"="+formula.Format(value))
 	}
-	if t.sizes[device] != nil {
+	if k.Template.Sizes[device] != nil {
 		settings = append(settings, "sizes."+string(device))
 	}
 	if len(settings) == 0 {
@@ -102,19 +112,19 @@ func (t *template) atCase(err error, device spec.DeviceKind, values []any) error
 }
 
 // amount evaluates one figure of work, which may be nil.
-func (b *binding) amount(e *expression) float64 {
+func (b *binding) amount(e *spec.Expression) float64 {
 	if e == nil {
 		return 0
 	}
 	n, _, ok := b.number(e, spec.Double)
 	if ok && (!finite(n) || n.Float <= 0) {
-		b.fail(e.Errorf("%v is no amount of work; give a number above 0", n))
+		b.fail(document.Errorf(e.Place, "%v is no amount of work; give a number above 0", n))
 	}
 	return n.Float
 }
 
 // extents evaluates a range, whose product is at most maxSize.
-func (b *binding) extents(dimensions []*expression) []int {
+func (b *binding) extents(dimensions []*spec.Expression) []int {
 	var extents []int
 	room := maxSize
 	for _, e := range dimensions {
@@ -125,40 +135,40 @@ func (b *binding) extents(dimensions []*expression) []int {
 	return extents
 }
 
-func (b *binding) buffer(a *argument) spec.Buffer {
-	buffer := a.buffer.Buffer
+func (b *binding) buffer(a *spec.ArgTemplate) spec.Buffer {
+	buffer := a.Data.Buffer
 	buffer.Name = a.Name
-	if a.count != nil {
-		count, ok := b.size(a.count, 1, maxSize/a.Type.Size)
+	if a.Length != nil {
+		count, ok := b.size(a.Length, 1, maxSize/a.Type.Size)
 		if size := limit.Bytes(count * a.Type.Size); size > limit.Buffer {
-			b.fail(a.count.Errorf("%s makes a buffer of %v, and the limit is %v; give a smaller count", a.count.gives(count), size, limit.Buffer))
+			b.fail(document.Errorf(a.Length.Place, "%s makes a buffer of %v, and the limit is %v; give a smaller count", gives(a.Length, count), size, limit.Buffer))
 		}
 		if ok && buffer.Count != 0 && count != buffer.Count {
-			b.fail(a.count.Errorf("%s differs from the %d %s elements in %s; make them agree, or leave count out",
-				a.count.gives(count), buffer.Count, a.Type.Name, a.buffer.countKey))
+			b.fail(document.Errorf(a.Length.Place, "%s differs from the %d %s elements in %s; make them agree, or leave count out",
+				gives(a.Length, count), buffer.Count, a.Type.Name, a.Data.CountKey))
 		}
 		buffer.Count = count
 	}
 	scalar := a.Type.Components[0].Scalar
 	switch buffer.Fill.Kind {
 	case spec.Constant:
-		buffer.Fill.Value, _, _ = b.number(a.buffer.constant, scalar)
+		buffer.Fill.Value, _, _ = b.number(a.Data.Constant, scalar)
 	case spec.Random:
-		buffer.Fill.Min, buffer.Fill.Max = b.bounds(a.buffer.min, a.buffer.max, scalar)
+		buffer.Fill.Min, buffer.Fill.Max = b.bounds(a.Data.Min, a.Data.Max, scalar)
 	}
 	return buffer
 }
 
 // bounds evaluates a random fill's min and max, either of which may be nil.
-func (b *binding) bounds(minimum, maximum *expression, s spec.Scalar) (low, high *spec.Number) {
+func (b *binding) bounds(minimum, maximum *spec.Expression, s spec.Scalar) (low, high *spec.Number) {
 	low, high = b.bound(minimum, s), b.bound(maximum, s)
 	if low != nil && high != nil && above(*low, *high) {
-		b.fail(minimum.Errorf("%v is above max, %v; swap them", low, high))
+		b.fail(document.Errorf(minimum.Place, "%v is above max, %v; swap them", low, high))
 	}
 	return low, high
 }
 
-func (b *binding) bound(e *expression, s spec.Scalar) *spec.Number {
+func (b *binding) bound(e *spec.Expression, s spec.Scalar) *spec.Number {
 	if e == nil {
 		return nil
 	}
@@ -167,7 +177,7 @@ func (b *binding) bound(e *expression, s spec.Scalar) *spec.Number {
 		return nil
 	}
 	if !finite(n) {
-		b.fail(e.Errorf("%v cannot bound a random fill; give a finite number", n))
+		b.fail(document.Errorf(e.Place, "%v cannot bound a random fill; give a finite number", n))
 		return nil
 	}
 	return &n

@@ -18,7 +18,7 @@ var errUnbound = errors.New("a parameter has no value")
 // A binding evaluates expressions for one case. A method that has no result
 // returns false, and leaves the first real error in err.
 type binding struct {
-	vars   map[string]*expression
+	vars   map[string]*spec.Expression
 	values map[string]any   // the params, and the vars evaluated so far
 	failed map[string]error // the vars that have no value, and why
 	turns  int              // of the steps so far
@@ -48,12 +48,15 @@ func (b *binding) Lookup(name string) (any, error) {
 }
 
 // evaluate places an error at the innermost expression that it came from.
-func (b *binding) evaluate(e *expression) (any, error) {
-	value, err := e.formula.Eval(b)
+func (b *binding) evaluate(e *spec.Expression) (any, error) {
+	if e.Literal != nil {
+		return e.Literal, nil
+	}
+	value, err := formula.Eval(e.Text, e.Uses, b)
 	if _, placed := errors.AsType[*document.Error](err); err == nil || placed || errors.Is(err, errUnbound) {
 		return value, err
 	}
-	return nil, e.Errorf("in %q: %v", e.Scalar(), err)
+	return nil, document.Errorf(e.Place, "in %q: %v", e.Text, err)
 }
 
 func (b *binding) fail(err error) {
@@ -62,27 +65,27 @@ func (b *binding) fail(err error) {
 	}
 }
 
-func (b *binding) value(e *expression) (any, bool) {
+func (b *binding) value(e *spec.Expression) (any, bool) {
 	value, err := b.evaluate(e)
 	b.fail(err)
 	return value, err == nil
 }
 
 // rulesOut reports whether clause is known to be false.
-func (b *binding) rulesOut(clause *expression) bool {
+func (b *binding) rulesOut(clause *spec.Expression) bool {
 	value, ok := b.value(clause)
 	if !ok {
 		return false
 	}
 	holds, ok := value.(bool)
 	if !ok {
-		b.fail(clause.Errorf("%s is neither true nor false; compare it with something", clause.gives(value)))
+		b.fail(document.Errorf(clause.Place, "%s is neither true nor false; compare it with something", gives(clause, value)))
 	}
 	return ok && !holds
 }
 
 // size returns e as a whole number from least to most.
-func (b *binding) size(e *expression, least, most int) (int, bool) {
+func (b *binding) size(e *spec.Expression, least, most int) (int, bool) {
 	value, ok := b.value(e)
 	if !ok {
 		return 0, false
@@ -93,11 +96,11 @@ func (b *binding) size(e *expression, least, most int) (int, bool) {
 	case !whole && !isFloat:
 		b.failNotNumber(e, value)
 	case f > float64(most) || whole && n > int64(most):
-		b.fail(e.Errorf("%s is more than any device can take; give at most %d", e.gives(value), most))
+		b.fail(document.Errorf(e.Place, "%s is more than any device can take; give at most %d", gives(e, value), most))
 	case !whole:
-		b.fail(e.Errorf("%s is not a whole number; use ceil, floor or roundup, or rule the case out with where", e.gives(value)))
+		b.fail(document.Errorf(e.Place, "%s is not a whole number; use ceil, floor or roundup, or rule the case out with where", gives(e, value)))
 	case n < int64(least):
-		b.fail(e.Errorf("%s is too small; give at least %d", e.gives(value), least))
+		b.fail(document.Errorf(e.Place, "%s is too small; give at least %d", gives(e, value), least))
 	default:
 		return int(n), true
 	}
@@ -105,7 +108,7 @@ func (b *binding) size(e *expression, least, most int) (int, bool) {
 }
 
 // number returns e, which s must be able to hold, and its bits in s.
-func (b *binding) number(e *expression, s spec.Scalar) (spec.Number, uint64, bool) {
+func (b *binding) number(e *spec.Expression, s spec.Scalar) (spec.Number, uint64, bool) {
 	value, ok := b.value(e)
 	if !ok {
 		return spec.Number{}, 0, false
@@ -117,11 +120,11 @@ func (b *binding) number(e *expression, s spec.Scalar) (spec.Number, uint64, boo
 	}
 	bits, err := s.Bits(n)
 	if err != nil {
-		b.fail(e.Errorf("%v; %s", err, fitRemedy))
+		b.fail(document.Errorf(e.Place, "%v; %s", err, fitRemedy))
 	}
 	return n, bits, err == nil
 }
 
-func (b *binding) failNotNumber(e *expression, value any) {
-	b.fail(e.Errorf("%s is not a number; choose one with CONDITION ? 1 : 0", e.gives(value)))
+func (b *binding) failNotNumber(e *spec.Expression, value any) {
+	b.fail(document.Errorf(e.Place, "%s is not a number; choose one with CONDITION ? 1 : 0", gives(e, value)))
 }

@@ -8,29 +8,21 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 )
 
-// A buffer is a spec.Buffer before its expressions are evaluated. Its Count is
-// zero unless data fixes it.
-type buffer struct {
-	spec.Buffer
-	countKey           string // the key whose data fixed Count
-	constant, min, max *expression
-}
-
 // fitRemedy follows a complaint from spec.Scalar.Bits.
 const fitRemedy = "change the value or the type"
 
-func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.Tolerance) *buffer {
-	b := &buffer{Buffer: spec.Buffer{Type: t, Access: readAccess(table), Check: readCheck(table.Get("check"), check)}}
+func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.Tolerance) *spec.BufferTemplate {
+	b := &spec.BufferTemplate{Buffer: spec.Buffer{Type: t, Access: readAccess(table), Check: readCheck(table.Get("check"), check)}}
 	refuseContradictions(table, b)
 	switch values, file := table.Get("values"), table.Get("file"); {
 	case values.Present():
 		b.Fill = spec.Fill{Kind: spec.Given, Data: encodeList(values, t)}
-		b.countKey = "values"
+		b.CountKey = "values"
 	case file.Present():
 		b.Fill = spec.Fill{Kind: spec.Given, Data: r.array(file, t)}
-		b.countKey = "file"
+		b.CountKey = "file"
 	case b.Access.IsInput():
-		b.readFill(table, s)
+		readFill(b, table, s)
 	}
 	b.Count = len(b.Fill.Data) / t.Size
 
@@ -44,9 +36,9 @@ func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.
 		b.Expect = encodeList(expect, t)
 	}
 	if count := len(b.Expect) / t.Size; b.Count == 0 {
-		b.Count, b.countKey = count, "expect"
+		b.Count, b.CountKey = count, "expect"
 	} else if count != b.Count {
-		expect.Failf("has %d elements, but %s has %d; give both the same length", count, b.countKey, b.Count)
+		expect.Failf("has %d elements, but %s has %d; give both the same length", count, b.CountKey, b.Count)
 	}
 	return b
 }
@@ -58,7 +50,7 @@ func readAccess(table document.Value) spec.Access {
 	return spec.In
 }
 
-func refuseContradictions(table document.Value, b *buffer) {
+func refuseContradictions(table document.Value, b *spec.BufferTemplate) {
 	refuse := func(why string, keys ...string) {
 		for _, key := range keys {
 			if v := table.Get(key); v.Present() {
@@ -89,12 +81,12 @@ func refuseContradictions(table document.Value, b *buffer) {
 	}
 }
 
-func (b *buffer) readFill(table document.Value, s *scope) {
+func readFill(b *spec.BufferTemplate, table document.Value, s *scope) {
 	fill := table.Get("fill")
 	switch word, _ := fill.Scalar().(string); {
 	case !fill.Present() || word == string(spec.Random):
 		b.Fill.Kind = spec.Random
-		b.min, b.max = s.datum(table.Get("min")), s.datum(table.Get("max"))
+		b.Min, b.Max = s.datum(table.Get("min")), s.datum(table.Get("max"))
 	case word == string(spec.Iota):
 		b.Fill.Kind = spec.Iota
 	case fill.Scalar() == nil:
@@ -106,7 +98,7 @@ func (b *buffer) readFill(table document.Value, s *scope) {
 			fill.Failf(`unknown value %q; use "random", "iota" or a number`, word)
 		}
 	default:
-		b.Fill.Kind, b.constant = spec.Constant, s.datum(fill)
+		b.Fill.Kind, b.Constant = spec.Constant, s.datum(fill)
 	}
 }
 

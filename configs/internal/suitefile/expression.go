@@ -11,14 +11,8 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 )
 
-// An expression is a literal or a formula, and its place in the file.
-type expression struct {
-	document.Value
-	formula *formula.Formula
-}
-
-func (s *scope) expression(v document.Value) *expression {
-	e := &expression{v, formula.Constant(v.Scalar())}
+func (s *scope) expression(v document.Value) *spec.Expression {
+	e := constant(v, v.Scalar())
 	if v.Err() != nil {
 		return e
 	}
@@ -29,28 +23,34 @@ func (s *scope) expression(v document.Value) *expression {
 		if compiled, err := formula.Compile(text, s.names); err != nil {
 			v.Failf("in %q: %v", text, err)
 		} else {
-			e.formula = compiled
+			e.Literal, e.Uses = nil, compiled.Uses
 		}
 	}
 	return e
 }
 
+// constant returns an expression at v that always has the given value.
+func constant(v document.Value, value any) *spec.Expression {
+	text, _ := v.Scalar().(string)
+	return &spec.Expression{Place: v.Place(), Text: text, Literal: value}
+}
+
 // datum is expression for a value of a device type, which may be a lone
 // integer beyond int64. It returns nil if v is absent.
-func (s *scope) datum(v document.Value) *expression {
+func (s *scope) datum(v document.Value) *spec.Expression {
 	if !v.Present() {
 		return nil
 	}
 	if n, ok := literal(v); ok {
-		return &expression{v, formula.Constant(n)}
+		return constant(v, n)
 	}
 	return s.expression(v)
 }
 
 // gives starts a complaint about e's value, such as `"n / 3" is 2.5, which`.
-func (e *expression) gives(value any) string {
-	if text, ok := e.Scalar().(string); ok && text != formula.Format(value) {
-		return strconv.Quote(text) + " is " + formula.Format(value) + ", which"
+func gives(e *spec.Expression, value any) string {
+	if e.Text != "" && e.Text != formula.Format(value) {
+		return strconv.Quote(e.Text) + " is " + formula.Format(value) + ", which"
 	}
 	return formula.Format(value)
 }

@@ -11,17 +11,6 @@ import (
 
 var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
-// A template is a kernel's table with its expressions compiled. It does not
-// change once it is read.
-type template struct {
-	kernel *spec.Kernel
-	scope
-	where []*expression
-	args  []*argument
-	steps []*step
-	work  struct{ bytes, flops, ops *expression }
-}
-
 func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kernel, error) {
 	name := table.Key()
 	table = table.As("kernel %q", name)
@@ -38,27 +27,29 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 		Options:  readOptions(table.Get("options")),
 		Timeout:  readTimeout(table.Get("timeout"), timeout),
 	}
-	t := &template{kernel: k, scope: readScope(table)}
-	k.Params, k.Sized, k.Bind = t.params, len(t.sizes) > 0, t.bind
+	k.Params, k.Template = readNames(table)
+	t, s := k.Template, scope{k.Template.Names}
 	for _, clause := range table.Get("where").Items() {
 		clause.Text(`a condition in quotes, such as "n % WG == 0"`)
-		t.where = append(t.where, t.expression(clause))
+		t.Where = append(t.Where, s.expression(clause))
 	}
 	for _, tag := range table.Get("tags").Items() {
 		k.Tags = append(k.Tags, tag.Text(`a word in quotes, such as "nightly"`))
 	}
 	work := table.Get("work")
 	work.Table(`{ bytes = "12 * n" } or { flops = "2 * n" }`, "bytes", "flops", "ops")
-	t.work.bytes, t.work.flops, t.work.ops = t.datum(work.Get("bytes")), t.datum(work.Get("flops")), t.datum(work.Get("ops"))
+	t.Bytes, t.Flops, t.Ops = s.datum(work.Get("bytes")), s.datum(work.Get("flops")), s.datum(work.Get("ops"))
 	r.structs = nil
 	r.launches(t, table)
-	k.Structs, k.Resolve = r.structs, r.resolver(name, timeout)
+	if k.Structs = r.structs; k.Structs != nil {
+		k.Origin = spec.Origin{Dir: r.dir, Text: r.text}
+	}
 	if err := table.Err(); err != nil {
 		return nil, err
 	}
-	launches, err := t.rehearse()
+	launches, err := rehearse(k)
 	if r.rehearsed += launches; err == nil && r.rehearsed > limit.AllLaunches {
-		err = table.Errorf("with it the suite has over %d launches, which is the limit; repeat less", limit.AllLaunches)
+		err = document.Errorf(table.Place(), "with it the suite has over %d launches, which is the limit; repeat less", limit.AllLaunches)
 	}
 	return k, err
 }
@@ -78,10 +69,12 @@ func (r *reader) sources(v document.Value) []string {
 		if slices.Contains(paths, path) {
 			item.Failf("%q is listed twice; remove one", name)
 		}
-		if len(paths) > 0 && (spec.IsIR(path) || spec.IsIR(paths[0])) {
-			item.Failf("LLVM IR must be a kernel's only source; join the files with llvm-link")
-		}
 		paths = append(paths, path)
+		for _, language := range []*spec.Language{spec.LanguageOf(paths[0]), spec.LanguageOf(path)} {
+			if len(paths) > 1 && !language.IsSource {
+				item.Failf("%s must be a kernel's only source; join the files with llvm-link", language.Name)
+			}
+		}
 	}
 	if len(paths) == 0 && r.needsSource {
 		v.Expected(wanted)
@@ -100,8 +93,8 @@ func readEntry(v document.Value, entry string) string {
 }
 
 // dimensions reads a range, which must be as long as global unless that is nil.
-func (s *scope) dimensions(v document.Value, global []*expression) []*expression {
-	var sizes []*expression
+func (s *scope) dimensions(v document.Value, global []*spec.Expression) []*spec.Expression {
+	var sizes []*spec.Expression
 	for _, item := range v.Items() {
 		sizes = append(sizes, s.expression(item))
 	}

@@ -15,41 +15,31 @@ import (
 
 var deviceKinds = []spec.DeviceKind{spec.GPU, spec.CPU, spec.Emulator}
 
-// A scope holds the names that a kernel's expressions may use.
-type scope struct {
-	params []spec.Param
-	names  []string // params and then vars, in file order
-	vars   map[string]*expression
-	// sizes holds, for each kind of device that overrides any, all the vars.
-	sizes map[spec.DeviceKind]map[string]*expression
-}
+// A scope holds the names that an expression may use.
+type scope struct{ names []string }
 
-func (s *scope) varsOn(device spec.DeviceKind) map[string]*expression {
-	if vars, ok := s.sizes[device]; ok {
-		return vars
-	}
-	return s.vars
-}
-
-func readScope(kernel document.Value) scope {
-	s := scope{vars: map[string]*expression{}, sizes: map[spec.DeviceKind]map[string]*expression{}}
+// readNames reads a kernel's params, and returns them with a template that has its vars and sizes.
+func readNames(kernel document.Value) ([]spec.Param, *spec.Template) {
+	var s scope
+	var swept []spec.Param
 	params, vars := kernel.Get("params").Entries("{ WG = [64, 128] }"), kernel.Get("vars").Entries("{ n = 1024 }")
 	if atMost(limit.Names, slices.Concat(params, vars), "params and vars", "fold some into others") == nil {
 		params, vars = nil, nil
 	}
 	for _, v := range params {
 		s.declare(v)
-		s.params = append(s.params, readParam(v))
+		swept = append(swept, readParam(v))
 	}
 	for _, v := range vars {
 		s.declare(v)
 	}
+	t := &spec.Template{Names: s.names, Vars: map[string]*spec.Expression{}}
 	for _, v := range vars {
-		s.vars[v.Key()] = s.expression(v)
+		t.Vars[v.Key()] = s.expression(v)
 	}
-	s.refuseCycles(s.vars)
-	s.readSizes(kernel.Get("sizes"))
-	return s
+	s.refuseCycles(kernel, t.Vars)
+	t.Sizes = s.readSizes(kernel.Get("sizes"), t.Vars)
+	return swept, t
 }
 
 func (s *scope) declare(v document.Value) {
@@ -63,43 +53,48 @@ func (s *scope) declare(v document.Value) {
 	}
 }
 
-func (s *scope) readSizes(sizes document.Value) {
+func (s *scope) readSizes(
+	sizes document.Value, usual map[string]*spec.Expression,
+) map[spec.DeviceKind]map[string]*spec.Expression {
+	byDevice := map[spec.DeviceKind]map[string]*spec.Expression{}
 	var kinds []string
 	for _, device := range deviceKinds {
 		kinds = append(kinds, string(device))
 	}
 	sizes.Table("{ cpu = { n = 1024 } }", kinds...)
 	for _, device := range deviceKinds {
-		vars := maps.Clone(s.vars)
+		vars := maps.Clone(usual)
 		for _, v := range sizes.Get(string(device)).Entries("{ n = 1024 }") {
-			if s.vars[v.Key()] == nil {
+			if usual[v.Key()] == nil {
 				remedy := "define it there first"
-				if near, ok := wording.Nearest(v.Key(), slices.Sorted(maps.Keys(s.vars))); ok {
+				if near, ok := wording.Nearest(v.Key(), slices.Sorted(maps.Keys(usual))); ok {
 					remedy = "did you mean " + strconv.Quote(near) + "?"
 				}
 				v.Failf("overrides nothing in vars; %s", remedy)
-				return
+				return nil
 			}
 			vars[v.Key()] = s.expression(v)
-			s.sizes[device] = vars
+			byDevice[device] = vars
 		}
-		s.refuseCycles(vars)
+		s.refuseCycles(sizes, vars)
 	}
+	return byDevice
 }
 
-func (s *scope) refuseCycles(vars map[string]*expression) {
+func (s *scope) refuseCycles(table document.Value, vars map[string]*spec.Expression) {
 	done := map[string]bool{}
 	var visit func(name string, path []string)
 	visit = func(name string, path []string) {
 		e := vars[name]
-		if e == nil || done[name] || e.Err() != nil {
+		if e == nil || done[name] || table.Err() != nil {
 			return
 		}
 		if start := slices.Index(path, name); start >= 0 {
-			e.Failf("depends on itself (%s -> %s); give one of these a number", strings.Join(path[start:], " -> "), name)
+			table.Fail(document.Errorf(e.Place, "depends on itself (%s -> %s); give one of these a number",
+				strings.Join(path[start:], " -> "), name))
 			return
 		}
-		for _, used := range e.formula.Uses {
+		for _, used := range e.Uses {
 			visit(used, append(path, name))
 		}
 		done[name] = true

@@ -9,32 +9,18 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 )
 
-// A step is a launch or a group of steps, before its expressions are evaluated.
-type step struct {
-	repeat *expression // nil: once
-	index  string      // the name that counts the repeats, if any
-	setup  bool
-
-	group []*step // if it has any, there is no launch
-
-	pos                   spec.Pos
-	entry                 string
-	global, local, offset []*expression
-	args                  []*argument
-}
-
 var launchKeys = []string{"entry", "global", "local", "offset"}
 
 const stepExample = `{ entry = "scan", global = ["n"], args = ["y", "x"] }`
 
 // launches reads a kernel's arguments, and its one launch or its steps.
-func (r *reader) launches(t *template, table document.Value) {
-	steps := table.Get("steps")
+func (r *reader) launches(t *spec.Template, table document.Value) {
+	s, steps := scope{t.Names}, table.Get("steps")
 	if !steps.Present() {
-		only := &step{}
-		t.launch(only, table, t.kernel.Name)
-		t.args = r.arguments(table, &t.scope)
-		only.args, t.steps = t.args, []*step{only}
+		only := &spec.StepTemplate{}
+		s.launch(only, table, table.Key())
+		t.Args = r.arguments(table, &s)
+		only.Args, t.Steps = t.Args, []*spec.StepTemplate{only}
 		return
 	}
 	for _, key := range launchKeys {
@@ -42,38 +28,38 @@ func (r *reader) launches(t *template, table document.Value) {
 			v.Failf("the kernel has steps; move this key into each of them")
 		}
 	}
-	t.args = r.arguments(table, &t.scope)
-	t.steps = r.steps(steps, t.scope, t.args)
+	t.Args = r.arguments(table, &s)
+	t.Steps = r.steps(steps, s, t.Args)
 }
 
-func (s *scope) launch(into *step, table document.Value, entry string) {
-	into.pos, into.entry = table.Pos(), readEntry(table.Get("entry"), entry)
-	if into.global = s.dimensions(table.Get("global"), nil); len(into.global) == 0 {
+func (s *scope) launch(into *spec.StepTemplate, table document.Value, entry string) {
+	into.Pos, into.Entry = table.Pos(), readEntry(table.Get("entry"), entry)
+	if into.Global = s.dimensions(table.Get("global"), nil); len(into.Global) == 0 {
 		table.Get("global").Expected(`the number of work-items, such as ["n"]`)
 	}
-	into.local = s.dimensions(table.Get("local"), into.global)
-	into.offset = s.dimensions(table.Get("offset"), into.global)
+	into.Local = s.dimensions(table.Get("local"), into.Global)
+	into.Offset = s.dimensions(table.Get("offset"), into.Global)
 }
 
-func (r *reader) steps(list document.Value, outer scope, shared []*argument) []*step {
-	var steps []*step
+func (r *reader) steps(list document.Value, outer scope, shared []*spec.ArgTemplate) []*spec.StepTemplate {
+	var steps []*spec.StepTemplate
 	for i, table := range list.Items() {
 		if list.Err() != nil {
 			break
 		}
 		table = table.As("step %d", i+1)
 		table.Table(stepExample, slices.Concat(launchKeys, []string{"args", "repeat", "index", "setup", "steps"})...)
-		st := &step{setup: readSwitch(table.Get("setup"), false)}
+		st := &spec.StepTemplate{Setup: readSwitch(table.Get("setup"), false)}
 		if repeat := table.Get("repeat"); repeat.Present() {
-			st.repeat = outer.expression(repeat)
+			st.Repeat = outer.expression(repeat)
 		}
 		inner := outer
 		if index := table.Get("index"); index.Present() {
-			st.index = index.Text(`a name in quotes, such as "pass"`)
-			if !identifier.MatchString(st.index) || slices.Contains(outer.names, st.index) {
-				index.Failf("%q cannot name the count; give a name that no var, param or outer index has", st.index)
+			st.Index = index.Text(`a name in quotes, such as "pass"`)
+			if !identifier.MatchString(st.Index) || slices.Contains(outer.names, st.Index) {
+				index.Failf("%q cannot name the count; give a name that no var, param or outer index has", st.Index)
 			}
-			inner.names = slices.Concat(outer.names, []string{st.index})
+			inner.names = slices.Concat(outer.names, []string{st.Index})
 		}
 		if group := table.Get("steps"); group.Present() {
 			for _, key := range slices.Concat(launchKeys, []string{"args"}) {
@@ -81,13 +67,13 @@ func (r *reader) steps(list document.Value, outer scope, shared []*argument) []*
 					v.Failf("a group of steps launches nothing itself; move this key into one of its steps")
 				}
 			}
-			st.group = r.steps(group, inner, shared)
+			st.Group = r.steps(group, inner, shared)
 		} else {
 			if !table.Get("entry").Present() {
 				table.Get("entry").Expected("the name of a __kernel function")
 			}
 			inner.launch(st, table, "")
-			st.args = r.stepArguments(table.Get("args"), &inner, shared)
+			st.Args = r.stepArguments(table.Get("args"), &inner, shared)
 		}
 		steps = append(steps, st)
 	}
@@ -98,7 +84,7 @@ func (r *reader) steps(list document.Value, outer scope, shared []*argument) []*
 }
 
 // stepArguments reads names of the kernel's arguments, and tables of scalars and local memory.
-func (r *reader) stepArguments(list document.Value, s *scope, shared []*argument) []*argument {
+func (r *reader) stepArguments(list document.Value, s *scope, shared []*spec.ArgTemplate) []*spec.ArgTemplate {
 	var names []string
 	for _, a := range shared {
 		names = append(names, a.Name)
@@ -106,7 +92,7 @@ func (r *reader) stepArguments(list document.Value, s *scope, shared []*argument
 	if !list.Present() {
 		list.Expected(`the names of its arguments, such as ["y", "x"]`)
 	}
-	var args []*argument
+	var args []*spec.ArgTemplate
 	for i, item := range arguments(list) {
 		if list.Err() != nil {
 			break
@@ -130,45 +116,45 @@ func (r *reader) stepArguments(list document.Value, s *scope, shared []*argument
 }
 
 // expand evaluates steps, and adds their launches to c.
-func (b *binding) expand(steps []*step, setup bool, c *spec.Case) {
+func (b *binding) expand(steps []*spec.StepTemplate, setup bool, c *spec.Case) {
 	for _, st := range steps {
 		count := 1
-		if st.repeat != nil {
-			count, _ = b.size(st.repeat, 0, maxSize)
+		if st.Repeat != nil {
+			count, _ = b.size(st.Repeat, 0, maxSize)
 		}
 		c.Steps = slices.Grow(c.Steps, min(count, limit.Launches))
 		for i := 0; i < count && b.err == nil; i++ {
-			if b.turns++; b.turns > limit.Launches && st.repeat != nil {
-				b.fail(st.repeat.Errorf("the steps come to over %d launches; repeat less, as clgap itself repeats the whole", limit.Launches))
+			if b.turns++; b.turns > limit.Launches && st.Repeat != nil {
+				b.fail(document.Errorf(st.Repeat.Place, "the steps come to over %d launches; repeat less, as clgap itself repeats the whole", limit.Launches))
 			}
-			if st.index != "" {
-				b.values[st.index] = int64(i)
+			if st.Index != "" {
+				b.values[st.Index] = int64(i)
 			}
-			if st.group != nil {
-				b.expand(st.group, setup || st.setup, c)
+			if st.Group != nil {
+				b.expand(st.Group, setup || st.Setup, c)
 			} else {
-				c.Steps = append(c.Steps, b.launch(st, setup || st.setup))
+				c.Steps = append(c.Steps, b.launch(st, setup || st.Setup))
 			}
 		}
-		delete(b.values, st.index)
+		delete(b.values, st.Index)
 	}
 }
 
-func (b *binding) launch(l *step, setup bool) spec.Step {
-	step := spec.Step{Pos: l.pos, Entry: l.entry, Global: b.extents(l.global), Local: b.extents(l.local), Setup: setup}
-	for _, e := range l.offset {
+func (b *binding) launch(l *spec.StepTemplate, setup bool) spec.Step {
+	step := spec.Step{Pos: l.Pos, Entry: l.Entry, Global: b.extents(l.Global), Local: b.extents(l.Local), Setup: setup}
+	for _, e := range l.Offset {
 		offset, _ := b.size(e, 0, maxSize)
 		step.Offset = append(step.Offset, offset)
 	}
-	for _, a := range l.args {
+	for _, a := range l.Args {
 		arg := a.Arg
 		switch a.Kind {
 		case spec.LocalArg:
-			arg.Count, _ = b.size(a.count, 1, maxSize/a.Type.Size)
+			arg.Count, _ = b.size(a.Length, 1, maxSize/a.Type.Size)
 		case spec.ScalarArg:
 			arg.Value = make([]byte, a.Type.Size)
 			for j, component := range a.Type.Components {
-				_, bits, _ := b.number(a.value[j], component.Scalar)
+				_, bits, _ := b.number(a.Values[j], component.Scalar)
 				component.Scalar.Store(arg.Value[component.Offset:], bits)
 			}
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clgap/clgap/configs/internal/formula"
 	"github.com/clgap/clgap/internal/document"
 	"github.com/clgap/clgap/internal/spec"
 )
@@ -36,23 +35,24 @@ func (r *reader) layout(name string) (_ spec.Type, known bool) {
 }
 
 // standIn completes an argument without reading what depends on its layout.
-func standIn(a *argument, table document.Value) {
-	one := &expression{table, formula.Constant(int64(1))}
-	a.count, a.value = one, []*expression{one}
+func standIn(a *spec.ArgTemplate, table document.Value) {
+	one := constant(table, int64(1))
+	a.Length, a.Values = one, []*spec.Expression{one}
 	if a.Kind == spec.BufferArg {
-		a.buffer = &buffer{Buffer: spec.Buffer{Type: a.Type, Access: readAccess(table), Fill: spec.Fill{Kind: spec.Iota}}}
+		a.Data = &spec.BufferTemplate{Buffer: spec.Buffer{Type: a.Type, Access: readAccess(table), Fill: spec.Fill{Kind: spec.Iota}}}
 	}
 }
 
-// resolver returns a kernel's spec.Kernel.Resolve.
-func (r *reader) resolver(kernel string, timeout spec.Timeout) func(map[string]spec.Type) (*spec.Kernel, error) {
-	return func(layouts map[string]spec.Type) (*spec.Kernel, error) {
-		root, err := document.Parse(r.file, r.text)
-		if err != nil {
-			return nil, err
-		}
-		again := *r
-		again.layouts, again.arrays, again.rehearsed = layouts, map[arrayKey][]byte{}, 0
-		return again.kernel(root.Get("kernel").Get(kernel), timeout)
+// LayOut reads a kernel's table again, with a layout for each of its structs.
+func LayOut(k *spec.Kernel, layouts map[string]spec.Type) (*spec.Template, error) {
+	root, err := document.Parse(k.Pos.File, k.Origin.Text)
+	if err != nil {
+		return nil, err
 	}
+	r := &reader{dir: k.Origin.Dir, layouts: layouts, arrays: map[arrayKey][]byte{}}
+	again, err := r.kernel(root.Get("kernel").Get(k.Name), k.Timeout)
+	if err != nil {
+		return nil, err
+	}
+	return again.Template, nil
 }

@@ -23,7 +23,7 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 		return nil, err
 	}
 	root.Table("", "kernel", "compiler", "timeout")
-	r := &reader{file: file, text: text, dir: dir, arrays: map[arrayKey][]byte{}}
+	r := &reader{text: text, dir: dir, arrays: map[arrayKey][]byte{}}
 	suite := &spec.Suite{Path: file, Dir: dir}
 	timeout := readTimeout(root.Get("timeout"), defaultTimeout)
 	for _, table := range atMost(limit.Compilers, root.Get("compiler").Entries("[compiler.NAME]"), "compilers", "use a sweep for flags") {
@@ -47,27 +47,29 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 	if err := root.Err(); err != nil {
 		return nil, err
 	}
-	return suite, suitIR(suite, byDefault)
+	return suite, fitBaseline(suite, byDefault)
 }
 
-// suitIR sees to it that the baseline of a kernel in LLVM IR can build it.
-func suitIR(suite *spec.Suite, defaultCompilers bool) error {
-	i := slices.IndexFunc(suite.Kernels, (*spec.Kernel).IsIR)
-	if kind := suite.Compilers[0].Kind; i < 0 || kind == spec.LLVM || kind == spec.Binary {
-		return nil
+// fitBaseline makes sure that the baseline can build every kernel. A suite that
+// names no compiler loses the default ones that can build none of its kernels.
+func fitBaseline(suite *spec.Suite, defaultCompilers bool) error {
+	if defaultCompilers {
+		suite.Compilers = slices.DeleteFunc(suite.Compilers, func(c *spec.CompilerTable) bool {
+			return !slices.ContainsFunc(suite.Kernels, func(k *spec.Kernel) bool { return k.Language().TakenBy(c.Kind) })
+		})
 	}
-	if defaultCompilers && !slices.ContainsFunc(suite.Kernels, func(k *spec.Kernel) bool { return !k.IsIR() }) {
-		suite.Compilers = slices.DeleteFunc(suite.Compilers, func(c *spec.CompilerTable) bool { return c.Kind != spec.LLVM })
-		return nil
+	for _, k := range suite.Kernels {
+		if language, baseline := k.Language(), suite.Compilers[0]; !language.TakenBy(baseline.Kind) {
+			return fmt.Errorf(
+				"%v: kernel %q: its source is %s, which the baseline %q cannot build; put a compiler of kind %q first",
+				k.Pos, k.Name, language.Name, baseline.Name, language.Compilers[0])
+		}
 	}
-	k := suite.Kernels[i]
-	return fmt.Errorf("%v: kernel %q: its source is LLVM IR, which the baseline %q cannot build; put a compiler of kind \"llvm\" first",
-		k.Pos, k.Name, suite.Compilers[0].Name)
+	return nil
 }
 
 // A reader holds what the tables of one file share.
 type reader struct {
-	file   string
 	text   []byte
 	dir    string
 	arrays map[arrayKey][]byte // the data files read so far

@@ -25,10 +25,10 @@ func TestCollatzTableCountsItsSteps(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	all := spec.Unseal(suite).Kernels
+	all := suite.Spec.Kernels
 	k := all[slices.IndexFunc(all, func(k *spec.Kernel) bool { return k.Name == "collatz" })]
 	for _, device := range []spec.DeviceKind{spec.CPU, spec.GPU, spec.Emulator} {
-		c, err := k.Bind(device, nil)
+		c, err := configs.Case(k, device, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

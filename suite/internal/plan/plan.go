@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
@@ -72,7 +73,7 @@ func sweepChoices(c *spec.CompilerTable) [][][]string {
 func casesOf(k *spec.Kernel, kind spec.DeviceKind, room *budget) ([]*spec.Case, error) {
 	var cases []*spec.Case
 	for values := range product(paramValues(k)) {
-		c, err := k.Bind(kind, values)
+		c, err := configs.Case(k, kind, values)
 		if err != nil {
 			return nil, err
 		}

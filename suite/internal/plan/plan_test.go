@@ -34,7 +34,7 @@ func load(t *testing.T, text string) *spec.Suite {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return spec.Unseal(s)
+	return s.Spec
 }
 
 func groupsOf(t *testing.T, text string) []Group {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
@@ -56,7 +57,7 @@ func FirstCase(k *spec.Kernel, kind spec.DeviceKind, launched bool) (*spec.Case,
 				values[i] = p.Values[random.IntN(len(p.Values))]
 			}
 		}
-		if c, err := k.Bind(kind, values); err != nil {
+		if c, err := configs.Case(k, kind, values); err != nil {
 			return nil, err
 		} else if c != nil && launched {
 			return c, Fits(c)

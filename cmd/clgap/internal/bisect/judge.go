@@ -87,7 +87,7 @@ func (j *Judge) Try(ctx context.Context, clang, folder string) (Step, error) {
 
 // pair returns the suite with two compilers: its first of kind llvm, under the good clang and under another.
 func (j *Judge) pair(clang string) (*configs.Suite, *spec.CompilerTable) {
-	model := *spec.Unseal(j.Suite)
+	model := *j.Suite.Spec
 	good := spec.CompilerTable{Kind: spec.LLVM, Flags: []string{"-O3"}}
 	if i := slices.IndexFunc(model.Compilers, func(c *spec.CompilerTable) bool { return c.Kind == spec.LLVM }); i >= 0 {
 		good = *model.Compilers[i]
@@ -99,7 +99,7 @@ func (j *Judge) pair(clang string) (*configs.Suite, *spec.CompilerTable) {
 	candidate := good
 	good.Name, good.Clang, candidate.Name, candidate.Clang = "good", absolute(j.Good), "candidate", absolute(clang)
 	model.Compilers = []*spec.CompilerTable{&good, &candidate}
-	return spec.Seal(new(configs.Suite), &model), &candidate
+	return &configs.Suite{Spec: &model}, &candidate
 }
 
 func absolute(clang string) string {

@@ -175,11 +175,11 @@ func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 		}
 		load = func() (*configs.Suite, error) { return configs.Load(path) }
 	}
-	sealed, err := load()
+	loaded, err := load()
 	if err != nil {
 		return nil, err
 	}
-	whole := spec.Unseal(sealed)
+	whole := loaded.Spec
 	narrow := &spec.Suite{Path: whole.Path, Dir: whole.Dir}
 	for _, side := range slices.CompactFunc([]Side{e.Baseline, e.Stock}, func(a, b Side) bool { return a.Compiler == b.Compiler }) {
 		i := slices.IndexFunc(whole.Compilers, func(c *spec.CompilerTable) bool { return c.Name == side.Compiler })
@@ -196,7 +196,7 @@ func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 	}
 	k, err := atParams(whole.Kernels[i], e.Params)
 	narrow.Kernels = []*spec.Kernel{k}
-	return spec.Seal(new(configs.Suite), narrow), err
+	return &configs.Suite{Spec: narrow}, err
 }
 
 // atParams returns a kernel with one value for each of its params.
@@ -209,22 +209,6 @@ func atParams(whole *spec.Kernel, params map[string]any) (*spec.Kernel, error) {
 			return nil, fmt.Errorf("the suite's param %s no longer has the recorded value", p.Name)
 		}
 		k.Params = append(k.Params, spec.Param{Name: p.Name, Values: p.Values[i : i+1]})
-	}
-	k.Bind = func(device spec.DeviceKind, values []any) (*spec.Case, error) {
-		c, err := whole.Bind(device, values)
-		if c != nil {
-			c.Kernel = &k
-		}
-		return c, err
-	}
-	if whole.Resolve != nil {
-		k.Resolve = func(layouts map[string]spec.Type) (*spec.Kernel, error) {
-			resolved, err := whole.Resolve(layouts)
-			if err != nil {
-				return nil, err
-			}
-			return atParams(resolved, params)
-		}
 	}
 	return &k, nil
 }

@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
@@ -47,7 +48,7 @@ func someBuffers(k *spec.Kernel) []spec.Buffer {
 			break
 		}
 		for _, kind := range []spec.DeviceKind{spec.GPU, spec.CPU, spec.Emulator} {
-			if c, _ := k.Bind(kind, values); c != nil { // an error is the tasks' to report
+			if c, _ := configs.Case(k, kind, values); c != nil { // an error is the tasks' to report
 				return c.Buffers
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/clgap/clgap/configs"
-	"github.com/clgap/clgap/internal/spec"
 )
 
 func TestEveryInputOutdatesAShard(t *testing.T) {
@@ -33,7 +32,7 @@ args = [{ buffer = "uchar", file = "x.bin" }, { buffer = "uchar", access = "out"
 		if err != nil {
 			t.Fatal(err)
 		}
-		sum, err := DigestInputs("program", spec.Unseal(s))
+		sum, err := DigestInputs("program", s.Spec)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -3,6 +3,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/proc"
@@ -49,6 +51,9 @@ func (r Request) Options() []string {
 	}
 	return options
 }
+
+// Language returns the language of the request's sources.
+func (r Request) Language() *spec.Language { return spec.LanguageOf(cmp.Or(r.Source.Sources...)) }
 
 // InFolder calls work with a scratch folder that holds the request's sources.
 func (r Request) InFolder(supervisor *proc.Supervisor, work func(dir string) error) error {

@@ -143,18 +143,14 @@ func (t *Builder) inFolder(q build.Request, work func(dir string) error) error {
 	})
 }
 
-var fromIR = []string{"-x", "ir", "-Wno-unused-command-line-argument", "-Wno-override-module"}
-
 // compileCommand returns clang's arguments but for those that choose its output.
 func (t *Builder) compileCommand(q build.Request, options []string) []string {
 	r, sources := &t.recipe, q.Source.Sources
-	language := []string{"-x", "cl"}
-	if spec.IsIR(sources[0]) {
-		language = fromIR
-	} else if hasBareInline(q.Source) {
-		language = append(language, "-fgnu89-inline")
+	command := slices.Concat([]string{r.Clang.Path}, q.Language().ClangArgs)
+	if q.Language() == spec.OpenCLC && hasBareInline(q.Source) {
+		command = append(command, "-fgnu89-inline")
 	}
-	command := slices.Concat([]string{r.Clang.Path}, language, r.Target)
+	command = append(command, r.Target...)
 	for _, extension := range r.Unlisted {
 		if assumes(q.Source, extension) {
 			command = append(command, "-Xclang", "-cl-ext=+"+extension)

@@ -48,7 +48,7 @@ type frontEnds struct {
 
 // frontEndOf returns the front end of a build, or nil if it can share none.
 func (t *Builder) frontEndOf(q build.Request, options []string) *frontEnd {
-	if !q.MayShare || !t.recipe.Staged || spec.IsIR(q.Source.Sources[0]) {
+	if !q.MayShare || !t.recipe.Staged || !q.Language().IsSource {
 		return nil
 	}
 	var early []string
@@ -76,7 +76,7 @@ func (t *Builder) frontEndOf(q build.Request, options []string) *frontEnd {
 // returns the compile command that goes on from there.
 func (t *Builder) resume(ir *build.Output, dir string, options []string, out *build.Output) ([]string, error) {
 	out.Commands, out.Log = append(out.Commands, ir.Commands...), ir.Log
-	command := slices.Concat([]string{t.recipe.Clang.Path}, fromIR, t.recipe.Target, []string{"-nogpulib"}, options, []string{frontEndFile})
+	command := slices.Concat([]string{t.recipe.Clang.Path}, spec.LLVMIR.ClangArgs, t.recipe.Target, []string{"-nogpulib"}, options, []string{frontEndFile})
 	return command, os.WriteFile(filepath.Join(dir, frontEndFile), ir.Binary.Bytes, 0o666)
 }
 

@@ -52,7 +52,7 @@ func assumes(tree *source.Tree, extension string) (named bool) {
 // refuseForeignIR gives a fault for IR that was made for another architecture.
 // clang would take it, with the other's calling conventions and address spaces.
 func (t *Builder) refuseForeignIR(tree *source.Tree) error {
-	if !spec.IsIR(tree.Sources[0]) {
+	if spec.LanguageOf(tree.Sources[0]) != spec.LLVMIR {
 		return nil
 	}
 	content, triple := tree.Content(tree.Sources[0]), ""

@@ -28,7 +28,7 @@ func TestObjectsLinkToTheCodeOfAFullBuild(t *testing.T) {
 	defer supervisor.Close()
 	for _, icd := range []string{need.CPUDevice(t), filepath.Join(need.Toolchain(t, "pocl"), "etc/OpenCL/vendors/pocl.icd")} {
 		driver := device.Driver{Library: strings.TrimSpace(string(must(os.ReadFile(icd))))}
-		for _, k := range spec.Unseal(must(configs.Embedded())).Kernels {
+		for _, k := range must(configs.Embedded()).Spec.Kernels {
 			if !must(path.Match(*corpusKernels, k.Name)) {
 				continue
 			}
@@ -52,7 +52,7 @@ func machineCode(t *testing.T, supervisor *proc.Supervisor, driver device.Driver
 	for _, p := range k.Params {
 		values = append(values, p.Values[0])
 	}
-	c, tree := must(k.Bind(spec.Emulator, values)), must(source.Snapshot(kernels.Sources(), "", k.Sources, k.Options))
+	c, tree := must(configs.Case(k, spec.Emulator, values)), must(source.Snapshot(kernels.Sources(), "", k.Sources, k.Options))
 	if err := tree.Write(dir); err != nil {
 		t.Fatal(err)
 	}

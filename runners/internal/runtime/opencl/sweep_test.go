@@ -100,7 +100,7 @@ func race(b *testing.B, name, selector string, driver device.Driver, build seria
 	b.Logf("%s: %d variants, %d binaries, %v in %v", run.Device.Name, len(run.Records), len(binaries), ours, phases)
 
 	start = time.Now()
-	serialLoop(spec.Unseal(s).Kernels[0], run.Records, must(opencl.Open(must(opencl.List(driver, false))[0])), out, build)
+	serialLoop(s.Spec.Kernels[0], run.Records, must(opencl.Open(must(opencl.List(driver, false))[0])), out, build)
 	serial := time.Since(start)
 	b.ReportMetric(ours.Seconds(), "clgap-s")
 	b.ReportMetric(serial.Seconds(), "serial-s")
@@ -115,7 +115,7 @@ func serialLoop(k *spec.Kernel, records []result.Record, dev *opencl.Context, ou
 		for _, p := range k.Params {
 			values = append(values, must(rec.Params[p.Name].(interface{ Int64() (int64, error) }).Int64()))
 		}
-		c := must(k.Bind(dev.Info().Kind, values))
+		c := must(configs.Case(k, dev.Info().Kind, values))
 		program := must(build(dev, out, &rec, c))
 		launch := func(buffers []device.Buffer) error {
 			_, err := program.Launch(&c.Steps[0], buffers)
