@@ -260,7 +260,7 @@ func TestEmbeddedKernelsBindOnEveryDevice(t *testing.T) {
 }
 
 func TestASuiteIsPlainData(t *testing.T) {
-	embedded, err := configs.Embedded()
+	embedded, err := Embedded()
 	if err != nil {
 		t.Fatal(err)
 	}

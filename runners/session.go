@@ -118,7 +118,7 @@ func (s *session) checkOnce(ctx context.Context, v *Variant, learn bool) (worker
 		worker.Load{Slot: s.lastSlot, Binary: v.loadable(), Steps: v.kernelCase.Steps})
 	if err != nil {
 		if f := device.AsFault(err); f != nil {
-			if build.Explain(f, loaded.Log); f.Status == result.LoadFailed {
+			if _ = build.Explain(f, loaded.Log); f.Status == result.LoadFailed {
 				f.Detail += "\n" + found.WhyNotLoaded(loader)
 			}
 		}

@@ -3,6 +3,8 @@ package device
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/suite/result"
 )
@@ -12,8 +14,42 @@ import (
 type Fault struct {
 	Status result.Status
 	Detail string
+	// Cause is what is known of the reason, beyond the status. Code decides by this, and never by Detail.
+	Cause Cause
+	// Diagnostic is what a tool or a dying worker itself said was wrong, if anything.
+	Diagnostic string
 	// Contained says that nothing points to damage outside the variant's own outputs.
 	Contained bool
+}
+
+// A Cause tells apart faults of one status that call for different handling.
+type Cause int
+
+// The causes.
+const (
+	UnknownCause Cause = iota
+	// BadSource means that the compiler refused the source or a flag, and would refuse it again.
+	BadSource
+	// Machine means that memory or a file was lacking, which may be different next time.
+	Machine
+	// LanguageVersion means that the compiler lacks the version of the language that was asked for.
+	LanguageVersion
+	// Mismatch means that an output differs from the right answer.
+	Mismatch
+	// ErrorExit means that a worker exited with status 1, which is how LLVM refuses its input.
+	ErrorExit
+)
+
+// Because sets the fault's cause, and returns the fault.
+func (f *Fault) Because(cause Cause) *Fault {
+	f.Cause = cause
+	return f
+}
+
+// Summary returns the first line of the detail.
+func (f *Fault) Summary() string {
+	line, _, _ := strings.Cut(f.Detail, "\n")
+	return line
 }
 
 func (f *Fault) Error() string { return f.Detail }
@@ -32,4 +68,18 @@ func AsFault(err error) *Fault {
 // NoSuchKernel is the fault of a program that has other kernels than the one asked for.
 func NoSuchKernel(name string, has []string) *Fault {
 	return Faultf(result.LoadFailed, "the program has no kernel %q, only %q; set entry to one of them", name, has)
+}
+
+// Ended reports whether err is a Fault with one of the statuses.
+func Ended(err error, statuses ...result.Status) bool {
+	f := AsFault(err)
+	return f != nil && slices.Contains(statuses, f.Status)
+}
+
+// Split returns err as a Fault if it is one, and otherwise as the error that it is.
+func Split(err error) (*Fault, error) {
+	if f := AsFault(err); f != nil {
+		return f, nil
+	}
+	return nil, err
 }

@@ -36,15 +36,17 @@ func (o Outcome) killedFromOutside() bool {
 // is killed from outside is run once more, so it has no Stdin, and its Stdout is
 // nil or has a Reset method, as a *bytes.Buffer does, and gets that output alone.
 func (s *Supervisor) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
-	again := &exec.Cmd{Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Dir: cmd.Dir, Stdout: cmd.Stdout}
-	out, err := s.runOnce(ctx, cmd, limit)
-	if err != nil || !out.killedFromOutside() {
-		return out, err
+	for retry := new(Retry); ; {
+		again := &exec.Cmd{Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Dir: cmd.Dir, Stdout: cmd.Stdout}
+		out, err := s.runOnce(ctx, cmd, limit)
+		if !retry.Allow(err == nil && out.killedFromOutside()) {
+			return out, err
+		}
+		if partial, ok := again.Stdout.(interface{ Reset() }); ok {
+			partial.Reset()
+		}
+		cmd = again
 	}
-	if partial, ok := again.Stdout.(interface{ Reset() }); ok {
-		partial.Reset()
-	}
-	return s.runOnce(ctx, again, limit)
 }
 
 func (s *Supervisor) runOnce(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {

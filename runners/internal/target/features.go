@@ -34,20 +34,17 @@ func withoutMissing(dev *device.Info) []string {
 	return []string{"-Xclang", "-cl-ext=" + strings.Join(off, ",")}
 }
 
-var (
-	lacksVersion = regexp.MustCompile(`support that OpenCL C version|runtime refuses -cl-std`)
-	lacksGeneric = regexp.MustCompile(`changes address space of pointer`)
-)
+var lacksGeneric = regexp.MustCompile(`changes address space of pointer`)
 
 // BlameFeatures makes a failed build unsupported if it failed on a type or a language version that the device lacks.
 func BlameFeatures(dev *device.Info, options []string, fault *device.Fault) {
-	first, _, _ := strings.Cut(fault.Detail, "\n")
-	if fault.Status == result.BuildFailed && (lacksVersion.MatchString(first) ||
-		slices.Contains(options, "-cl-std=CL2.0") && !strings.HasPrefix(dev.Version, "OpenCL 2.") && lacksGeneric.MatchString(first)) {
+	first := fault.Summary()
+	if fault.Status == result.BuildFailed && (fault.Cause == device.LanguageVersion ||
+		slices.Contains(options, "-cl-std=CL2.0") && !strings.HasPrefix(dev.Version, "OpenCL 2.") && lacksGeneric.MatchString(fault.Diagnostic)) {
 		fault.Status, fault.Detail = result.Unsupported, "the compiler lacks this version of OpenCL C, or a part of it: "+first
 	}
 	for _, f := range features {
-		if fault.Status == result.BuildFailed && dev.Driver.Library != "" && !dev.Has(f.extension) && f.complaint.MatchString(first) {
+		if fault.Status == result.BuildFailed && dev.Driver.Library != "" && !dev.Has(f.extension) && f.complaint.MatchString(fault.Diagnostic) {
 			fault.Status, fault.Detail = result.Unsupported, "the device has no "+f.what+" ("+f.extension+"): "+first
 		}
 	}

@@ -159,7 +159,7 @@ func undefined(symbols []string, library, elsewhere string) error {
 	if len(symbols) == 0 {
 		return nil
 	}
-	f := &device.Fault{Status: result.Unsupported}
+	f := &device.Fault{Status: result.Unsupported, Cause: device.BadSource}
 	var lines []string
 	for _, symbol := range symbols {
 		name, builtin := plainName(symbol)

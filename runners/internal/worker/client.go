@@ -60,20 +60,21 @@ func Start(supervisor *proc.Supervisor, env ...string) (*Client, error) {
 // StartOn starts a worker and opens a device in it. Its errors are never
 // faults, since no variant is to blame.
 func StartOn(ctx context.Context, supervisor *proc.Supervisor, dev *device.Info, env ...string) (*Client, error) {
-	var last error
-	for range 2 { // a card may need a moment after a killed worker
+	for retry := new(proc.Retry); ; {
 		c, err := Start(supervisor, env...)
 		if err != nil {
 			return nil, err
 		}
-		if _, last = c.Call(ctx, Starting, Open{*dev}); last == nil {
+		if _, err = c.Call(ctx, Starting, Open{*dev}); err == nil {
 			return c, nil
 		}
 		if c.Close(); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
+		if !retry.Allow(true) { // a card may need a moment after a killed worker
+			return nil, fmt.Errorf("cannot open %s: %s; `clgap doctor` shows which devices work", dev.Name, err.Error())
+		}
 	}
-	return nil, fmt.Errorf("cannot open %s: %s; `clgap doctor` shows which devices work", dev.Name, last.Error())
 }
 
 // Close kills the worker. It may be called more than once.
@@ -103,7 +104,7 @@ func (c *Client) Call(ctx context.Context, stage Stage, q Request) (Reply, error
 	fault := f.Fault
 	if excess := stopWatch(); excess != "" {
 		c.Close()
-		fault = device.Faultf(result.BuildFailed, "%s %s", stage.What, excess)
+		fault = device.Faultf(result.BuildFailed, "%s %s", stage.What, excess).Because(device.Machine)
 	} else if err != nil {
 		fault = c.postMortem(stage, err)
 		proc.AwaitShutdown(ctx, c.process.Kill())
@@ -158,7 +159,11 @@ func (c *Client) postMortem(stage Stage, err error) *device.Fault {
 	case <-c.process.Exited():
 	case <-time.After(2 * time.Second):
 	}
-	detail := fmt.Sprintf("the worker died (%v) during %s\n", c.process.Kill(), stage.What)
-	return &device.Fault{Status: result.Crashed,
-		Detail: strings.TrimSpace(detail + goTraceback.ReplaceAllString(c.output.Take(), ""))}
+	state := c.process.Kill()
+	f := &device.Fault{Status: result.Crashed, Diagnostic: goTraceback.ReplaceAllString(c.output.Take(), "")}
+	f.Detail = strings.TrimSpace(fmt.Sprintf("the worker died (%v) during %s\n%s", state, stage.What, f.Diagnostic))
+	if state.ExitCode() == 1 {
+		f.Cause = device.ErrorExit
+	}
+	return f
 }

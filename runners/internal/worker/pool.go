@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -34,17 +35,13 @@ func NewPool(size int, start func(context.Context) (*Client, error)) *Pool {
 // and a request that crashed one gets a second try in a fresh worker.
 func (p *Pool) Call(ctx context.Context, stage Stage, q Request) (reply Reply, err error) {
 	c, err := p.take(ctx)
-	if err == nil {
-		reply, err = c.Call(ctx, stage, q)
-	}
-	if f := device.AsFault(err); c != nil && f != nil && f.Status == result.Crashed {
-		c.Close()
-		if c, err = p.start(ctx); err == nil {
-			reply, err = c.Call(ctx, stage, q)
+	for retry := new(proc.Retry); err == nil; c, err = p.start(ctx) {
+		if reply, err = c.Call(ctx, stage, q); err != nil {
+			c.Close()
 		}
-	}
-	if err != nil && c != nil {
-		c.Close()
+		if !retry.Allow(device.Ended(err, result.Crashed)) {
+			break
+		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()

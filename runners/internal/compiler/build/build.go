@@ -120,14 +120,37 @@ var (
 	lineBreak = regexp.MustCompile(` *\n\s*`)
 )
 
-// Explain puts the first error of a tool's log at the head of a fault's detail.
-func Explain(f *device.Fault, log string) {
+var (
+	aboutSource  = regexp.MustCompile(`:\d+:\d+: error: |error: unknown argument|Unknown command line argument`)
+	aboutVersion = regexp.MustCompile(`support that OpenCL C version`)
+	aboutMachine = regexp.MustCompile(
+		`(?i)not found|cannot open|could not open|unable to|no such file|denied|[ _]memory|out_of_resources`)
+)
+
+// Explain puts the first error of a tool's log at the head of the fault in err, if
+// there is one, and takes the fault's cause from that error. It returns err.
+func Explain(err error, log string) error {
+	f := device.AsFault(err)
+	if f == nil {
+		return err
+	}
 	log = helpHint.ReplaceAllString(log, "$1")
 	line := errorLine.FindString(remark.ReplaceAllString(log, ""))
 	if line == "" {
 		line, _, _ = strings.Cut(log, "\n")
 	}
-	if line = strings.TrimSpace(lineBreak.ReplaceAllString(line, " ")); line != "" {
-		f.Detail = line + "\n" + f.Detail
+	if line = strings.TrimSpace(lineBreak.ReplaceAllString(line, " ")); line == "" {
+		return err
 	}
+	f.Diagnostic, f.Detail = line, line+"\n"+f.Detail
+	switch {
+	case f.Cause != device.UnknownCause:
+	case aboutVersion.MatchString(line):
+		f.Cause = device.LanguageVersion
+	case aboutMachine.MatchString(line):
+		f.Cause = device.Machine
+	case aboutSource.MatchString(line):
+		f.Cause = device.BadSource
+	}
+	return err
 }

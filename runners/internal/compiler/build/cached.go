@@ -2,8 +2,6 @@ package build
 
 import (
 	"context"
-	"regexp"
-	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/version"
@@ -51,19 +49,10 @@ func (c cached) Build(ctx context.Context, r Request) (Output, error) {
 	return out, err
 }
 
-var (
-	diagnostic   = regexp.MustCompile(`:\d+:\d+: error: |error: unknown argument|Unknown command line argument|^\S+ is undefined[.:]`)
-	aboutMachine = regexp.MustCompile(`(?i)not found|cannot open|could not open|unable to|no such file|denied|[ _]memory|out_of_resources`)
-)
-
 // lasts reports whether the same build would fail in the same way again.
-func lasts(f *device.Fault) bool {
-	first, _, _ := strings.Cut(f.Detail, "\n")
-	return diagnostic.MatchString(first) && !MayBeTransient(f)
-}
+func lasts(f *device.Fault) bool { return f.Cause == device.BadSource && !MayBeTransient(f) }
 
 // MayBeTransient reports whether a failed build points to the machine: to a crash, a timeout, memory or a file.
 func MayBeTransient(f *device.Fault) bool {
-	first, _, _ := strings.Cut(f.Detail, "\n")
-	return f.Status != result.BuildFailed && f.Status != result.Unsupported || aboutMachine.MatchString(first)
+	return f.Cause == device.Machine || f.Status != result.BuildFailed && f.Status != result.Unsupported
 }

@@ -11,23 +11,24 @@ import (
 )
 
 func TestOnlyTheSourcesAndFlagsFailuresLast(t *testing.T) {
-	for detail, want := range map[string]bool{
-		"k.cl:1:26: error: expected ')'\nclang failed (exit status 1)":              true,
+	for log, want := range map[string]bool{
+		"k.cl:1:26: error: expected ')'":                                            true,
 		"clang: error: unknown argument: '-x1'":                                     true,
 		"clang (LLVM option parsing): Unknown command line argument '-no'.":         true,
 		"clang: Unknown command line argument '-amdgpu-max-memory-clause=4'.":       true,
-		"f is undefined. No source file defines it.":                                true,
 		"k.cl:1:10: fatal error: '/opt/a.h' file not found":                         false,
 		"k.cl:1:10: error: cannot open file 'a.h': Permission denied":               false,
 		"clang: error: unable to execute command: Resource temporarily unavailable": false,
-		"clang took more than 4096 MiB of memory":                                   false,
-		"clBuildProgram: CL_OUT_OF_HOST_MEMORY":                                     false,
+		"": false,
 	} {
-		if got := lasts(device.Faultf(result.BuildFailed, "%s", detail)); got != want {
-			t.Errorf("%q: got %t", detail, got)
+		lastsAs := func(status result.Status) bool {
+			return lasts(device.AsFault(Explain(device.Faultf(status, "clang failed"), log)))
 		}
-		if lasts(device.Faultf(result.Crashed, "%s", detail)) || lasts(device.Faultf(result.Timeout, "%s", detail)) {
-			t.Errorf("%q: a crash or a timeout lasts", detail)
+		if got := lastsAs(result.BuildFailed); got != want {
+			t.Errorf("%q: got %t", log, got)
+		}
+		if lastsAs(result.Crashed) || lastsAs(result.Timeout) {
+			t.Errorf("%q: a crash or a timeout lasts", log)
 		}
 	}
 }
@@ -40,7 +41,7 @@ type failing struct {
 
 func (f *failing) Build(context.Context, Request) (Output, error) {
 	f.builds++
-	return Output{}, device.Faultf(result.BuildFailed, "k.cl:1:1: error: no")
+	return Output{}, device.Faultf(result.BuildFailed, "k.cl:1:1: error: no").Because(device.BadSource)
 }
 
 func TestAnotherReleaseTriesAFailureAgain(t *testing.T) {

@@ -34,7 +34,7 @@ func (out *Output) Run(ctx context.Context, supervisor *proc.Supervisor, dir str
 	}
 	tool := filepath.Base(command[0])
 	if outcome.Excess != "" {
-		return device.Faultf(result.BuildFailed, "%s %s", tool, outcome.Excess)
+		return device.Faultf(result.BuildFailed, "%s %s", tool, outcome.Excess).Because(device.Machine)
 	}
 	if outcome.TimedOut {
 		return device.Faultf(result.Timeout, "%s took more than %v; if it is only slow, raise timeout.build", tool, limit)
@@ -43,6 +43,5 @@ func (out *Output) Run(ctx context.Context, supervisor *proc.Supervisor, dir str
 	if !outcome.State.Exited() || strings.Contains(outcome.Output, "Stack dump:") {
 		f = device.Faultf(result.Crashed, "%s crashed (%v)", tool, outcome.State)
 	}
-	Explain(f, outcome.Output)
-	return f
+	return Explain(f, outcome.Output)
 }

@@ -188,7 +188,7 @@ type starved struct{ build.Absent }
 
 func (starved) Build(_ context.Context, r build.Request) (build.Output, error) {
 	if slices.Contains(r.Options(), "-mllvm") {
-		return build.Output{}, device.Faultf(result.BuildFailed, "clang took too much memory: 1 GiB")
+		return build.Output{}, device.Faultf(result.BuildFailed, "clang took too much memory: 1 GiB").Because(device.Machine)
 	}
 	return build.Output{}, nil
 }

@@ -149,7 +149,7 @@ func (p Prober) refusal(ctx context.Context, flags []string) (refusal string, er
 	fault := device.AsFault(err)
 	switch {
 	case fault != nil:
-		refusal, _, _ = strings.Cut(fault.Detail, "\n")
+		refusal = fault.Summary()
 	case err != nil:
 		return "", err
 	case len(flags) > 0:

@@ -78,10 +78,7 @@ func (c *Builder) Build(ctx context.Context, r build.Request) (build.Output, err
 		}
 		return err
 	})
-	if f := device.AsFault(err); f != nil {
-		build.Explain(f, out.Log)
-	}
-	return out, err
+	return out, build.Explain(err, out.Log)
 }
 
 // Preload has a driver that finishes compiling at load do so now, beside other

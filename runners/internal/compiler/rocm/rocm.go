@@ -63,7 +63,7 @@ var probing = worker.Stage{What: "comgr's first build", Limit: 2 * time.Minute}
 func (c *Builder) probe(ctx context.Context) error {
 	reply, err := c.run(ctx, c.pool, probing, c.supervisor.Scratch(), comgr.Preprocess(c.runtime.TargetID, "__VERSION__"))
 	if err != nil {
-		return explained(err, reply.Log)
+		return build.Explain(err, reply.Log)
 	}
 	var major string
 	c.llvm, major = describeLLVM(string(reply.Comgr.Files[comgr.Preprocessed]))
@@ -73,7 +73,7 @@ func (c *Builder) probe(ctx context.Context) error {
 	}
 	err = c.tryKernel(ctx)
 	// conda writes its prefix into the precompiled header, which ruins it.
-	if f := device.AsFault(err); f != nil && precompiledHeader.MatchString(f.Detail) {
+	if f := device.AsFault(err); f != nil && precompiledHeader.MatchString(f.Diagnostic) {
 		if c.runtime.Header = findHeader(c.library, major); c.runtime.Header == "" {
 			return device.Faultf(result.Unsupported,
 				"its precompiled header is damaged, and the opencl-c-base.h of clang %s was not found; install clang-%s", major, major)
@@ -96,7 +96,7 @@ func (c *Builder) tryKernel(ctx context.Context) error {
 		return err
 	}
 	reply, err := c.run(ctx, c.pool, probing, c.supervisor.Scratch(), job)
-	return explained(err, reply.Log)
+	return build.Explain(err, reply.Log)
 }
 
 var (
@@ -154,7 +154,7 @@ func (c *Builder) Build(ctx context.Context, r build.Request) (build.Output, err
 		}
 		return err
 	})
-	return out, explained(err, out.Log)
+	return out, build.Explain(err, out.Log)
 }
 
 // setsLLVMOption reports whether a build needs a worker to itself: LLVM's
@@ -167,17 +167,8 @@ func setsLLVMOption(option string) bool {
 // which is a failed build and no crash; its last words become the log.
 func (c *Builder) run(ctx context.Context, pool *worker.Pool, stage worker.Stage, dir string, job *comgr.Job) (worker.Reply, error) {
 	reply, err := pool.Call(ctx, stage, worker.Comgr{Library: c.library, Dir: dir, Job: job})
-	if f := device.AsFault(err); f != nil && f.Status == result.Crashed {
-		if death, output, _ := strings.Cut(f.Detail, "\n"); strings.Contains(death, "(exit status 1)") {
-			return worker.Reply{Log: output}, device.Faultf(result.BuildFailed, "comgr's LLVM exited with status 1")
-		}
+	if f := device.AsFault(err); f != nil && f.Cause == device.ErrorExit {
+		return worker.Reply{Log: f.Diagnostic}, device.Faultf(result.BuildFailed, "comgr's LLVM exited with status 1")
 	}
 	return reply, err
-}
-
-func explained(err error, log string) error {
-	if f := device.AsFault(err); f != nil {
-		build.Explain(f, log)
-	}
-	return err
 }

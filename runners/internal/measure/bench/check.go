@@ -78,7 +78,11 @@ func (c *checker) run(launch Launcher) error {
 	if findings = append(c.damage, findings...); len(findings) == 0 {
 		return nil
 	}
-	return &device.Fault{Status: result.Wrong, Detail: strings.Join(findings, "\n"), Contained: len(c.damage) == 0}
+	f := &device.Fault{Status: result.Wrong, Detail: strings.Join(findings, "\n"), Contained: len(c.damage) == 0}
+	if len(c.unwritten) == 0 && len(c.mismatches) > 0 {
+		f.Cause = device.Mismatch
+	}
+	return f
 }
 
 // inspect reads buffer i back after a launch and notes what is amiss.

@@ -41,7 +41,11 @@ func (d *Context) Compile(source string, options []string) ([]byte, string, erro
 	defer p.Free()
 	log, err := p.build(options)
 	if err != nil {
-		return nil, log, device.Faultf(result.BuildFailed, "clBuildProgram: %v", err)
+		f := device.Faultf(result.BuildFailed, "clBuildProgram: %v", err)
+		if errors.Is(err, outOfHostMemory) || errors.Is(err, outOfResources) {
+			f.Cause = device.Machine
+		}
+		return nil, log, f
 	}
 	binary, err := p.binary()
 	if err != nil {

@@ -61,7 +61,8 @@ func (o *options) add(word string) error {
 	case has("-cl-std="):
 		o.standard = word[len("-cl-std="):]
 		if o.language = languages[o.standard]; o.language == 0 {
-			return device.Faultf(result.BuildFailed, "ROCm's runtime refuses %s; use -cl-std=CL1.2 or -cl-std=CL2.0", word)
+			return device.Faultf(result.BuildFailed, "ROCm's runtime refuses %s; use -cl-std=CL1.2 or -cl-std=CL2.0", word).
+				Because(device.LanguageVersion)
 		}
 	case has("-Wf,"):
 		// Commas become spaces, yet clang gets it all as one argument.
