@@ -1,9 +1,11 @@
 package kernels_test
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,19 +30,19 @@ func TestEveryCheckCatchesAPlantedBug(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	devices, err := runners.Open(t.Context(), "emu:gfx942", nil)
+	env, err := runners.Open(t.Context(), "emu:gfx942", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer devices.Close()
-	compiler, err := devices[0].Compiler(t.Context(), table, t.TempDir())
+	defer env.Close()
+	compiler, err := env.Destinations[0].Toolchain(t.Context(), table, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
 
 	for _, k := range suite.Spec.Kernels {
 		t.Run(k.Name, func(t *testing.T) {
-			c, err := configs.Case(k, devices.Sizes(), nil)
+			c, err := configs.Case(k, env.Sizes(), nil)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -50,12 +52,12 @@ func TestEveryCheckCatchesAPlantedBug(t *testing.T) {
 			}
 			planted := *c
 			planted.Kernel = withBug(t, k)
-			records := check(t, devices[0], compiler, data, c, &planted)
-			if r := records[0]; r.Status != result.OK {
-				t.Errorf("the kernel itself is %s: %s", r.Status, r.Detail)
+			faults := check(t, env.Executor.Main, compiler, data, c, &planted)
+			if faults[0] != nil {
+				t.Errorf("the kernel itself is %s: %v", faults[0].Status, faults[0])
 			}
-			if r := records[1]; r.Status != result.Wrong {
-				t.Errorf("the planted bug gave %s (%s), want wrong", r.Status, r.Detail)
+			if faults[1] == nil || faults[1].Status != result.Wrong {
+				t.Errorf("the planted bug gave %+v, want wrong", faults[1])
 			}
 		})
 	}
@@ -93,28 +95,32 @@ func withBug(t *testing.T, k *spec.Kernel) *spec.Kernel {
 	return &planted
 }
 
-// check builds the cases side by side, runs them on data and returns their records.
-func check(t *testing.T, device *runners.Device, compiler *runners.Compiler, data []spec.Data, cases ...*spec.Case) []*result.Record {
+// check builds the cases side by side, runs them on data and returns their faults.
+func check(
+	t *testing.T, session *runners.Session, toolchain *runners.Toolchain, data []spec.Data, cases ...*spec.Case,
+) []*runners.Fault {
 	t.Helper()
-	var group []*runners.Variant
-	var records []*result.Record
+	group, faults := make([]*runners.Member, len(cases)), make([]*runners.Fault, len(cases))
 	var builds errgroup.Group
-	for _, c := range cases {
-		v, err := compiler.Variant(c, []string{"-O3"})
-		if err != nil {
-			t.Fatal(err)
-		}
-		group, records = append(group, v), append(records, &v.Record)
-	}
-	for _, v := range group {
-		builds.Go(func() error { return v.Build(t.Context()) })
+	for i, c := range cases {
+		group[i] = new(runners.Member)
+		builds.Go(func() error {
+			v, err := toolchain.Variant(c, []string{"-O3"})
+			if err == nil {
+				group[i].Artifact, err = v.Build(t.Context(), runners.Purpose{})
+			}
+			return err
+		})
 	}
 	if err := builds.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	method := &result.Method{CheckOnly: true}
-	if err := device.Measure(t.Context(), group, data, method, func(*runners.Variant) error { return nil }); err != nil {
+	err := session.Measurement(data, &result.Method{CheckOnly: true}, func(m *runners.Member, o runners.Outcome) error {
+		faults[slices.Index(group, m)] = cmp.Or(m.Artifact.Fault, o.Fault)
+		return nil
+	}).Measure(t.Context(), group)
+	if err != nil {
 		t.Fatal(err)
 	}
-	return records
+	return faults
 }

@@ -4,94 +4,65 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/clgap/clgap/runners/internal/binfmt"
-	"github.com/clgap/clgap/runners/internal/device"
-	"github.com/clgap/clgap/runners/internal/runtime/opencl"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/compiler"
+	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/runners/internal/target"
-	"github.com/clgap/clgap/runners/internal/worker"
+	"github.com/clgap/clgap/suite/result"
 )
 
-// openTargets returns a device that only builds for each name. "offline" stands
-// for the offline devices of selector's driver, and "offline:PART" for those with PART in their name.
-func (m *machine) openTargets(ctx context.Context, selector string, names []string) (Devices, error) {
-	var devices Devices
-	for _, name := range names {
-		var found Devices
-		var err error
-		if kind, part, _ := strings.Cut(strings.ToLower(strings.TrimSpace(name)), ":"); kind == "offline" {
-			found, err = m.offline(ctx, selector, part)
-		} else {
-			found, err = m.named(strings.ToLower(strings.TrimSpace(name)))
+// Selectors returns the values of --device for the devices that are used only on request, such as emu:gfx942.
+func Selectors() []string { return runtime.Selectors() }
+
+// ExampleTargets returns some values of --target for each back end.
+func ExampleTargets() (names []string) {
+	for _, b := range target.All() {
+		names = append(names, b.Examples...)
+	}
+	return names
+}
+
+// FloatMode returns the floating-point mode of flags: the OpenCL options, sorted, that they amount to.
+func FloatMode(flags []string) []string { return target.FloatMode(flags) }
+
+// Classify returns the operations that an instruction counts as, and the bytes that it moves if it is a load.
+func Classify(mnemonic string) ([]spec.Operation, int) { return target.Classify(mnemonic) }
+
+// Disassemble returns the listing of a binary, and the resources of each of its kernels
+// by name. It returns neither for a binary that llvm-objdump does not list.
+func Disassemble(ctx context.Context, binary []byte) (string, map[string]*result.Resources, error) {
+	for _, b := range target.All() {
+		if b.KernelsOf == nil {
+			continue
 		}
-		if err != nil {
-			return nil, err
-		}
-		for _, d := range found {
-			if !slices.ContainsFunc(devices, func(other *Device) bool { return other.label == d.label }) {
-				devices = append(devices, d)
+		if names, ok := b.KernelsOf(binary); ok {
+			listing, err := objdump(ctx, binary)
+			kernels := map[string]*result.Resources{}
+			for _, name := range names {
+				kernels[name] = b.Resources(target.Evidence{Binary: binary, Disassembly: listing}, name)
 			}
+			return listing, kernels, err
 		}
 	}
-	return devices, nil
+	return "", nil, nil
 }
 
-func (m *machine) named(name string) (Devices, error) {
-	info, err := target.Named(name)
+func objdump(ctx context.Context, binary []byte) (listing string, err error) {
+	m, err := compiler.NewMachine()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	d := m.open(info)
-	d.label = name
-	d.loader, err = binfmt.LoaderForTarget(name)
-	return Devices{d}, err
-}
-
-// offline numbers the devices that share a name, whose binaries can differ.
-func (m *machine) offline(ctx context.Context, selector, part string) (Devices, error) {
-	infos, err := m.offlineDevices(ctx, selector)
+	defer func() { err = errors.Join(err, m.Close()) }()
+	if _, err = m.Clangs(ctx); err == nil {
+		listing, err = m.Disassemble(ctx, binary)
+	}
 	if err != nil {
-		return nil, err
+		return "", fmt.Errorf("cannot disassemble: %w", err)
 	}
-	total, seen := map[string]int{}, map[string]int{}
-	for _, info := range infos {
-		total[info.Name]++
+	if listing == "" {
+		return "", errors.New(
+			"no installed llvm-objdump can read the code object, or its listing is too long to hold; install the newest LLVM")
 	}
-	var devices Devices
-	var labels []string
-	for i := range infos {
-		d := m.open(&infos[i])
-		seen[d.info.Name]++
-		if d.label = d.info.Name; total[d.label] > 1 {
-			d.label = fmt.Sprintf("%s#%d", d.label, seen[d.label])
-		}
-		if labels = append(labels, d.label); strings.Contains(strings.ToLower(d.label), part) {
-			devices = append(devices, d)
-		}
-	}
-	if len(devices) == 0 {
-		return nil, fmt.Errorf("no offline device matches %q; the driver has %s", part, strings.Join(labels, ", "))
-	}
-	return devices, nil
-}
-
-// offlineDevices asks selector's driver, or with no selector each driver in turn, since none of its cards need be installed.
-func (m *machine) offlineDevices(ctx context.Context, selector string) ([]device.Info, error) {
-	drivers := opencl.Drivers()
-	if selector != "" {
-		info, err := m.choose(ctx, selector)
-		if err != nil {
-			return nil, err
-		}
-		drivers = []device.Driver{info.Driver}
-	}
-	for _, driver := range drivers {
-		reply, _ := m.list(ctx, worker.List{Driver: driver, Offline: true}) // doctor tells of broken drivers
-		if len(reply.Devices) > 0 || ctx.Err() != nil {
-			return reply.Devices, ctx.Err()
-		}
-	}
-	return nil, errors.New("no driver offers offline devices (cl_amd_offline_devices); name targets such as gfx942 instead")
+	return listing, nil
 }

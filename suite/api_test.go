@@ -16,7 +16,7 @@ import (
 // testdata/api.txt is what programs are promised. A line may be added to it, and never changed or removed.
 func TestThePromisedAPIStands(t *testing.T) {
 	var got []string
-	for _, dir := range []string{"../configs", ".", "result", "../reports"} {
+	for _, dir := range []string{"../configs", ".", "result", "../reports", "../runners", "../kernels"} {
 		files, _ := filepath.Glob(filepath.Join(dir, "*.go")) // the pattern is sound
 		for _, path := range files {
 			if !strings.HasSuffix(path, "_test.go") {

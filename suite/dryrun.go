@@ -11,9 +11,7 @@ import (
 )
 
 // list is the dry run of a plan: see Options.DryRun.
-func list(ctx context.Context, model *spec.Suite, o Options,
-	makePlan func([]*spec.Kernel, spec.DeviceKind, []string) ([]plan.Group, error),
-) (*result.Run, error) {
+func list(ctx context.Context, model *spec.Suite, o Options, makePlan planner) (*result.Run, error) {
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
@@ -23,12 +21,12 @@ func list(ctx context.Context, model *spec.Suite, o Options,
 	}
 	sizes, targets := spec.CPU, []string{""}
 	if len(o.Targets) > 0 || o.Device != "" || slices.ContainsFunc(kernels, func(k *spec.Kernel) bool { return len(k.Template.Sizes) > 0 && len(k.Params) > 0 }) {
-		devices, err := runners.Open(ctx, o.Device, o.Targets)
+		env, err := runners.Open(ctx, o.Device, o.Targets)
 		if err != nil {
 			return nil, err
 		}
-		sizes, targets = devices.Sizes(), targetsOf(devices)
-		if err := devices.Close(); err != nil {
+		sizes, targets = env.Sizes(), env.Labels()
+		if err := env.Close(); err != nil {
 			return nil, err
 		}
 	}

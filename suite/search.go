@@ -13,8 +13,8 @@ import (
 	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/strategy"
-	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/plan"
+	"github.com/clgap/clgap/suite/internal/search"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -41,8 +41,6 @@ type SearchOptions struct {
 // mostEvaluations bounds a search that has only a time limit.
 const mostEvaluations = 100_000
 
-var errManyTargets = errors.New("a search takes one target; run one for each")
-
 // Search tunes the suite's compilers on each of its kernels. It returns a run
 // with the baseline, and the stock and the tuned variant of each tuned compiler,
 // at the winner's params. An unfinished search in o.Out is resumed. A search
@@ -63,21 +61,19 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 	needed.Compilers = slices.DeleteFunc(slices.Clone(model.Compilers), func(c *spec.CompilerTable) bool {
 		return c != model.Compilers[0] && !slices.Contains(tuned, c)
 	})
-	var sizes spec.DeviceKind
-	return execute(ctx, &needed, o, course{
-		plan: func(kernels []*spec.Kernel, devices runners.Devices) ([]plan.Group, error) {
-			if sizes = devices.Sizes(); sizes == spec.Emulator {
-				return nil, errors.New("this device gives no times to search by; use a real one, or --target with --objective")
-			} else if len(devices) > 1 {
-				return nil, errManyTargets
-			}
-			return firstGroups(kernels, sizes, devices[0].Target(), plan.Stock(model.Compilers[0]))
-		},
-		work: func(r *runner, run *result.Run, groups []plan.Group) error {
-			s := &searcher{runner: r, SearchOptions: so, started: started, dir: model.Dir, sizes: sizes,
-				baseline: model.Compilers[0], builds: make(chan struct{}, r.Jobs)}
-			return s.work(ctx, run, tuned, casesOf(groups))
-		},
+	makePlan := func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
+		if sizes == spec.Emulator {
+			return nil, errors.New("this device gives no times to search by; use a real one, or --target with --objective")
+		}
+		return firstGroups(kernels, sizes, targets, plan.Stock(model.Compilers[0]))
+	}
+	return execute(ctx, &needed, o, makePlan, func(j *job) error {
+		return (&search.Search{
+			Options: search.Options(so), Method: j.Method, Jobs: j.Jobs, Started: started, Dir: model.Dir,
+			Baseline: model.Compilers[0], Tuned: tuned,
+			Environment: j.environment, Toolchains: j.toolchains[j.environment.Labels()[0]],
+			Evaluator: j.evaluator, Recorder: j.recorder,
+		}).Run(ctx, j.run, casesOf(j.groups))
 	})
 }
 
@@ -90,15 +86,16 @@ func listSearch(ctx context.Context, model *spec.Suite, o Options, tuned []*spec
 		}
 	}
 	return list(ctx, model, o, func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
-		if len(targets) > 1 {
-			return nil, errManyTargets
-		}
-		return firstGroups(kernels, sizes, targets[0], entries...)
+		return firstGroups(kernels, sizes, targets, entries...)
 	})
 }
 
 // firstGroups returns each kernel's first valid case, with the entries.
-func firstGroups(kernels []*spec.Kernel, sizes spec.DeviceKind, target string, entries ...plan.Entry) ([]plan.Group, error) {
+func firstGroups(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string, entries ...plan.Entry) ([]plan.Group, error) {
+	if len(targets) > 1 {
+		return nil, errors.New("a search takes one target; run one for each")
+	}
+	target := targets[0]
 	var groups []plan.Group
 	for _, k := range kernels {
 		c, err := plan.FirstCase(k, sizes, target == "")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/suite/internal/evaluate"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -47,23 +48,23 @@ func shardsOf[T any](items []T, count int, describe func(T) (c *spec.Case, varia
 	return shards
 }
 
-// shard returns the tasks of the run's shard, and cuts its plan down to them.
-func (r *runner) shard(run *result.Run, tasks []*task) []*task {
-	owners := shardsOf(tasks, r.Shards, func(t *task) (*spec.Case, int) { return t.kernelCase, len(t.variants) })
+// shard returns the groups of the run's shard, and cuts its plan down to them.
+func (j *job) shard(groups []*evaluate.Group) []*evaluate.Group {
+	caseOf := func(g *evaluate.Group) *spec.Case { return g.Variants[0].Source.Case() }
+	owners := shardsOf(groups, j.Shards, func(g *evaluate.Group) (*spec.Case, int) { return caseOf(g), len(g.Variants) })
 	own, whole := map[string]bool{}, ""
-	for _, t := range tasks {
-		for _, v := range t.variants {
-			own[v.Record.Key] = owners[t.kernelCase] == r.Shard
-			whole = digest.Of(whole, v.Record.ID, v.Record.Launch, v.SourceDigest())
+	for _, g := range groups {
+		for _, v := range g.Variants {
+			own[v.Planned.Key] = owners[caseOf(g)] == j.Shard
+			whole = digest.Of(whole, v.Planned.ID, v.Planned.Launch, v.Source.SourceDigest())
 		}
 	}
-	run.Shard = &result.Shard{Index: r.Shard, Count: r.Shards, Suite: whole, Places: []int{}}
-	plan := []string{}
-	for place, key := range run.Plan {
+	shard, plan := &result.Shard{Index: j.Shard, Count: j.Shards, Suite: whole, Places: []int{}}, []string{}
+	for place, key := range j.run.Plan {
 		if own[key] {
-			plan, run.Shard.Places = append(plan, key), append(run.Shard.Places, place)
+			plan, shard.Places = append(plan, key), append(shard.Places, place)
 		}
 	}
-	run.Plan = plan
-	return slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return owners[t.kernelCase] != r.Shard })
+	j.run.Shard, j.run.Plan = shard, plan
+	return slices.DeleteFunc(groups, func(g *evaluate.Group) bool { return owners[caseOf(g)] != j.Shard })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/suite/internal/evaluate"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -37,7 +38,7 @@ func checkedPlan(ctx context.Context, signatures *runners.Signatures, kernels []
 		return nil, err
 	}
 	firsts := slices.CompactFunc(casesOf(groups), func(a, b *spec.Case) bool { return a.Kernel.Name == b.Kernel.Name })
-	if err := inParallel(ctx, len(firsts), jobs, func(ctx context.Context, i int) error { return signatures.Prepare(ctx, firsts[i]) }); err != nil {
+	if err := evaluate.InParallel(ctx, len(firsts), jobs, func(ctx context.Context, i int) error { return signatures.Prepare(ctx, firsts[i]) }); err != nil {
 		return nil, err
 	}
 	for _, c := range firsts {
@@ -64,7 +65,7 @@ func casesOf(groups []plan.Group) []*spec.Case {
 func resolve(ctx context.Context, signatures *runners.Signatures, cases []*spec.Case, jobs int) (*spec.Kernel, error) {
 	k := cases[0].Kernel
 	layouts, failures := make([]map[string]spec.Type, len(cases)), make([]error, len(cases))
-	err := inParallel(ctx, len(cases), jobs, func(ctx context.Context, i int) error {
+	err := evaluate.InParallel(ctx, len(cases), jobs, func(ctx context.Context, i int) error {
 		layouts[i], failures[i] = signatures.Layouts(ctx, cases[i])
 		return nil
 	})

@@ -18,48 +18,34 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/version"
 	"github.com/clgap/clgap/runners"
+	"github.com/clgap/clgap/suite/internal/evaluate"
 	"github.com/clgap/clgap/suite/internal/folder"
 	"github.com/clgap/clgap/suite/internal/plan"
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Run measures the suite and returns the finished run. If o.Out holds an
-// unfinished run, its records are kept wherever nothing that they depend on
-// has changed; a finished one is moved to earlier/ within it.
-//
-// What a variant does is never an error: see result.Run.Holds. After an error,
-// such as the end of ctx, the same call goes on where this one stopped.
-func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) {
-	model := s.Spec
-	if o.DryRun {
-		return list(ctx, model, o, func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
-			return plan.Make(kernels, model.Compilers, sizes, targets)
-		})
-	}
-	return execute(ctx, model, o, course{
-		plan: func(kernels []*spec.Kernel, devices runners.Devices) ([]plan.Group, error) {
-			return plan.Make(kernels, model.Compilers, devices.Sizes(), targetsOf(devices))
-		},
-		work: func(r *runner, run *result.Run, groups []plan.Group) error {
-			if len(o.Targets) == 0 && len(model.Compilers) == 1 && len(groups[0].Variants) == 1 && model.Compilers[0].Kind != spec.Vendor {
-				run.Warnings = append(run.Warnings, "the suite has one compiler, so nothing is compared; put [compiler.vendor] before it")
-			}
-			return r.work(ctx, run, groups)
-		},
-	})
+// A job is a run or a search that is ready to evaluate: its plan is checked, its folder is locked and its tools work.
+type job struct {
+	Options
+	environment *runners.Environment
+	run         *result.Run
+	groups      []plan.Group
+	// toolchains has those of each destination, by its label.
+	toolchains map[string]map[*spec.CompilerTable]*runners.Toolchain
+	evaluator  *evaluate.Evaluator
+	recorder   *evaluate.Recorder
 }
 
-// A course is what sets a run apart from a search.
-type course struct {
-	plan func([]*spec.Kernel, runners.Devices) ([]plan.Group, error)
-	work func(*runner, *result.Run, []plan.Group) error
-}
+// A planner lists the groups of some kernels, at the sizes for a kind of device, for each target.
+type planner func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error)
 
-func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *result.Run, err error) {
+// execute sets a job up, has work do it, and returns the finished run.
+func execute(
+	ctx context.Context, model *spec.Suite, o Options, makePlan planner, work func(*job) error,
+) (_ *result.Run, err error) {
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
@@ -73,25 +59,26 @@ func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *re
 		return nil, err
 	}
 	o.Progress(Progress{Doing: "looking for devices"})
-	devices, err := runners.Open(ctx, o.Device, o.Targets)
+	env, err := runners.Open(ctx, o.Device, o.Targets)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, devices.Close()) }()
-	devices[0].Prepare(ctx)
-	run := &result.Run{Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *o.Method}
-	if model.Path != "" {
-		run.WorkDir, _ = os.Getwd() // without it, only explain's experiments are lost
+	defer func() { err = errors.Join(err, env.Close()) }()
+	var session *runners.Session
+	j := &job{Options: o, environment: env, run: newRun(ctx, model, o.Method)}
+	if env.Describe(j.run); env.Executor != nil {
+		session = env.Executor.Main
+		session.UseCores(o.Jobs)
+		env.Executor.OnWait = func(note string) { j.recorder.Tell("waiting for the device", note) }
+		env.Executor.WarmUp(ctx)
 	}
-	run.Commit = commitOf(ctx, model.Dir)
-	devices.Describe(run)
 	o.Progress(Progress{Doing: "reading the kernels' signatures"})
-	signatures, err := devices.Signatures(ctx, model.Dir)
+	signatures, err := env.Destinations[0].Signatures(ctx, model.Dir)
 	if err != nil {
 		return nil, err
 	}
-	groups, err := checkedPlan(ctx, signatures, kernels, o.Jobs, run, func(kernels []*spec.Kernel) ([]plan.Group, error) {
-		return c.plan(kernels, devices)
+	j.groups, err = checkedPlan(ctx, signatures, kernels, o.Jobs, j.run, func(k []*spec.Kernel) ([]plan.Group, error) {
+		return makePlan(k, env.Sizes(), env.Labels())
 	})
 	if err != nil {
 		return nil, err
@@ -101,33 +88,43 @@ func execute(ctx context.Context, model *spec.Suite, o Options, c course) (_ *re
 		return nil, err
 	}
 	defer out.Close()
-
-	devices[0].UseCores(o.Jobs)
-	r := &runner{Options: o, dev: devices[0], out: out, signatures: signatures, compilers: map[compilerKey]*runners.Compiler{}}
-	devices.OnWait(func(note string) { r.tell("waiting for the device", note) })
-	for _, dev := range devices {
-		for _, table := range model.Compilers {
-			o.Progress(Progress{Doing: strings.TrimSpace("setting up compiler " + table.Name + " " + dev.Target())})
-			compiler, err := dev.Compiler(ctx, table, model.Dir)
-			if err != nil {
-				return nil, err
-			}
-			compiler.Describe(run)
-			r.compilers[compilerKey{table, dev.Target()}] = compiler
-		}
+	j.recorder = evaluate.NewRecorder(out, func(done, total int, doing, note string) {
+		o.Progress(Progress{Done: done, Total: total, Doing: doing, Note: note})
+	})
+	j.evaluator = evaluate.New(session, signatures, o.Jobs, func(doing string) { j.recorder.Tell(doing, "") })
+	if err := j.findToolchains(ctx, model); err != nil {
+		return nil, err
 	}
-	if err := c.work(r, run, groups); err != nil {
+	if err := work(j); err != nil {
 		return nil, err
 	}
 	return finish(out, o.Out, o.Render)
 }
 
-func targetsOf(devices runners.Devices) []string {
-	var names []string
-	for _, dev := range devices {
-		names = append(names, dev.Target())
+func newRun(ctx context.Context, model *spec.Suite, method *result.Method) *result.Run {
+	run := &result.Run{
+		Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *method, Commit: commitOf(ctx, model.Dir),
 	}
-	return names
+	if model.Path != "" {
+		run.WorkDir, _ = os.Getwd() // without it, only explain's experiments are lost
+	}
+	return run
+}
+
+func (j *job) findToolchains(ctx context.Context, model *spec.Suite) error {
+	j.toolchains = map[string]map[*spec.CompilerTable]*runners.Toolchain{}
+	for _, d := range j.environment.Destinations {
+		j.toolchains[d.Label] = map[*spec.CompilerTable]*runners.Toolchain{}
+		for _, table := range model.Compilers {
+			j.Progress(Progress{Doing: strings.TrimSpace("setting up compiler " + table.Name + " " + d.Label)})
+			t, err := d.Toolchain(ctx, table, model.Dir)
+			if err != nil {
+				return err
+			}
+			j.toolchains[d.Label][table], j.run.Compilers = t, append(j.run.Compilers, t.Record())
+		}
+	}
+	return nil
 }
 
 // commitOf returns the commit of the git checkout that holds dir, or "" if there is none.

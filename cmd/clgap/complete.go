@@ -7,12 +7,13 @@ import (
 
 	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/strategy"
+	"github.com/clgap/clgap/runners"
 )
 
 // flagValues are what the shell offers after a flag of any command.
 var flagValues = map[string][]string{
-	"device":    {"gpu", "cpu", "emu:gfx803", "emu:gfx942", "oclgrind"},
-	"target":    {"gfx803", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1201", "sm_80", "sm_86", "sm_89", "sm_90", "spir64", "spirv64"},
+	"device":    append([]string{"gpu", "cpu"}, runners.Selectors()...),
+	"target":    runners.ExampleTargets(),
 	"strategy":  strategy.Names(),
 	"objective": objective.Static(),
 }

@@ -25,7 +25,7 @@ func initCommand() *cobra.Command {
 		Example: "  clgap init saxpy.cl\n  clgap init gemm.cl -I include -D TILE=16 --kernel 'gemm*' --out -",
 		Args:    arguments(1, 1000),
 	}
-	var s runners.Starter
+	var s runners.Scaffold
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&s.Includes, "include", "I", nil, "a `folder` of headers; may be repeated")
 	flags.StringArrayVarP(&s.Defines, "define", "D", nil, "a `macro`, as NAME or NAME=VALUE; may be repeated")

@@ -57,7 +57,7 @@ func TestInitDescribesTheCorpus(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer devices.Close()
-	signatures, err := devices.Signatures(t.Context(), suite.Dir)
+	signatures, err := devices.Destinations[0].Signatures(t.Context(), suite.Dir)
 	if err != nil {
 		t.Fatal(err)
 	}

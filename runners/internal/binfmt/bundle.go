@@ -104,8 +104,8 @@ func (d *Description) For(l Loader) ([]byte, bool) {
 func (d *Description) bundleVerdict(l Loader) LoadCheck {
 	if d.compressed {
 		v := refuse(l.rebuild(), "it is a compressed offload bundle, which no OpenCL driver unpacks")
-		if l.amd.Processor != "" {
-			v.Refusal.Remedy = d.unbundle("hipv4-amdgcn-amd-amdhsa--" + l.amd.String())
+		if l.AMD.Processor != "" {
+			v.Refusal.Remedy = d.unbundle("hipv4-amdgcn-amd-amdhsa--" + l.AMD.String())
 		}
 		return v
 	}

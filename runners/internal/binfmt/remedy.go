@@ -16,17 +16,17 @@ import (
 // rebuild returns the command that builds a program anew for the loader.
 func (l Loader) rebuild() string {
 	switch {
-	case l.amd.Processor != "":
-		return "clgap build SUITE --target " + l.amd.String()
-	case l.family == device.NVIDIA:
-		return fmt.Sprintf("clgap build SUITE --target sm_%d", l.sm.number)
-	case l.family == device.LegacyAMD:
+	case l.AMD.Processor != "":
+		return "clgap build SUITE --target " + l.AMD.String()
+	case l.Family == device.NVIDIA:
+		return fmt.Sprintf("clgap build SUITE --target sm_%d", l.SM)
+	case l.Family == device.LegacyAMD:
 		return `build it with the driver's compiler (kind = "vendor"), or give the LLVM compiler a wrap command`
-	case slices.Contains(l.takes, SPIRV):
+	case slices.Contains(l.Formats, SPIRV):
 		return wording.Shell(tool("clang", 0), "-target", "spirv64", "-c", "SOURCE.cl", "-o", "kernel.spv")
-	case slices.Contains(l.takes, Bitcode) && l.llvm > 0:
-		return fmt.Sprintf("clang-%d -target spir64 -c -emit-llvm SOURCE.cl -o kernel.bc", l.llvm)
-	case slices.Contains(l.takes, Bitcode):
+	case slices.Contains(l.Formats, Bitcode) && l.LLVM > 0:
+		return fmt.Sprintf("clang-%d -target spir64 -c -emit-llvm SOURCE.cl -o kernel.bc", l.LLVM)
+	case slices.Contains(l.Formats, Bitcode):
 		return wording.Shell(tool("clang", 0), "-target", "spir64", "-c", "-emit-llvm", "SOURCE.cl", "-o", "kernel.bc")
 	}
 	return `build it with the driver's compiler (kind = "vendor")`

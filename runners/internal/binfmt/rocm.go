@@ -21,8 +21,8 @@ func (d *Description) rocmVerdict(l Loader) LoadCheck {
 			target.Refusal.Reason += "; besides, it is " + d.Format.Words()
 		}
 		return target
-	case o.Version > l.atMost:
-		return refuse(l.rebuild(), "it is code object v%d, and the runtime knows none beyond v%d", o.Version, l.atMost)
+	case o.Version > l.NewestVersion:
+		return refuse(l.rebuild(), "it is code object v%d, and the runtime knows none beyond v%d", o.Version, l.NewestVersion)
 	case len(d.Undefined) > 0:
 		v := d.refuseUndefined(l)
 		if d.Format == Unlinked {
@@ -41,14 +41,14 @@ func (d *Description) rocmVerdict(l Loader) LoadCheck {
 			"it is an unlinked object (ET_REL), and ROCm loads only linked code objects (ET_DYN)")
 	case target.Doubt != "":
 		return target
-	case o.Version > l.surely:
+	case o.Version > l.KnownVersion:
 		return doubt("it is code object v%d, which only a recent enough ROCm knows (v5: ROCm 5.5, v6: ROCm 6.4)", o.Version)
 	}
 	return LoadCheck{}
 }
 
 func (d *Description) targetVerdict(l Loader) LoadCheck {
-	have, want := d.amd.Target, l.amd
+	have, want := d.amd.Target, l.AMD
 	switch {
 	case have.Processor == "": // assembly that leaves it to -mcpu
 		return LoadCheck{}
@@ -86,7 +86,7 @@ func (d *Description) assemble(l Loader) string {
 	if release == 0 && (o.Version == 2 || o.Version == 3) {
 		release = 15 // later ones drop these versions
 	}
-	args := []string{tool("clang", release), "-target", "amdgcn-amd-amdhsa", "-mcpu=" + cmp.Or(o.Target.String(), l.amd.String())}
+	args := []string{tool("clang", release), "-target", "amdgcn-amd-amdhsa", "-mcpu=" + cmp.Or(o.Target.String(), l.AMD.String())}
 	if o.Version > 0 {
 		args = append(args, fmt.Sprintf("-mcode-object-version=%d", o.Version))
 	}

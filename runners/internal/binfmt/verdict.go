@@ -39,13 +39,13 @@ func (d *Description) Refusal(l Loader) *Refusal { return d.CheckLoad(l).Refusal
 
 // CheckLoad judges the file by its headers.
 func (d *Description) CheckLoad(l Loader) LoadCheck {
-	isROCm := l.family == device.ROCm || l.family == device.Emulator
+	isROCm := l.Family == device.ROCm || l.Family == device.Emulator
 	switch {
 	case d.Format == Bundle:
 		return d.bundleVerdict(l)
 	case d.amd != nil && isROCm:
 		return d.rocmVerdict(l)
-	case !slices.Contains(l.takes, d.Format):
+	case !slices.Contains(l.Formats, d.Format):
 		return d.foreignVerdict(l)
 	case d.Format == PTX:
 		return d.ptxVerdict(l)
@@ -62,13 +62,13 @@ func (d *Description) CheckLoad(l Loader) LoadCheck {
 // foreignVerdict judges a format that the loader does not claim.
 func (d *Description) foreignVerdict(l Loader) LoadCheck {
 	switch {
-	case l.open:
+	case l.Open:
 		return doubt("clgap does not know what this driver takes")
-	case l.family == device.LegacyAMD && d.Format == CodeObject:
+	case l.Family == device.LegacyAMD && d.Format == CodeObject:
 		return doubt("the legacy driver takes a bare code object on few cards, if any; a compiler's wrap command puts it into the driver's container")
-	case l.family == device.ROCm && d.unbuilt:
+	case l.Family == device.ROCm && d.unbuilt:
 		return doubt("it holds bitcode that is still to be built, which ROCm takes if its own compiler made it")
-	case d.Format == Bitcode && (l.family == device.PoCL || l.family == device.LegacyAMD):
+	case d.Format == Bitcode && (l.Family == device.PoCL || l.Family == device.LegacyAMD):
 		if v := d.bitcodeVerdict(l); v.Refusal != nil || len(d.Undefined) > 0 {
 			return v
 		}
@@ -78,12 +78,12 @@ func (d *Description) foreignVerdict(l Loader) LoadCheck {
 }
 
 func (d *Description) ptxVerdict(l Loader) LoadCheck {
-	sm, _ := parseSM(d.Target) // readPTX has matched it
+	sm := parseSM(d.Target) // readPTX has matched it
 	switch {
-	case sm.number > l.sm.number:
-		return refuse(l.rebuild(), "it is PTX for %s, which is newer than sm_%d", d.Target, l.sm.number)
-	case sm.suffix == "a" && sm.number != l.sm.number, sm.suffix == "f" && sm.number/10 != l.sm.number/10:
-		return refuse(l.rebuild(), "it is PTX for %s, whose own instructions sm_%d lacks", d.Target, l.sm.number)
+	case sm.number > l.SM:
+		return refuse(l.rebuild(), "it is PTX for %s, which is newer than sm_%d", d.Target, l.SM)
+	case sm.suffix == "a" && sm.number != l.SM, sm.suffix == "f" && sm.number/10 != l.SM/10:
+		return refuse(l.rebuild(), "it is PTX for %s, whose own instructions sm_%d lacks", d.Target, l.SM)
 	case len(d.Undefined) > 0 && strings.HasPrefix(d.Producer, "NVIDIA"):
 		return doubt("NVIDIA's compiler left %s for the driver to define", list(d.Undefined))
 	case len(d.Undefined) > 0:
@@ -105,17 +105,17 @@ func (d *Description) bitcodeVerdict(l Loader) LoadCheck {
 	architecture, _, _ := strings.Cut(d.Target, "-")
 	producer := llvmMajor(d.Producer)
 	switch {
-	case l.llvm > 0 && producer > l.llvm+1:
-		return refuse(l.rebuild(), "it is bitcode of LLVM %d, which is newer than the driver's LLVM %d", producer, l.llvm)
-	case !l.open && slices.Contains([]string{"amdgcn", "r600", "nvptx", "nvptx64"}, architecture):
+	case l.LLVM > 0 && producer > l.LLVM+1:
+		return refuse(l.rebuild(), "it is bitcode of LLVM %d, which is newer than the driver's LLVM %d", producer, l.LLVM)
+	case !l.Open && slices.Contains([]string{"amdgcn", "r600", "nvptx", "nvptx64"}, architecture):
 		return refuse(l.rebuild(), "it is bitcode for %s, not SPIR", d.Target)
 	case len(d.Undefined) > 0:
 		return d.doubtImports()
-	case l.llvm > 0 && producer > l.llvm:
-		return doubt("it is bitcode of LLVM %d, of which the driver's LLVM %d reads only some", producer, l.llvm)
+	case l.LLVM > 0 && producer > l.LLVM:
+		return doubt("it is bitcode of LLVM %d, of which the driver's LLVM %d reads only some", producer, l.LLVM)
 	case architecture != "spir64":
 		return doubt("its triple is %q, not spir64", d.Target)
-	case l.llvm == 0:
+	case l.LLVM == 0:
 		return doubt("a driver reads no bitcode that is newer than its own LLVM, whose release is not known here")
 	}
 	return LoadCheck{}
@@ -123,7 +123,7 @@ func (d *Description) bitcodeVerdict(l Loader) LoadCheck {
 
 func (d *Description) spirvVerdict(l Loader) LoadCheck {
 	switch {
-	case d.shader && l.open:
+	case d.shader && l.Open:
 		return doubt("it is a graphics shader, which only a driver built on Vulkan takes")
 	case d.shader:
 		return refuse(l.rebuild(), "it is a graphics shader, not an OpenCL program")
@@ -131,8 +131,8 @@ func (d *Description) spirvVerdict(l Loader) LoadCheck {
 		return d.doubtImports()
 	case d.Target != "spirv64":
 		return doubt("it does not have 64-bit addresses, as most devices do")
-	case l.il != "" && !strings.Contains(l.il, "SPIR-V_"+d.Version):
-		return doubt("it is SPIR-V %s, and the device lists %s", d.Version, strings.TrimSpace(l.il))
+	case l.IL != "" && !strings.Contains(l.IL, "SPIR-V_"+d.Version):
+		return doubt("it is SPIR-V %s, and the device lists %s", d.Version, strings.TrimSpace(l.IL))
 	}
 	return LoadCheck{}
 }

@@ -34,12 +34,18 @@ var devices = map[string]device.Info{
 	"other":       {Platform: "Some OpenCL"},
 }
 
+// The targets import this package, so targets_test.go hands their loaders in.
+var (
+	LoaderOfDevice func(*device.Info) Loader
+	LoaderOfTarget func(string) (*device.Info, Loader, error)
+)
+
 func loader(t testing.TB, name string) Loader {
 	t.Helper()
 	if info, ok := devices[name]; ok {
-		return LoaderFor(&info)
+		return LoaderOfDevice(&info)
 	}
-	l, err := LoaderForTarget(name)
+	_, l, err := LoaderOfTarget(name)
 	if err != nil {
 		t.Fatal(err)
 	}

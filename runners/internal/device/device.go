@@ -31,6 +31,9 @@ type Info struct {
 	CacheSize       uint64
 	TimerResolution time.Duration
 
+	// GeneratesCodeAtLaunch says that a kernel's first launch runs a compiler.
+	GeneratesCodeAtLaunch bool
+
 	// Libraries are the shared objects that loading the driver brought in.
 	Libraries []string
 }
@@ -42,9 +45,10 @@ func (i *Info) Has(extension string) bool { return slices.Contains(i.Extensions,
 // largest buffer is usually a quarter of that memory, and a GPU's context can take half a gigabyte.
 func (i *Info) Contexts() int { return max(2, int(min(i.MaxAlloc>>29, 64))) }
 
-// A Driver is a shared library that implements OpenCL.
+// A Driver is the shared library through which a runtime reaches a device.
 type Driver struct {
-	Library string // a path, or a name for the dynamic loader
+	Runtime string // its name in the registry of runtimes
+	Library string // a path, or a name for the dynamic loader; empty if the device needs none
 	Origin  string // how it was found, in words
 	// Guessed drivers are registered nowhere, so their absence is no fault.
 	Guessed bool
@@ -65,6 +69,11 @@ type Handle interface {
 	Alloc(size, guard int) (Buffer, error)
 	// Load returns the program and the driver's log.
 	Load(Binary) (Program, string, error)
+}
+
+// An OnlineCompiler is a Handle whose driver builds from source. It returns the binary and the build log.
+type OnlineCompiler interface {
+	Compile(source string, options []string) ([]byte, string, error)
 }
 
 // A Buffer is device memory between two guard zones. Offsets count from the

@@ -46,6 +46,9 @@ func (f *Fault) Because(cause Cause) *Fault {
 	return f
 }
 
+// IsMismatch reports whether an output differs from the right answer.
+func (f *Fault) IsMismatch() bool { return f.Cause == Mismatch }
+
 // Summary returns the first line of the detail.
 func (f *Fault) Summary() string {
 	line, _, _ := strings.Cut(f.Detail, "\n")

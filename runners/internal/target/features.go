@@ -1,6 +1,7 @@
 package target
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,25 +20,29 @@ var features = []struct {
 	{"cl_khr_fp64", "double precision", regexp.MustCompile(`cl_khr_fp64|__opencl_c_fp64|'double\d+'`), ",-__opencl_c_fp64"},
 }
 
-// withoutMissing returns the arguments that take from clang the types that the
-// device lacks, so that both compilers see the same #ifdef.
-func withoutMissing(dev *device.Info) []string {
+// Predefined returns the arguments that give clang's preprocessor what the device's own
+// compiler would define, so that both compilers take the same branch of an #ifdef.
+func (t *Target) Predefined(dev *device.Info) (args []string) {
 	var off []string
 	for _, f := range features {
-		if dev.Driver.Library != "" && dev.Family() != device.NVIDIA && !dev.Has(f.extension) { // NVIDIA compiles half without listing it
+		if dev.Driver.Library != "" && !t.HasUnlistedTypes && !dev.Has(f.extension) {
 			off = append(off, "-"+f.extension+f.also)
 		}
 	}
-	if off == nil {
-		return nil
+	if off != nil {
+		args = []string{"-Xclang", "-cl-ext=" + strings.Join(off, ",")}
 	}
-	return []string{"-Xclang", "-cl-ext=" + strings.Join(off, ",")}
+	var major, minor int
+	if _, err := fmt.Sscanf(dev.Version, "OpenCL %d.%d", &major, &minor); err == nil {
+		args = append(args, fmt.Sprintf("-D__OPENCL_VERSION__=%d%d0", major, minor))
+	}
+	return args
 }
 
 var lacksGeneric = regexp.MustCompile(`changes address space of pointer`)
 
-// BlameFeatures makes a failed build unsupported if it failed on a type or a language version that the device lacks.
-func BlameFeatures(dev *device.Info, options []string, fault *device.Fault) {
+// MarkUnsupported makes a failed build unsupported if it failed on a type or a language version that the device lacks.
+func MarkUnsupported(dev *device.Info, options []string, fault *device.Fault) {
 	first := fault.Summary()
 	if fault.Status == result.BuildFailed && (fault.Cause == device.LanguageVersion ||
 		slices.Contains(options, "-cl-std=CL2.0") && !strings.HasPrefix(dev.Version, "OpenCL 2.") && lacksGeneric.MatchString(fault.Diagnostic)) {

@@ -1,4 +1,4 @@
-package target
+package target_test
 
 import (
 	"bytes"
@@ -14,14 +14,15 @@ import (
 	"github.com/clgap/clgap/kernels"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
+	"github.com/clgap/clgap/runners/internal/target"
 )
 
 var sharedKernels = flag.String("kernels", "nbody.cl", "a pattern for the corpus's sources on which shared front ends are tested")
 
 func TestASharedFrontEndChangesNoByte(t *testing.T) {
 	names, _ := fs.Glob(kernels.Sources(), *sharedKernels)
-	for target, own := range map[Target]string{nvptx{90}: "-nvptx-sched4reg", amdgpu{id: "gfx942"}: "-amdgpu-sched-strategy=max-ilp"} {
-		tc := toolchain(t, target, spec.CompilerTable{Clang: "clang-22"})
+	for processor, own := range map[*target.Target]string{named(t, "sm_90"): "-nvptx-sched4reg", named(t, "gfx942"): "-amdgpu-sched-strategy=max-ilp"} {
+		tc := toolchain(t, processor, spec.CompilerTable{Clang: "clang-22"})
 		for _, name := range names {
 			compile := func(mayShare bool, flags string) (binary []byte, shared bool) {
 				tree, err := source.Snapshot(kernels.Sources(), "", []string{name}, strings.Fields("-O3 "+flags))
@@ -45,9 +46,31 @@ func TestASharedFrontEndChangesNoByte(t *testing.T) {
 			} {
 				got, shared := compile(true, flags)
 				if alone, _ := compile(false, flags); shared != want || !bytes.Equal(got, alone) {
-					t.Errorf("%s for %s with %s: shared %t, want %t; the same bytes: %t", name, target.Name(), flags, shared, want, bytes.Equal(got, alone))
+					t.Errorf("%s for %s with %s: shared %t, want %t; the same bytes: %t", name, processor.Name, flags, shared, want, bytes.Equal(got, alone))
 				}
 			}
 		}
 	}
+}
+
+// BenchmarkSharedFrontEnd reports the time of a sweep's builds with a shared front end over their time without.
+func BenchmarkSharedFrontEnd(b *testing.B) {
+	tc := toolchain(b, named(b, "gfx942"), spec.CompilerTable{Clang: "clang-22"})
+	spent := map[bool]time.Duration{}
+	for b.Loop() {
+		for i := range 32 {
+			options := []string{"-O3", "-mllvm", fmt.Sprint("-unroll-threshold=", 100+i)}
+			tree, err := source.Snapshot(kernels.Sources(), "", []string{"nbody.cl"}, options)
+			for _, mayShare := range []bool{true, false} {
+				if start := time.Now(); err == nil {
+					_, err = tc.Build(b.Context(), build.Request{Source: tree, Timeout: time.Minute, MayShare: mayShare})
+					spent[mayShare] += time.Since(start)
+				}
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+	b.ReportMetric(float64(spent[true])/float64(spent[false]), "shared/alone")
 }

@@ -1,185 +1,150 @@
-// Package target holds what differs between vendors: the triple, the builtin
-// libraries, the binary format and what the driver says of a kernel. Each
-// target is one file, and For is the only list of them.
+// Package target is the registry of what LLVM can build for. All that differs between
+// vendors is in a folder below this one, which registers a Backend when it is imported.
 package target
 
 import (
+	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
+	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/compiler/catalogue"
 	"github.com/clgap/clgap/runners/internal/compiler/llvm"
 	"github.com/clgap/clgap/runners/internal/device"
-	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A Target is a processor, or an intermediate form, that LLVM can build for.
-type Target interface {
-	// Name is what LLVM calls it, such as "sm_90" or "gfx90a:xnack-".
-	Name() string
-	// Recipes returns the ways in which clang might serve this target within
-	// what a compiler table asks for, best first. The error says why there is none.
-	Recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recipe, error)
-	// Install says what to install where no recipe works.
-	Install() string
-	// Driver returns what the target's driver needs and gives.
-	Driver() Driver
-	// Resources returns a kernel's figures, or nil if the evidence has none.
-	Resources(e Evidence, entry string) *result.Resources
-}
+// A Backend is a line of targets that share a triple and a binary format.
+// Examples, Named and ForDevice are required.
+type Backend struct {
+	// Examples are names of its targets, and Hint lists them in words for an error.
+	Examples []string
+	Hint     string
+	// Named describes the absent device that a target's name stands for, and its usual
+	// loader. It returns no device for a name that is not one of this back end's.
+	Named func(name string) (*device.Info, binfmt.Loader, error)
+	// ForDevice returns a device's target, or nil if the device is not one of this back end's.
+	ForDevice func(*device.Info) *Target
+	// Fallback says that the back end gets only the devices that no other takes.
+	Fallback bool
+	// LoaderRules adds to a loader what the device's driver takes of this back end's formats.
+	LoaderRules func(*device.Info, *binfmt.Loader)
 
-// Evidence is what there is to know of a binary. All but Binary may be empty.
-type Evidence struct {
-	Binary      []byte
-	Disassembly string // llvm-objdump's
-	LoadLog     string // the driver's
-}
-
-// irListing selects the optimised IR as text.
-var irListing = []string{"-S", "-emit-llvm"}
-
-// Driver describes a target's driver.
-type Driver struct {
-	FileName    string   // for its own compiler's binaries
-	LoadOptions []string // added to every load
+	// FileName is the name under which a binary of the driver's own compiler is kept.
+	FileName string
+	// LoadOptions are added to every load.
+	LoadOptions []string
 	// CompilesAtLoad says that a load is slow the first time, and quick in any worker afterwards.
 	CompilesAtLoad bool
+	// SplitsLaunches says that the driver makes several launches of a very large range.
+	SplitsLaunches bool
+	// OfflineVendor is the kind of compiler that stands for the vendor's where there is no driver, if any does.
+	OfflineVendor spec.CompilerKind
+
+	// Resources returns a kernel's figures, or nil if the evidence has none.
+	Resources func(e Evidence, entry string) *result.Resources
+	// KernelsOf is set if llvm-objdump lists the back end's binaries. It returns the
+	// names of the kernels in a binary, and whether the binary is one of those.
+	KernelsOf func(binary []byte) ([]string, bool)
+	// Operations gives a pattern for the start of the mnemonics that do each operation.
+	Operations map[spec.Operation]string
+	// LoadBytes returns the bytes that a load with such a mnemonic moves.
+	LoadBytes func(mnemonic string) int
+
+	// Catalogue has the options that a search varies.
+	Catalogue catalogue.File
+	// CheckFlag says what is wrong with a flag that LLVM would take in silence, or returns "".
+	CheckFlag func(flag string) string
+	// Relaxing gives, for an OpenCL option that relaxes floating-point rules, the
+	// back end's own flags that take the same freedom or a part of it.
+	Relaxing map[string][]string
+
+	operations map[spec.Operation]*regexp.Regexp
 }
 
-// For returns the target of a device.
-func For(dev *device.Info) Target {
-	_, notAMD := codeobject.ParseTargetID(dev.Name) // ROCm names a device by its target id
-	switch {
-	case dev.ComputeCapability > 0:
-		return nvptx{dev.ComputeCapability}
-	case dev.Family() == device.LegacyAMD && codeobject.LegacyProcessor(dev.Name) != "":
-		return amdgpu{id: codeobject.LegacyProcessor(dev.Name), needsWrap: dev.Kind != spec.None}
-	case notAMD == nil:
-		return amdgpu{id: dev.Name}
-	default:
-		return spir{dev}
+// A Target is a processor, or an intermediate form, that LLVM can build for.
+type Target struct {
+	*Backend // For fills it in
+	// Name is what LLVM calls it, such as "sm_90" or "gfx90a:xnack-". It is empty if LLVM writes nothing for the device.
+	Name string
+	// Recipes returns the ways in which clang might serve this target within
+	// what a compiler table asks for, best first. The error says why there is none.
+	Recipes func(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recipe, error)
+	// Install says what to install where no recipe works.
+	Install string
+	// FrontEnd makes clang parse a source as it would for this target. Without it, a generic 64-bit device is used.
+	FrontEnd []string
+	// Finish, if set, returns the name for a prebuilt file that cannot be loaded as it is, and the commands
+	// that make FileName of it. It returns no name for any other file. clang is nil if none has a linker.
+	Finish func(clang *llvm.Clang, file *binfmt.Description) (input string, commands [][]string, _ error)
+	// OtherVendor says that the catalogue's options for the vendor's compiler are meant for another driver.
+	OtherVendor bool
+	// HasUnlistedTypes says that the vendor's compiler takes types whose extensions the device does not list.
+	HasUnlistedTypes bool
+}
+
+// IRListing selects the optimised IR as text.
+var IRListing = []string{"-S", "-emit-llvm"}
+
+var backends []*Backend
+
+// Register adds a back end. Call it while the package is initialised.
+func Register(b Backend) *Backend {
+	b.operations = map[spec.Operation]*regexp.Regexp{}
+	for operation, pattern := range b.Operations {
+		b.operations[operation] = regexp.MustCompile(`^(?:` + pattern + `)`)
 	}
-}
-
-// Named describes the absent device that a target's name stands for.
-func Named(name string) (*device.Info, error) {
-	dev := &device.Info{Name: name, Kind: spec.None, Version: "OpenCL 3.0"}
-	switch {
-	case name == "spir64":
-		dev.Extensions = []string{"cl_khr_spir"}
-	case name == "spirv64":
-		dev.IL = "SPIR-V"
-	case strings.HasPrefix(name, "gfx"):
-		dev.Version = "OpenCL 2.0" // as ROCm's devices say
-		if _, err := codeobject.ParseTargetID(name); err != nil {
-			return nil, fmt.Errorf("--target: %w", err)
-		}
-	default:
-		var known []string
-		for _, p := range slices.Backward(nvptxProcessors) {
-			if known = append(known, nvptx{p.capability}.Name()); known[len(known)-1] == name {
-				dev.ComputeCapability = p.capability
-				return dev, nil
-			}
-		}
-		return nil, fmt.Errorf("--target %q is no target; give an AMD one such as gfx942 or gfx90a:xnack+, "+
-			"one of NVIDIA's (%s), spir64, spirv64 or offline", name, strings.Join(known, ", "))
+	at := slices.IndexFunc(backends, func(other *Backend) bool { return other.Fallback })
+	if at < 0 {
+		at = len(backends)
 	}
-	return dev, nil
+	backends = slices.Insert(backends, at, &b)
+	return &b
 }
 
-// IsAMDGPU reports whether t's binaries are AMD code objects.
-func IsAMDGPU(t Target) bool {
-	_, is := t.(amdgpu)
-	return is
-}
+// All returns the registered back ends.
+func All() []*Backend { return backends }
 
-// Predefined returns the arguments that give clang's preprocessor what the
-// device's own compiler would define.
-func Predefined(dev *device.Info) []string {
-	var major, minor int
-	if _, err := fmt.Sscanf(dev.Version, "OpenCL %d.%d", &major, &minor); err != nil {
-		return withoutMissing(dev)
-	}
-	return append(withoutMissing(dev), fmt.Sprintf("-D__OPENCL_VERSION__=%d%d0", major, minor))
-}
-
-// inLibraryPath returns the files called name that a compiler table points to.
-func inLibraryPath(want *spec.CompilerTable, name string) []string {
-	var found []string
-	for _, path := range want.LibraryPath {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
-			found = append(found, host.Under(path, name)...)
-		} else if matches, _ := filepath.Match(name, filepath.Base(path)); matches {
-			found = append(found, path)
-		}
-	}
-	return found
-}
-
-// findLibrary returns the copies of a library file. One that the compiler table
-// points to stands alone, so that no other silently takes its place.
-func findLibrary(want *spec.CompilerTable, name string, usual ...[]string) []string {
-	if chosen := host.Distinct(inLibraryPath(want, name)); len(chosen) > 0 {
-		return chosen
-	}
-	return host.Distinct(usual...)
-}
-
-// findLibclc returns the installed copies of one of libclc's files.
-func findLibclc(clang *llvm.Clang, want *spec.CompilerTable, name string) []string {
-	return findLibrary(want, name, clang.Under("lib*/clc/"+name), clang.Under("share/clc/"+name),
-		host.Under("/usr", "lib*/clc/"+name), host.Under("/usr", "share/clc/"+name),
-		host.Toolchains("share/clc/"+name), host.Toolchains("lib/clc/"+name))
-}
-
-var mangled = regexp.MustCompile(`^_Z(\d+)`)
-
-// plainName returns a symbol's name in OpenCL C, and whether it is overloaded, as the builtins are.
-func plainName(symbol string) (name string, overloaded bool) {
-	if m := mangled.FindStringSubmatch(symbol); m != nil {
-		var length int
-		if _, err := fmt.Sscan(m[1], &length); err == nil && length <= len(symbol)-len(m[0]) {
-			return symbol[len(m[0]):][:length], true
+// For returns the target of a device. The fallback takes every device, so there is always one.
+func For(dev *device.Info) *Target {
+	for _, b := range backends {
+		if t := b.ForDevice(dev); t != nil {
+			t.Backend = b
+			return t
 		}
 	}
-	name, _, overloaded = strings.Cut(symbol, "(")
-	return name, overloaded
+	return nil
 }
 
-// undefined is the fault of a build that lacks symbols. elsewhere says who has
-// the OpenCL builtins that its library lacks.
-func undefined(symbols []string, library, elsewhere string) error {
-	if len(symbols) == 0 {
-		return nil
-	}
-	f := &device.Fault{Status: result.Unsupported, Cause: device.BadSource}
-	var lines []string
-	for _, symbol := range symbols {
-		name, builtin := plainName(symbol)
-		where := "No source file defines it. If it is declared inline, make it static inline."
-		switch {
-		case strings.HasPrefix(name, "__nv_"):
-			where = "It is in CUDA's libdevice.10.bc, which was not linked. Install it or set library_path."
-		case strings.HasPrefix(name, "__ocml_"), strings.HasPrefix(name, "__ockl_"), strings.HasPrefix(name, "__oclc_"):
-			where = "It is in the ROCm device libraries. Install ones that match this clang, or set library_path."
-		case name == "__printf_alloc" && library != "libclc":
-			lines = append(lines, name+" is undefined: LLVM adds this call for printf after it has linked the library. "+
-				`Remove the printf, or with clang 19 or later add "-Xclang -mlink-builtin-bitcode-postopt" to the flags.`)
-			continue
-		case builtin || name == "printf" || name == "__printf_alloc":
-			lines = append(lines, fmt.Sprintf("%s is undefined: %s lacks this builtin. %s", name, library, elsewhere))
-			continue
+// Named describes the absent device that a target's name stands for, and its usual loader.
+func Named(name string) (*device.Info, binfmt.Loader, error) {
+	var hints []string
+	for _, b := range backends {
+		dev, loader, err := b.Named(name)
+		if err != nil {
+			return nil, loader, fmt.Errorf("--target: %w", err)
 		}
-		f.Status = result.BuildFailed
-		lines = append(lines, fmt.Sprintf("%s is undefined. %s", name, where))
+		if dev != nil {
+			dev.Name, dev.Kind, dev.Version = name, spec.None, cmp.Or(dev.Version, "OpenCL 3.0")
+			loader.Name, loader.Family = name, cmp.Or(loader.Family, device.Other)
+			return dev, loader, nil
+		}
+		hints = append(hints, cmp.Or(b.Hint, strings.Join(b.Examples, ", ")))
 	}
-	f.Detail = strings.Join(slices.Compact(lines), "\n")
-	return f
+	return nil, binfmt.Loader{}, fmt.Errorf("--target %q is no target that clgap knows; give %s or offline",
+		name, strings.Join(hints, ", "))
+}
+
+// LoaderFor returns what is known of the binaries that a device takes.
+func LoaderFor(dev *device.Info) binfmt.Loader {
+	l := binfmt.Loader{Name: dev.Name, Family: dev.Family(), LLVM: dev.LLVM(), IL: dev.IL}
+	for _, b := range backends {
+		if b.LoaderRules != nil {
+			b.LoaderRules(dev, &l)
+		}
+	}
+	return l
 }

@@ -1,4 +1,4 @@
-package target
+package target_test
 
 import (
 	"bytes"
@@ -21,11 +21,15 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/proc"
+	"github.com/clgap/clgap/runners/internal/target"
+	_ "github.com/clgap/clgap/runners/internal/target/amdgpu"
+	_ "github.com/clgap/clgap/runners/internal/target/nvptx"
+	_ "github.com/clgap/clgap/runners/internal/target/spir"
 	"github.com/clgap/clgap/suite/result"
 )
 
 // toolchain returns a target's first recipe for a compiler table, after edits.
-func toolchain(t *testing.T, target Target, want spec.CompilerTable, edits ...func(*llvm.Recipe)) *llvm.Builder {
+func toolchain(t testing.TB, processor *target.Target, want spec.CompilerTable, edits ...func(*llvm.Recipe)) *llvm.Builder {
 	t.Helper()
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	supervisor, err := proc.NewSupervisor()
@@ -37,7 +41,7 @@ func toolchain(t *testing.T, target Target, want spec.CompilerTable, edits ...fu
 	if err != nil {
 		t.Fatal(err)
 	}
-	recipes, err := target.Recipes(clang, &want)
+	recipes, err := processor.Recipes(clang, &want)
 	if err != nil {
 		need.Missing(t, fmt.Sprintf("a library (%v)", err))
 	}
@@ -73,7 +77,7 @@ func TestForPicksByWhatTheDeviceSays(t *testing.T) {
 		"spir64":                 {Name: "cpu", Extensions: []string{"cl_khr_spir"}},
 		"":                       {Name: "Mali-G76"},
 	} {
-		if got := For(&info).Name(); got != want {
+		if got := target.For(&info).Name; got != want {
 			t.Errorf("%s: got target %q, want %q", info.Name, got, want)
 		}
 	}
@@ -98,8 +102,8 @@ func TestAMDGPUCodeObjects(t *testing.T) {
 			if c.conda {
 				need.Toolchain(t, "rocm-device-libs")
 			}
-			target := amdgpu{id: c.id}
-			binary, err := compile(t, toolchain(t, target, c.want), kernels.Sources(), "blackscholes.cl")
+			processor := named(t, c.id)
+			binary, err := compile(t, toolchain(t, processor, c.want), kernels.Sources(), "blackscholes.cl")
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -117,7 +121,7 @@ func TestAMDGPUCodeObjects(t *testing.T) {
 					t.Errorf("%s is undefined", s.Name)
 				}
 			}
-			if r := target.Resources(Evidence{Binary: binary}, "blackscholes"); r == nil || *r.Registers < 8 || *r.ScalarRegisters < 8 {
+			if r := processor.Resources(target.Evidence{Binary: binary}, "blackscholes"); r == nil || *r.Registers < 8 || *r.ScalarRegisters < 8 {
 				t.Errorf("resources are %+v", r)
 			}
 		})
@@ -125,7 +129,7 @@ func TestAMDGPUCodeObjects(t *testing.T) {
 }
 
 func TestNVPTXNeedsOnlyTheDriver(t *testing.T) {
-	tc := toolchain(t, nvptx{90}, spec.CompilerTable{Clang: "clang-22", Library: "libclc"})
+	tc := toolchain(t, named(t, "sm_90"), spec.CompilerTable{Clang: "clang-22", Library: "libclc"})
 	text, err := compile(t, tc, kernelText(`size_t i = get_global_id(1) + get_global_offset(0) + get_work_dim() + get_num_groups(2);
 		double x = y[i];
 		y[i] = log(y[0]) + rsqrt(y[1]) + sinpi(y[2]) + isinf(y[3]) + length(vload4(1, y)) + log(x) + rsqrt(x) + sinpi(x) + sqrt(x);`), "k.cl")
@@ -142,32 +146,34 @@ func TestNVPTXNeedsOnlyTheDriver(t *testing.T) {
 	}
 }
 
-func TestNVPTXFallsBackToAProcessorThatClangKnows(t *testing.T) {
-	r, err := nvptx{120}.recipe(&llvm.Clang{Major: 19})
-	if err != nil || r.Format != "PTX 7.8 for sm_90" {
-		t.Errorf("got %q, %v", r.Format, err)
-	}
-}
-
 func TestUndefinedSymbolsAreNamed(t *testing.T) {
 	withoutMath := func(r *llvm.Recipe) { r.Builtins = r.Builtins[:2] }
 	asItIs := func(*llvm.Recipe) {}
 	for _, c := range []struct {
-		target Target
-		edit   func(*llvm.Recipe)
-		body   string
-		status result.Status
-		detail string
+		processor *target.Target
+		edit      func(*llvm.Recipe)
+		body      string
+		status    result.Status
+		detail    string
 	}{
-		{nvptx{90}, withoutMath, "*y = rsqrt(*y);", result.BuildFailed, "__nv_rsqrtf is undefined. It is in CUDA's libdevice.10.bc"},
-		{nvptx{90}, asItIs, "*y = helper(*y);", result.BuildFailed, "helper is undefined. No source file defines it."},
-		{amdgpu{id: "gfx942"}, asItIs, "*y = helper(*y);", result.BuildFailed, "helper is undefined. No source file defines it."},
-		{amdgpu{id: "gfx942"}, asItIs, "*y = amd_bitalign(1u, (uint)*y, 3u);", result.Unsupported,
+		{named(t, "sm_90"), withoutMath, "*y = rsqrt(*y);", result.BuildFailed, "__nv_rsqrtf is undefined. It is in CUDA's libdevice.10.bc"},
+		{named(t, "sm_90"), asItIs, "*y = helper(*y);", result.BuildFailed, "helper is undefined. No source file defines it."},
+		{named(t, "gfx942"), asItIs, "*y = helper(*y);", result.BuildFailed, "helper is undefined. No source file defines it."},
+		{named(t, "gfx942"), asItIs, "*y = amd_bitalign(1u, (uint)*y, 3u);", result.Unsupported,
 			"amd_bitalign is undefined: libclc lacks this builtin. The ROCm device libraries have it"},
 	} {
-		_, err := compile(t, toolchain(t, c.target, spec.CompilerTable{Clang: "clang-22", Library: "libclc"}, c.edit), kernelText(c.body), "k.cl")
+		_, err := compile(t, toolchain(t, c.processor, spec.CompilerTable{Clang: "clang-22", Library: "libclc"}, c.edit), kernelText(c.body), "k.cl")
 		if f := device.AsFault(err); f == nil || f.Status != c.status || !strings.Contains(f.Detail, c.detail) {
-			t.Errorf("%s, %s: got %v, want %s: %s", c.target.Name(), c.body, err, c.status, c.detail)
+			t.Errorf("%s, %s: got %v, want %s: %s", c.processor.Name, c.body, err, c.status, c.detail)
 		}
 	}
+}
+
+func named(t testing.TB, name string) *target.Target {
+	t.Helper()
+	info, _, err := target.Named(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return target.For(info)
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/proc"
-	"github.com/clgap/clgap/runners/internal/runtime/opencl"
+	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -47,7 +47,7 @@ func Start(supervisor *proc.Supervisor, env ...string) (*Client, error) {
 	cmd := proc.Self(role)
 	cmd.ExtraFiles = []*os.File{theirRequests, theirFrames}
 	cmd.Stdout, cmd.Stderr = &c.output, &c.output
-	cmd.Env = append(cmd.Env, opencl.Environment(supervisor.Scratch())...)
+	cmd.Env = append(cmd.Env, runtime.Environment(supervisor.Scratch(), false)...)
 	// Go's preemption signals would interrupt the driver's system calls.
 	cmd.Env = append(cmd.Env, "TMPDIR="+supervisor.Scratch(), "GODEBUG=asyncpreemptoff=1")
 	cmd.Env = append(cmd.Env, env...)

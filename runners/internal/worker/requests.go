@@ -12,9 +12,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/measure/bench"
 	"github.com/clgap/clgap/runners/internal/measure/sensors"
-	"github.com/clgap/clgap/runners/internal/runtime/emulator"
-	"github.com/clgap/clgap/runners/internal/runtime/oclgrind"
-	"github.com/clgap/clgap/runners/internal/runtime/opencl"
+	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -48,22 +46,21 @@ type List struct {
 	Offline bool
 }
 
-func (q List) serve(_ *server, r *Reply) (err error) {
-	r.Devices, err = opencl.List(q.Driver, q.Offline)
+func (q List) serve(_ *server, r *Reply) error {
+	rt, err := runtime.Of(q.Driver)
+	if err == nil {
+		r.Devices, err = rt.List(q.Driver, q.Offline)
+	}
 	return err
 }
 
 // Open chooses the device of all later requests.
 type Open struct{ Device device.Info }
 
-func (q Open) serve(s *server, _ *Reply) (err error) {
-	switch q.Device.Family() {
-	case device.Emulator:
-		s.dev, err = emulator.Open(q.Device.Name)
-	case device.Oclgrind:
-		s.dev, err = oclgrind.Open(q.Device)
-	default:
-		s.dev, err = opencl.Open(q.Device)
+func (q Open) serve(s *server, _ *Reply) error {
+	rt, err := runtime.Of(q.Device.Driver)
+	if err == nil {
+		s.dev, err = rt.Open(q.Device)
 	}
 	return err
 }
@@ -74,18 +71,22 @@ type Compile struct {
 	Options     []string
 }
 
+// An objectCompiler may compile without linking, where that is quicker. It returns no binary where it does not.
+type objectCompiler interface {
+	CompileObject(source string, options []string) (binary []byte, log string)
+}
+
 func (q Compile) serve(s *server, r *Reply) (err error) {
-	driver, ok := s.dev.(interface {
-		Compile(source string, options []string) ([]byte, string, error)
-		CompileObject(source string, options []string) ([]byte, string)
-	})
+	driver, ok := s.dev.(device.OnlineCompiler)
 	if !ok {
 		return errors.New("this device has no compiler of its own")
 	}
 	if err := os.Chdir(q.Dir); err != nil {
 		return err
 	}
-	r.Binary, r.Log = driver.CompileObject(q.Source, q.Options)
+	if quick, ok := driver.(objectCompiler); ok {
+		r.Binary, r.Log = quick.CompileObject(q.Source, q.Options)
+	}
 	if r.Object = r.Binary != nil; !r.Object {
 		r.Binary, r.Log, err = driver.Compile(q.Source, q.Options)
 	}
@@ -141,9 +142,8 @@ func (q Check) serve(s *server, r *Reply) (err error) {
 	launch := func(buffers []device.Buffer) error {
 		for i := range slot.steps {
 			stage := Launching(slot.steps[i].Entry, q.Limit)
-			stage.Builds = s.dev.Info().Family() == device.PoCL && !slices.ContainsFunc(slot.steps[:i], func(earlier spec.Step) bool {
-				return earlier.Entry == slot.steps[i].Entry // PoCL generates a kernel's code at its first launch
-			})
+			stage.Builds = s.dev.Info().GeneratesCodeAtLaunch &&
+				!slices.ContainsFunc(slot.steps[:i], func(earlier spec.Step) bool { return earlier.Entry == slot.steps[i].Entry })
 			s.announce(stage)
 			if _, err := slot.program.Launch(&slot.steps[i], buffers); err != nil {
 				return err

@@ -45,8 +45,9 @@ type slot struct {
 	steps   []spec.Step
 }
 
-// This file's init follows the one that registers the requests.
-func init() { proc.Serve(role, serve) }
+// Serve never returns in a process that was started as a worker, and does nothing in any other.
+// Call it from an init function of the package that imports the runtimes.
+func Serve() { proc.Serve(role, serve) }
 
 func serve() {
 	syscall.CloseOnExec(requestFD)

@@ -13,7 +13,7 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A Group is the variants of one case under one numeric licence. The first is
+// A Group is the variants of one case under one floating-point mode. The first is
 // the baseline of the others.
 type Group struct {
 	Case     *spec.Case

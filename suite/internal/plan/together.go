@@ -8,6 +8,7 @@ import (
 	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners"
 )
 
 // An Entry is a compiler with one list of flags.
@@ -25,7 +26,7 @@ func Stock(table *spec.CompilerTable) Entry {
 	return e
 }
 
-// Together returns one group of the entries, each with every numeric licence that any has.
+// Together returns one group of the entries, each with every floating-point mode that any has.
 func Together(c *spec.Case, target string, entries ...Entry) Group {
 	all := slices.Clone(c.Kernel.Options)
 	for _, e := range entries {
@@ -33,7 +34,7 @@ func Together(c *spec.Case, target string, entries ...Entry) Group {
 	}
 	var entrants []entrant
 	for _, e := range entries {
-		entrants = append(entrants, entrant{table: e.Table, flags: e.Flags}.granted(licence(all), c.Kernel.Options))
+		entrants = append(entrants, entrant{table: e.Table, flags: e.Flags}.granted(runners.FloatMode(all), c.Kernel.Options))
 	}
 	g := group(c, target, entrants)
 	for i := range g.Variants {
@@ -43,7 +44,7 @@ func Together(c *spec.Case, target string, entries ...Entry) Group {
 }
 
 // Relaxes reports whether flags loosen numerics.
-func Relaxes(flags []string) bool { return len(licence(flags)) > 0 }
+func Relaxes(flags []string) bool { return len(runners.FloatMode(flags)) > 0 }
 
 // FirstCase returns a kernel's first valid combination of params without
 // listing them all. Where the first many are ruled out, it tries some at random.

@@ -35,7 +35,7 @@ func (s *search) screen(ctx context.Context) (narrowing, error) {
 				points = append(points, with(base, last, choice))
 			}
 		}
-		names, err := s.lab.Identify(ctx, points)
+		names, err := s.evaluator.Identify(ctx, points)
 		if err != nil {
 			return nil, err
 		}

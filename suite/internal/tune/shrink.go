@@ -67,7 +67,7 @@ func (s *search) dropMost(ctx context.Context, original Point, spare []int) (Poi
 // dropIdle takes away the options without which the winner's binary is the same.
 func (s *search) dropIdle(ctx context.Context) error {
 	set := s.set(s.out.Winner)
-	names, err := s.lab.Identify(ctx, append(s.withoutEach(set), s.out.Winner))
+	names, err := s.evaluator.Identify(ctx, append(s.withoutEach(set), s.out.Winner))
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (s *search) dropIdle(ctx context.Context) error {
 			steps = append(steps, p)
 		}
 	}
-	if names, err = s.lab.Identify(ctx, steps); err != nil {
+	if names, err = s.evaluator.Identify(ctx, steps); err != nil {
 		return err
 	}
 	for i, name := range slices.Backward(names) {

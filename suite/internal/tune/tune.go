@@ -1,6 +1,6 @@
 // Package tune is the course of one search: drop what changes nothing, try
 // points, measure the best again, and shrink the winner. It knows nothing of
-// compilers or devices, which are behind a Lab.
+// compilers or devices, which are behind an Evaluator.
 package tune
 
 import (
@@ -16,8 +16,8 @@ import (
 // A Point is one choice in each dimension.
 type Point = strategy.Point
 
-// A Lab builds and measures points.
-type Lab interface {
+// An Evaluator builds and measures points.
+type Evaluator interface {
 	// Identify builds points. Those that cannot differ on the device get the same
 	// name, and each that does not build has a name of its own.
 	Identify(ctx context.Context, points []Point) ([]string, error)
@@ -75,13 +75,13 @@ type Visit struct {
 
 type search struct {
 	Task
-	lab Lab
-	out Outcome
+	evaluator Evaluator
+	out       Outcome
 }
 
 // Run searches.
-func Run(ctx context.Context, lab Lab, task Task) (*Outcome, error) {
-	s := &search{Task: task, lab: lab}
+func Run(ctx context.Context, evaluator Evaluator, task Task) (*Outcome, error) {
+	s := &search{Task: task, evaluator: evaluator}
 	kept := everyChoice(task.Space)
 	var err error
 	if task.Screen {
@@ -92,7 +92,7 @@ func Run(ctx context.Context, lab Lab, task Task) (*Outcome, error) {
 	if err := s.explore(ctx, kept); err != nil {
 		return nil, err
 	}
-	lab.Renew()
+	evaluator.Renew()
 	if s.out.Winner, err = s.confirm(ctx); err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func (s *search) explore(ctx context.Context, kept narrowing) error {
 			break
 		}
 		points := kept.widen(proposed)
-		names, err := s.lab.Identify(ctx, points)
+		names, err := s.evaluator.Identify(ctx, points)
 		if err != nil {
 			return err
 		}
@@ -132,7 +132,7 @@ func (s *search) explore(ctx context.Context, kept narrowing) error {
 				fresh, freshNames = append(fresh, points[i]), append(freshNames, name)
 			}
 		}
-		measured, err := s.lab.Evaluate(ctx, fresh, best)
+		measured, err := s.evaluator.Evaluate(ctx, fresh, best)
 		if err != nil {
 			return err
 		}
@@ -182,7 +182,7 @@ func (s *search) confirm(ctx context.Context) (Point, error) {
 
 func (s *search) compare(ctx context.Context, base Point, others []Point) ([]Ratio, error) {
 	s.out.Confirmations += len(others)
-	return s.lab.Compare(ctx, base, others)
+	return s.evaluator.Compare(ctx, base, others)
 }
 
 func with(p Point, dim, choice int) Point {

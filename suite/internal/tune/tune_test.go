@@ -10,7 +10,7 @@ import (
 	"github.com/clgap/clgap/internal/strategy"
 )
 
-// A model is a lab whose costs are known. Options 0 and 1 help, 2 and 3 do the
+// A model is a evaluator whose costs are known. Options 0 and 1 help, 2 and 3 do the
 // same good and only once, 4 changes the binary and not its cost, 5 changes
 // nothing, and 6 makes the trial look fast and fails on other inputs.
 type model struct {
@@ -61,8 +61,8 @@ func task(name string, budget int) Task {
 }
 
 func TestTheWinnerIsConfirmedAndShrunk(t *testing.T) {
-	lab := &model{}
-	out, err := Run(t.Context(), lab, task(strategy.Exhaustive, 1000))
+	evaluator := &model{}
+	out, err := Run(t.Context(), evaluator, task(strategy.Exhaustive, 1000))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,16 +75,16 @@ func TestTheWinnerIsConfirmedAndShrunk(t *testing.T) {
 	if !slices.Equal(out.Dropped, []int{5}) {
 		t.Errorf("dropped %v, want the option that changes nothing", out.Dropped)
 	}
-	if distinct := slices.Compact(slices.Sorted(slices.Values(lab.evaluated))); len(distinct) != 32 || len(lab.evaluated) != 32 {
-		t.Errorf("%d evaluations of %d binaries, want each of 32 once", len(lab.evaluated), len(distinct))
+	if distinct := slices.Compact(slices.Sorted(slices.Values(evaluator.evaluated))); len(distinct) != 32 || len(evaluator.evaluated) != 32 {
+		t.Errorf("%d evaluations of %d binaries, want each of 32 once", len(evaluator.evaluated), len(distinct))
 	}
 }
 
 func TestTheBudgetIsSpentExactly(t *testing.T) {
 	for _, name := range strategy.Names() {
-		lab := &model{}
-		if _, err := Run(t.Context(), lab, task(name, 13)); err != nil || len(lab.evaluated) != 13 {
-			t.Errorf("%s: %d evaluations, error %v", name, len(lab.evaluated), err)
+		evaluator := &model{}
+		if _, err := Run(t.Context(), evaluator, task(name, 13)); err != nil || len(evaluator.evaluated) != 13 {
+			t.Errorf("%s: %d evaluations, error %v", name, len(evaluator.evaluated), err)
 		}
 	}
 }

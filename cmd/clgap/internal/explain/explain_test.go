@@ -46,15 +46,6 @@ func TestAnotherSpellingIsNoDifference(t *testing.T) {
 	}
 }
 
-func TestWidth(t *testing.T) {
-	for mnemonic, want := range (counts{"ld.const.b8": 1, "ld.global.nc.v2.f64": 16, "global_load_ubyte": 1, "flat_load_ushort": 2,
-		"global_load_dwordx3": 12, "global_load_b128": 16, "ds_read2st64_b32": 8, "ds_load_2addr_b64": 16, "ds_read_u16": 2}) {
-		if got := width(mnemonic); got != want {
-			t.Errorf("%s: got %d, want %d", mnemonic, got, want)
-		}
-	}
-}
-
 func TestOutcomeClaimsOnlyWhatWasMeasured(t *testing.T) {
 	side := func(ratio float64, verdict result.Verdict) Side {
 		return Side{Status: result.OK, Ratio: ratio, Low: ratio - 0.01, High: ratio + 0.01, Verdict: verdict}

@@ -30,6 +30,9 @@ type Builder interface {
 	Build(context.Context, Request) (Output, error)
 }
 
+// FromLLVM is implemented by a Builder that knows the major version of its LLVM.
+type FromLLVM interface{ LLVM() int }
+
 // A Request is one variant to build.
 type Request struct {
 	Source  *source.Tree

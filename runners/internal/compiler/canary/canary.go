@@ -11,7 +11,6 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
-	"github.com/clgap/clgap/runners/internal/device"
 )
 
 //go:embed canary.cl
@@ -28,11 +27,11 @@ func Source(options []string) (*source.Tree, error) {
 	return source.Snapshot(files, "", []string{"canary.cl"}, options)
 }
 
-// Probes returns the launches for a line of drivers: several groups under an
-// offset and, for NVIDIA, more groups than its hardware takes in one launch.
-func Probes(family device.Family) []Probe {
+// Probes returns the launches: several groups under an offset and, for a driver that
+// splits launches, more groups than the hardware takes in one.
+func Probes(splitsLaunches bool) []Probe {
 	probes := []Probe{probe([2]int{48, 8}, [2]int{16, 4}, [2]int{5, 3})}
-	if family == device.NVIDIA {
+	if splitsLaunches {
 		probes = append(probes, probe([2]int{1, 140_000}, [2]int{1, 2}, [2]int{0, 7}))
 	}
 	return probes

@@ -3,7 +3,6 @@
 package catalogue
 
 import (
-	"embed"
 	"errors"
 	"fmt"
 	"path"
@@ -14,14 +13,18 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 )
 
-//go:embed *.toml
-var shipped embed.FS
+// A File is a catalogue that clgap ships.
+type File struct {
+	Name string
+	Text []byte
+}
 
 // A Subject is the compiler that options are wanted for.
 type Subject struct {
-	Vendor bool   // the vendor's compiler or comgr, not clang
-	Target string // such as "sm_90" or "gfx90a:xnack-"; empty if LLVM has none for the device
-	LLVM   int    // the compiler's major version, or 0 if it is not known
+	Vendor  bool   // the vendor's compiler or comgr, not clang
+	Target  string // such as "sm_90" or "gfx90a:xnack-"; empty if LLVM has none for the device
+	Shipped File   // the target's catalogue
+	LLVM    int    // the compiler's major version, or 0 if it is not known
 	// Library is the builtin library in use, and LibraryFixed says that the suite chose it.
 	Library      string
 	LibraryFixed bool
@@ -44,17 +47,12 @@ type Entry struct {
 	attributes       []string // one for each of Choices, if the option is a kernel attribute
 }
 
-// shippedFiles gives the file of the targets whose names start so.
-var shippedFiles = map[string]string{"gfx": "amdgpu.toml", "sm_": "nvptx.toml", "spir": "spir.toml"}
-
 // Load returns the options for s: the shipped ones, as changed by each of files
 // in turn. No two of them set the same flag. The compiler has not seen them yet.
 func Load(s Subject, files []string) (entries []Entry, warnings []string, err error) {
-	for prefix, name := range shippedFiles {
-		if strings.HasPrefix(s.Target, prefix) {
-			if entries, err = readShipped(name); err != nil {
-				return nil, nil, err
-			}
+	if s.Target != "" {
+		if entries, err = parse(s.Shipped.Name, s.Shipped.Text, false); err != nil {
+			return nil, nil, err
 		}
 	}
 	entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.isFor(s) })
@@ -85,14 +83,6 @@ func Load(s Subject, files []string) (entries []Entry, warnings []string, err er
 	entries, displaced, err := settleOverlaps(entries)
 	spellAttributes(entries)
 	return entries, slices.Concat(warnings, unfit, displaced), err
-}
-
-func readShipped(name string) ([]Entry, error) {
-	content, err := shipped.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	return parse(name, content, false)
 }
 
 func (e *Entry) say(format string, args ...any) string {

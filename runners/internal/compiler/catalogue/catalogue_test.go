@@ -24,7 +24,7 @@ func load(t *testing.T, s Subject, content string) ([]Entry, []string, error) {
 	if err := os.WriteFile(file, []byte(content), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load(s, []string{file})
+	return Load(withShipped(t, s), []string{file})
 }
 
 // choicesOf returns the labels of an option, with * on the likely one, or "" if it is absent.
@@ -42,7 +42,7 @@ func TestShippedOptionsAreDescribedAndSetNoFlagTwice(t *testing.T) {
 	for _, target := range []string{"sm_90", "gfx942", "gfx1100", "spirv64"} {
 		for _, s := range []Subject{{LLVM: 15}, {LLVM: 19}, {LLVM: 22}, {Vendor: true}} {
 			s.Target, s.Relaxed = target, true
-			entries, _, err := Load(s, nil)
+			entries, _, err := Load(withShipped(t, s), nil)
 			if err != nil || !s.Vendor && len(entries) < 18 {
 				t.Fatalf("%+v: %d options, %v", s, len(entries), err)
 			}
@@ -171,7 +171,7 @@ func (p *picky) Build(_ context.Context, r build.Request) (build.Output, error) 
 func TestProbingFindsTheCulpritInFewBuildsAndRemembers(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	for _, most := range []int32{16, 0} {
-		entries, _, _ := Load(Subject{Target: "sm_90", LLVM: 22}, nil)
+		entries, _, _ := Load(withShipped(t, Subject{Target: "sm_90", LLVM: 22}), nil)
 		compiler := &picky{}
 		accepted, warnings, err := Prober{Builder: compiler, Cache: cache.Open("")}.Accepted(t.Context(), entries)
 		if got := choicesOf(accepted, "inline"); err != nil || warnings != nil || got != "default 10000*" || len(accepted) != len(entries) {
@@ -199,10 +199,24 @@ func TestAProbeThatLackedMemoryIsNotRemembered(t *testing.T) {
 		compiler build.Builder
 		want     string
 	}{{starved{}, ""}, {&picky{}, "default 10000*"}} {
-		entries, _, _ := Load(Subject{Target: "sm_90", LLVM: 22}, nil)
+		entries, _, _ := Load(withShipped(t, Subject{Target: "sm_90", LLVM: 22}), nil)
 		accepted, _, err := Prober{Builder: c.compiler, Cache: cache.Open("")}.Accepted(t.Context(), entries)
 		if got := choicesOf(accepted, "inline"); err != nil || got != c.want {
 			t.Errorf("%T: got %q, %v", c.compiler, got, err)
 		}
 	}
+}
+
+// withShipped gives a subject the catalogue in its target's folder.
+func withShipped(t *testing.T, s Subject) Subject {
+	t.Helper()
+	name := map[string]string{"gfx942": "amdgpu", "gfx1100": "amdgpu", "sm_90": "nvptx", "spirv64": "spir"}[s.Target]
+	if name != "" {
+		text, err := os.ReadFile(filepath.Join("../../target", name, name+".toml"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.Shipped = File{Name: name + ".toml", Text: text}
+	}
+	return s
 }

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clgap/clgap/internal/digest"
-	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
@@ -29,6 +28,8 @@ type Prober struct {
 	Builder build.Builder
 	Cache   cache.Cache
 	Flags   []string // that every probe has
+	// CheckFlag, if set, says what is wrong with a flag that the compiler would take in silence.
+	CheckFlag func(flag string) string
 }
 
 // A pick is one choice under test.
@@ -126,14 +127,11 @@ func (p Prober) bisect(ctx context.Context, picks []pick) error {
 // ignored matches what clang says of a flag that it takes and does nothing with.
 var ignored = regexp.MustCompile(`(?m)^.*(argument unused|is not supported|not a recognized feature|unknown attribute|ignoring '|attribute ignored).*$`)
 
-// schedulers are the values of -amdgpu-sched-strategy. LLVM takes any other in silence.
-var schedulers = []string{"max-ilp", "max-memory-clause", "iterative-ilp", "iterative-minreg", "iterative-maxocc"}
-
 // refusal says why the compiler does not take flags, or returns "".
 func (p Prober) refusal(ctx context.Context, flags []string) (refusal string, err error) {
 	for _, flag := range flags {
-		if _, name, ok := strings.Cut(flag, "-amdgpu-sched-strategy="); ok && !slices.Contains(schedulers, name) {
-			return fmt.Sprintf("LLVM ignores the strategy %q; %s", name, wording.Remedy(name, schedulers)), nil
+		if p.CheckFlag != nil && p.CheckFlag(flag) != "" {
+			return p.CheckFlag(flag), nil
 		}
 	}
 	tree, err := source.Snapshot(probeKernel, "", []string{"probe.cl"}, slices.Concat(p.Flags, flags))

@@ -90,6 +90,9 @@ func (t *Builder) buildOwn(ctx context.Context, c cache.Cache, b Builtins) error
 // Info implements build.Builder.
 func (t *Builder) Info() result.Compiler { return t.info }
 
+// LLVM implements build.FromLLVM.
+func (t *Builder) LLVM() int { return t.recipe.Clang.Major }
+
 // Fingerprint implements build.Builder.
 func (t *Builder) Fingerprint() string { return t.fingerprint }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/proc"
-	"github.com/clgap/clgap/runners/internal/runtime/opencl"
+	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/runners/internal/worker"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -34,16 +34,16 @@ type Builder struct {
 
 // New returns dev's compiler, whose binaries are kept under fileName. It starts no worker yet.
 func New(supervisor *proc.Supervisor, dev *device.Info, fileName string) *Builder {
-	twin := 0 // offline devices can differ in nothing but their place
+	place := 0 // offline devices can differ in nothing but their place
 	if dev.Kind == spec.None {
-		twin = dev.Index
+		place = dev.Index
 	}
 	return &Builder{
 		supervisor: supervisor, dev: dev, fileName: fileName,
 		fingerprint: digest.Of(dev.Name, dev.Version, dev.DriverVersion, dev.PlatformVersion, dev.Extensions,
-			host.Stamps(dev.Libraries...), opencl.Settings(), twin),
+			host.Stamps(dev.Libraries...), runtime.Settings(), place),
 		pool: worker.NewPool(min(maxWorkers, dev.Contexts()), func(ctx context.Context) (*worker.Client, error) {
-			return worker.StartOn(ctx, supervisor, dev, opencl.OwnCache(supervisor.Scratch()))
+			return worker.StartOn(ctx, supervisor, dev, runtime.Environment(supervisor.Scratch(), true)...)
 		}),
 	}
 }

@@ -25,7 +25,7 @@ import (
 type Builder struct {
 	supervisor *proc.Supervisor
 	loader     binfmt.Loader
-	target     target.Target
+	target     *target.Target
 	clang      *llvm.Clang // nil if none is installed with its linker
 	paths      []string
 	files      map[string][]byte
@@ -33,7 +33,7 @@ type Builder struct {
 }
 
 // New reads the files. The first of clangs that has a linker assembles.
-func New(supervisor *proc.Supervisor, loader binfmt.Loader, t target.Target, clangs []*llvm.Clang, paths []string) (*Builder, error) {
+func New(supervisor *proc.Supervisor, loader binfmt.Loader, t *target.Target, clangs []*llvm.Clang, paths []string) (*Builder, error) {
 	s := &Builder{supervisor: supervisor, loader: loader, target: t, paths: paths, files: map[string][]byte{},
 		info: result.Compiler{Version: "ready-made", LibraryFiles: map[string]string{}}}
 	if i := slices.IndexFunc(clangs, func(c *llvm.Clang) bool { return c.Tool("ld.lld") != "" }); i >= 0 {
@@ -54,11 +54,11 @@ func (s *Builder) Info() result.Compiler { return s.info }
 
 // Fingerprint implements build.Builder.
 func (s *Builder) Fingerprint() string {
-	return digest.Of(s.paths, s.info.LibraryFiles, s.target.Name(), s.loader.Takes(), s.clang)
+	return digest.Of(s.paths, s.info.LibraryFiles, s.target.Name, s.loader.Takes(), s.clang)
 }
 
 // Build implements build.Builder. It returns every file whose content does not
-// rule it out: the first as the binary and the others as its spares.
+// rule it out: the first as the binary and the others as its alternatives.
 func (s *Builder) Build(ctx context.Context, q build.Request) (build.Output, error) {
 	var known, unknown []build.Output
 	var reasons []string
@@ -93,8 +93,8 @@ func (s *Builder) offer(ctx context.Context, q build.Request, path string) (buil
 	out := build.Output{Origin: path, FileName: "kernel" + cmp.Or(filepath.Ext(path), ".bin"),
 		Binary: device.Binary{Bytes: s.files[path], Options: slices.Clone(q.Source.Options)}}
 	found, err := binfmt.Identify(out.Binary.Bytes)
-	if err == nil && (found.Format == binfmt.Assembly || found.Format == binfmt.Unlinked) && target.IsAMDGPU(s.target) {
-		if err := s.link(ctx, q, found, &out); err != nil {
+	if err == nil && s.target.Finish != nil {
+		if err := s.finish(ctx, q, found, &out); err != nil {
 			return out, true, err
 		}
 	}
@@ -106,24 +106,20 @@ func (s *Builder) offer(ctx context.Context, q build.Request, path string) (buil
 	case binfmt.SPIRV:
 		out.Binary.IL = true
 	case binfmt.Bitcode:
-		out.Binary.Options = slices.Concat(target.SPIROptions, out.Binary.Options)
+		out.Binary.Options = slices.Concat(binfmt.SPIROptions, out.Binary.Options)
 	}
 	return out, true, nil
 }
 
-// link turns out's assembly text or unlinked object into a code object.
-func (s *Builder) link(ctx context.Context, q build.Request, found *binfmt.Description, out *build.Output) error {
-	if s.clang == nil {
-		return device.Faultf(result.BuildFailed, "it must be assembled or linked first; install clang and lld")
+// finish turns out's file into a binary, if it is one that the target must assemble or link first.
+func (s *Builder) finish(ctx context.Context, q build.Request, found *binfmt.Description, out *build.Output) error {
+	found.Path = out.Origin
+	input, commands, err := s.target.Finish(s.clang, found)
+	if input == "" {
+		return err
 	}
-	input, commands := "kernel.o", [][]string{{s.clang.Tool("ld.lld"), "-shared", "--no-undefined", "kernel.o", "-o", "kernel.co"}}
 	if found.Format == binfmt.Assembly {
-		input = "kernel.s"
 		out.Listings = map[string][]byte{input: out.Binary.Bytes}
-		// The assembler insists on the target and the version that the text names.
-		commands = slices.Insert(commands, 0, []string{s.clang.Path, "-target", "amdgcn-amd-amdhsa",
-			"-mcpu=" + cmp.Or(found.Target, s.target.Name()), "-mcode-object-version=" + cmp.Or(found.Version, "5"),
-			"-I", filepath.Dir(out.Origin), "-c", input, "-o", "kernel.o"})
 	}
 	return q.InFolder(s.supervisor, func(dir string) (err error) {
 		if err := os.WriteFile(filepath.Join(dir, input), out.Binary.Bytes, 0o666); err != nil {
@@ -134,7 +130,7 @@ func (s *Builder) link(ctx context.Context, q build.Request, found *binfmt.Descr
 				return err
 			}
 		}
-		out.FileName = "kernel.co"
+		out.FileName = s.target.FileName
 		out.Binary.Bytes, err = os.ReadFile(filepath.Join(dir, out.FileName))
 		return err
 	})

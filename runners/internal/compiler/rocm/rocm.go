@@ -7,8 +7,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"runtime"
+	goruntime "runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/proc"
-	"github.com/clgap/clgap/runners/internal/runtime/opencl"
+	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/runners/internal/worker"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -29,6 +30,7 @@ type Builder struct {
 	library     string
 	runtime     comgr.Runtime
 	llvm        string // its version and origin, in words
+	llvmMajor   int
 	fingerprint string
 	pool        *worker.Pool
 }
@@ -42,7 +44,7 @@ func New(ctx context.Context, supervisor *proc.Supervisor, library, targetID str
 		return nil, err
 	}
 	c := &Builder{supervisor: supervisor, library: library, runtime: comgr.Runtime{TargetID: targetID, CodeObject: codeObject}}
-	c.pool = c.newPool(runtime.NumCPU())
+	c.pool = c.newPool(goruntime.NumCPU())
 	defer c.Close()
 	err = c.probe(ctx)
 	if f := device.AsFault(err); f != nil {
@@ -67,6 +69,7 @@ func (c *Builder) probe(ctx context.Context) error {
 	}
 	var major string
 	c.llvm, major = describeLLVM(string(reply.Comgr.Files[comgr.Preprocessed]))
+	c.llvmMajor, _ = strconv.Atoi(major) // 0 if it is not known
 	c.runtime.Version = reply.Comgr.Version
 	if c.runtime.CodeObject == 0 {
 		c.runtime.CodeObject = c.runtime.Version.CodeObject()
@@ -81,7 +84,7 @@ func (c *Builder) probe(ctx context.Context) error {
 		err = c.tryKernel(ctx)
 	}
 	c.fingerprint = digest.Of(c.library, c.runtime, host.Stamps(reply.Comgr.Libraries...),
-		host.Stamps(c.library, c.runtime.Header), opencl.Settings())
+		host.Stamps(c.library, c.runtime.Header), runtime.Settings())
 	return err
 }
 
@@ -125,6 +128,9 @@ func (c *Builder) Info() result.Compiler {
 		Format:  fmt.Sprintf("code object v%d", c.runtime.CodeObject),
 	}
 }
+
+// LLVM implements build.FromLLVM.
+func (c *Builder) LLVM() int { return c.llvmMajor }
 
 // Fingerprint implements build.Builder.
 func (c *Builder) Fingerprint() string { return c.fingerprint }

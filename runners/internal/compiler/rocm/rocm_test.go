@@ -17,6 +17,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/proc"
+	"github.com/clgap/clgap/runners/internal/worker"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -227,3 +228,5 @@ func TestLogHasAWarningOnce(t *testing.T) {
 		t.Errorf("the log is:\n%s", log)
 	}
 }
+
+func init() { worker.Serve() }

@@ -33,9 +33,8 @@ type Reader struct {
 	Supervisor *proc.Supervisor
 	Cache      cache.Cache
 	Clang      *llvm.Clang
-	// Target is a processor, such as gfx942 or sm_90, whose macros the source
-	// will see. Any other name stands for a generic 64-bit device.
-	Target string
+	// FrontEnd selects the target whose macros the source will see. Without it, that is a generic 64-bit device.
+	FrontEnd []string
 
 	mostTree limit.Bytes // unless 0, replaces the constant
 }
@@ -177,14 +176,10 @@ func (r *Reader) run(ctx context.Context, q build.Request, dir, text string, mor
 var meaningful = regexp.MustCompile(`^-([DUI].|cl-std=|cl-fast-relaxed-math$|fpack-struct|fshort-enums$)`)
 
 func (r *Reader) command(q build.Request) []string {
-	command := []string{"-x", "cl", "-fsyntax-only", "-w", "-ferror-limit=0", "-fno-spell-checking", "-fasm", "-Xclang", "-ast-dump=json"}
-	switch {
-	case strings.HasPrefix(r.Target, "gfx"):
-		command = append(command, "-target", "amdgcn-amd-amdhsa", "-mcpu="+r.Target, "-nogpulib",
-			"-Xclang", "-finclude-default-header", "-Xclang", "-fdeclare-opencl-builtins")
-	case strings.HasPrefix(r.Target, "sm_"):
-		command = append(command, "-target", "nvptx64-nvidia-nvcl")
-	default:
+	command := slices.Concat(q.Language().ClangArgs, []string{
+		"-fsyntax-only", "-w", "-ferror-limit=0", "-fno-spell-checking", "-fasm", "-Xclang", "-ast-dump=json",
+	}, r.FrontEnd)
+	if r.FrontEnd == nil {
 		command = append(command, "-target", "spir64")
 	}
 	for _, option := range q.Options() {

@@ -15,6 +15,10 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/llvm"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/proc"
+	"github.com/clgap/clgap/runners/internal/target"
+	_ "github.com/clgap/clgap/runners/internal/target/amdgpu"
+	_ "github.com/clgap/clgap/runners/internal/target/nvptx"
+	_ "github.com/clgap/clgap/runners/internal/target/spir"
 )
 
 const sample = `
@@ -52,13 +56,17 @@ func TestEveryClangReadsTheSameSignature(t *testing.T) {
 		need.Missing(t, "clang")
 	}
 	for _, clang := range clangs {
-		for target, version := range map[string]string{"sm_70": "1.2", "spir64": "2.0", "gfx900": "3.0"} {
-			t.Run(clang.Version+"/"+target, func(t *testing.T) {
+		for name, version := range map[string]string{"sm_70": "1.2", "spir64": "2.0", "gfx900": "3.0"} {
+			t.Run(clang.Version+"/"+name, func(t *testing.T) {
 				tree, err := source.Snapshot(fstest.MapFS{"k.cl": {Data: []byte(sample)}}, "", []string{"k.cl"}, []string{"-cl-std=CL" + version})
 				if err != nil {
 					t.Fatal(err)
 				}
-				reader := Reader{Supervisor: supervisor, Cache: cache.Open(""), Clang: clang, Target: target}
+				info, _, err := target.Named(name)
+				if err != nil {
+					t.Fatal(err)
+				}
+				reader := Reader{Supervisor: supervisor, Cache: cache.Open(""), Clang: clang, FrontEnd: target.For(info).FrontEnd}
 				for range 2 {
 					p, err := reader.Read(t.Context(), build.Request{Source: tree, Timeout: time.Minute})
 					if err != nil || p.Broken {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/runners/internal/runtime/emulator/isa"
 )
 
@@ -21,12 +22,40 @@ const (
 	maxGroupSize   = 1024
 )
 
+const (
+	runtimeName = "emulator"
+	prefix      = "emu"
+)
+
+var _ = runtime.Register(runtime.Runtime{
+	Name:      runtimeName,
+	Open:      func(info device.Info) (device.Handle, error) { return Open(info.Name) },
+	Prefix:    prefix,
+	Selectors: selectors,
+	Describe: func(selector string) (*device.Info, error) {
+		if i := slices.Index(selectors(), selector); i >= 0 {
+			return new(describe(Processors()[i])), nil
+		}
+		return nil, fmt.Errorf(
+			"--device %s: the emulator has %s; other processors can be built for, with `clgap build --target`",
+			selector, strings.Join(selectors(), " and "))
+	},
+})
+
+func selectors() (all []string) {
+	for _, processor := range Processors() {
+		all = append(all, prefix+":"+processor)
+	}
+	return all
+}
+
 // Processors lists the processors that can be emulated.
 func Processors() []string { return []string{string(isa.GFX803), string(isa.GFX942)} }
 
-// Describe returns what the emulated device says of itself.
-func Describe(processor string) device.Info {
+// describe returns what the emulated device says of itself.
+func describe(processor string) device.Info {
 	return device.Info{
+		Driver:          device.Driver{Runtime: runtimeName},
 		Name:            processor,
 		Vendor:          "clgap",
 		Kind:            spec.Emulator,
@@ -57,7 +86,7 @@ func Open(processor string) (device.Handle, error) {
 	if !slices.Contains(Processors(), processor) {
 		return nil, fmt.Errorf("%q cannot be emulated; choose %s", processor, strings.Join(Processors(), " or "))
 	}
-	return &emulated{info: Describe(processor), processor: isa.Processor(processor)}, nil
+	return &emulated{info: describe(processor), processor: isa.Processor(processor)}, nil
 }
 
 func (d *emulated) Info() *device.Info { return &d.info }

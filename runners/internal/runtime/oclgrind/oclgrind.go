@@ -10,18 +10,35 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/host"
+	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/runners/internal/runtime/opencl"
 )
 
-// Drivers returns the installed copies of Oclgrind, which registers no driver.
-func Drivers() []device.Driver {
+const selector = "oclgrind"
+
+var _ = runtime.Register(runtime.Runtime{
+	Name:    string(device.Oclgrind),
+	Open:    func(info device.Info) (device.Handle, error) { return Open(info) },
+	Drivers: drivers,
+	List:    opencl.List,
+	Missing: "no working Oclgrind was found; install the package oclgrind",
+	Prefix:  selector,
+	Selectors: func() []string {
+		if len(drivers()) == 0 {
+			return nil
+		}
+		return []string{selector}
+	},
+})
+
+// drivers returns the installed copies of Oclgrind, which registers no driver.
+func drivers() (found []device.Driver) {
 	const name = "liboclgrind-rt-icd.so"
-	var drivers []device.Driver
 	for _, path := range host.Distinct(host.Under("/usr", "lib*/oclgrind/"+name), host.Under("/usr", "lib*/"+name),
 		host.Under("/usr/local/lib", name), host.Toolchains("lib/"+name)) {
-		drivers = append(drivers, device.Driver{Library: path, Origin: "installed but not registered"})
+		found = append(found, device.Driver{Library: path, Origin: "installed but not registered"})
 	}
-	return drivers
+	return found
 }
 
 // A Simulator is Oclgrind's simulator with its log.

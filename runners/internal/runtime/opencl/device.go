@@ -161,10 +161,11 @@ func (d *Context) describe(driver device.Driver, index int) {
 	}
 	switch {
 	case d.info.Family() == device.Oclgrind: // which claims every type
-		d.info.Kind = spec.Emulator
+		d.info.Kind, d.info.Driver.Runtime = spec.Emulator, string(device.Oclgrind)
 	case large(deviceType)&typeCPU != 0:
 		d.info.Kind = spec.CPU
 	}
+	d.info.GeneratesCodeAtLaunch = d.info.Family() == device.PoCL
 	d.identify()
 	if d.info.Has("cl_nv_device_attribute_query") {
 		d.info.ComputeCapability = 10*small(deviceCapabilityMajor) + small(deviceCapabilityMinor)

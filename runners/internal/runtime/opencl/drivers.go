@@ -67,10 +67,10 @@ func registered() []device.Driver {
 	return drivers
 }
 
-// Environment returns the variables that keep drivers from serving code that an
+// environment returns the variables that keep drivers from serving code that an
 // earlier run built, and comgr's messages in its build log. scratch is a folder
 // that dies with this run.
-func Environment(scratch string) []string {
+func environment(scratch string) []string {
 	return []string{
 		"CUDA_CACHE_DISABLE=0",
 		"CUDA_CACHE_PATH=" + filepath.Join(scratch, "cuda"),
@@ -84,20 +84,23 @@ func Environment(scratch string) []string {
 	}
 }
 
-// OwnCache returns the variable that gives a worker a PoCL cache to itself.
+// ownCache returns the variable that gives a worker a PoCL cache to itself.
 // Two processes that build the same source in one cache damage each other's binary.
-func OwnCache(scratch string) string {
-	return "POCL_CACHE_DIR=" + filepath.Join(scratch, "pocl-"+rand.Text())
+func ownCache(scratch string) []string {
+	return []string{"POCL_CACHE_DIR=" + filepath.Join(scratch, "pocl-"+rand.Text())}
 }
 
-// Settings returns the user's variables that change what a driver builds or how it runs.
-func Settings() []string {
+// settings returns the user's variables that change what a driver builds or how it runs.
+func settings() []string {
 	return variables("POCL_", "AMD_OCL_", "AMD_COMGR_", "HSA_", "ROCR_", "GPU_", "CUDA_VISIBLE_DEVICES=", "RUSTICL_")
 }
 
-// InjectedOptions returns the user's variables that add options to every build behind clgap's back.
-func InjectedOptions() []string {
-	return variables("AMD_OCL_BUILD_OPTIONS", "AMD_COMGR_DRIVER_OPTIONS_APPEND=", "POCL_EXTRA_BUILD_FLAGS=")
+// injectedOptions warns of each of the user's variables that adds options to the driver's builds.
+func injectedOptions() (warnings []string) {
+	for _, v := range variables("AMD_OCL_BUILD_OPTIONS", "AMD_COMGR_DRIVER_OPTIONS_APPEND=", "POCL_EXTRA_BUILD_FLAGS=") {
+		warnings = append(warnings, v+" adds options to the vendor's builds alone; unset it, or move them into the suite")
+	}
+	return warnings
 }
 
 // variables returns, in order, each NAME=VALUE of the environment that has one of the prefixes.

@@ -3,6 +3,8 @@ package opencl_test
 import (
 	"bytes"
 	"flag"
+	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -18,6 +20,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/proc"
+	"github.com/clgap/clgap/runners/internal/runtime/opencl"
 	"github.com/clgap/clgap/runners/internal/worker"
 )
 
@@ -27,7 +30,7 @@ func TestObjectsLinkToTheCodeOfAFullBuild(t *testing.T) {
 	supervisor := must(proc.NewSupervisor())
 	defer supervisor.Close()
 	for _, icd := range []string{need.CPUDevice(t), filepath.Join(need.Toolchain(t, "pocl"), "etc/OpenCL/vendors/pocl.icd")} {
-		driver := device.Driver{Library: strings.TrimSpace(string(must(os.ReadFile(icd))))}
+		driver := device.Driver{Runtime: opencl.Name, Library: strings.TrimSpace(string(must(os.ReadFile(icd))))}
 		for _, k := range must(configs.Embedded()).Spec.Kernels {
 			if !must(path.Match(*corpusKernels, k.Name)) {
 				continue
@@ -68,4 +71,25 @@ func machineCode(t *testing.T, supervisor *proc.Supervisor, driver device.Driver
 	}
 	slices.SortFunc(code, bytes.Compare)
 	return compiled.Object, code
+}
+
+// BenchmarkCompileObject reports the time that PoCL takes to give an object over its time for an executable.
+func BenchmarkCompileObject(b *testing.B) {
+	b.Setenv("POCL_CACHE_DIR", b.TempDir())
+	driver := device.Driver{Library: strings.TrimSpace(string(must(os.ReadFile(need.CPUDevice(b)))))}
+	dev := must(opencl.Open(must(opencl.List(driver, false))[0]))
+	text := string(must(fs.ReadFile(kernels.Sources(), "blackscholes.cl")))
+	var object, executable time.Duration
+	for i := 0; b.Loop(); i++ {
+		start := time.Now()
+		if binary, _ := dev.CompileObject(text, []string{fmt.Sprint("-DOBJECT=", i)}); binary == nil {
+			b.Fatal("PoCL gave no object")
+		}
+		object, start = object+time.Since(start), time.Now()
+		if _, log, err := dev.Compile(text, []string{fmt.Sprint("-DEXECUTABLE=", i)}); err != nil {
+			b.Fatal(err, log)
+		}
+		executable += time.Since(start)
+	}
+	b.ReportMetric(float64(object)/float64(executable), "object/executable")
 }

@@ -62,7 +62,7 @@ func TestOnlyAPlainNoIsBigEndian(t *testing.T) {
 
 func TestComgrsOwnVariableInjectsOptions(t *testing.T) {
 	t.Setenv("AMD_COMGR_DRIVER_OPTIONS_APPEND", "-O1")
-	if got := InjectedOptions(); !slices.Contains(got, "AMD_COMGR_DRIVER_OPTIONS_APPEND=-O1") {
+	if got := injectedOptions(); !slices.Contains(got, "AMD_COMGR_DRIVER_OPTIONS_APPEND=-O1") {
 		t.Errorf("got %q", got)
 	}
 }

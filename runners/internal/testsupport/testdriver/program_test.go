@@ -8,6 +8,8 @@ import (
 	"github.com/clgap/clgap/internal/testsupport/need"
 	"github.com/clgap/clgap/runners/internal/binfmt"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/target"
+	_ "github.com/clgap/clgap/runners/internal/target/amdgpu"
 )
 
 // The check before a load keeps most bad binaries from ever reaching the driver
@@ -38,7 +40,7 @@ func TestTheCheckBeforeALoadAgreesWithTheDriver(t *testing.T) {
 		}
 		for i, card := range cards {
 			_, log := readKernels(object, card)
-			verdict := found.CheckLoad(binfmt.LoaderFor(
+			verdict := found.CheckLoad(target.LoaderFor(
 				&device.Info{Name: card, Platform: "AMD Accelerated Parallel Processing", DriverVersion: "3614.0 (HSA1.1,LC)"}))
 			if takes := want[i] == 'y'; takes != (log == "") || takes != (verdict == binfmt.LoadCheck{}) {
 				t.Errorf("%s on %s: the driver says %q, the check %+v", flags, card, log, verdict)

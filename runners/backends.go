@@ -1,0 +1,16 @@
+package runners
+
+import (
+	"github.com/clgap/clgap/runners/internal/worker"
+
+	// Each target and each runtime registers itself. This is the only list of them.
+	_ "github.com/clgap/clgap/runners/internal/runtime/emulator"
+	_ "github.com/clgap/clgap/runners/internal/runtime/oclgrind"
+	_ "github.com/clgap/clgap/runners/internal/runtime/opencl"
+	_ "github.com/clgap/clgap/runners/internal/target/amdgpu"
+	_ "github.com/clgap/clgap/runners/internal/target/nvptx"
+	_ "github.com/clgap/clgap/runners/internal/target/spir"
+)
+
+// A worker takes over here, once all of them are registered, so main needs no code for it.
+func init() { worker.Serve() }

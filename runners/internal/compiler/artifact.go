@@ -1,0 +1,102 @@
+package compiler
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/compiler/build"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/target"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// An Artifact is what the build of a variant gave. It never changes.
+type Artifact struct {
+	Variant *Variant
+	// Fault says why there is nothing to launch. It is nil if the build succeeded.
+	Fault    *device.Fault
+	Build    result.Build
+	Warnings []string
+	// Alternatives are other prebuilt binaries that may be the right one, best first. Only a launch can tell.
+	Alternatives []*Artifact
+
+	output build.Output
+}
+
+// Identity is equal for artifacts that the device cannot tell apart.
+func (a *Artifact) Identity() string {
+	return digest.Of(a.Build.SHA256, a.output.Binary.IL, a.output.Binary.Options, a.Variant.kernelCase.Steps)
+}
+
+// Files returns what is worth keeping of the build, by name, in a new map.
+func (a *Artifact) Files() map[string][]byte {
+	if a.Build.SHA256 == "" {
+		return map[string][]byte{}
+	}
+	return a.output.Files()
+}
+
+// Sources returns a name for the files that the build's commands read, and a
+// function that writes them into a folder. The name is empty if there are none.
+func (a *Artifact) Sources() (name string, write func(dir string) error) {
+	tree := a.Variant.request.Source
+	if len(tree.Sources) == 0 {
+		return "", nil
+	}
+	return digest.Of(tree.FilesDigest(), a.output.OwnSources)[:12], func(dir string) error {
+		for name, text := range a.output.OwnSources {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+				return err
+			}
+		}
+		return tree.Write(dir)
+	}
+}
+
+// Quote adds the text of the source lines that a message names.
+func (a *Artifact) Quote(message string) string { return a.Variant.request.Source.Quote(message) }
+
+// Preload gets the slow part of a load done, where the driver compiles at load, and returns
+// the artifact with the resources that the driver reports. Any number may be preloaded at once.
+func (a *Artifact) Preload(ctx context.Context) *Artifact {
+	d := a.Variant.toolchain.destination
+	if a.Fault != nil || d.Check == nil || !d.Target.CompilesAtLoad {
+		return a
+	}
+	loaded := *a
+	loaded.Build.Resources = a.resourcesAfter(d.online.Preload(ctx, a.binary(), a.Variant.request.Timeout))
+	return &loaded
+}
+
+// Load checks that the binary suits the device, and hands it to load, which returns the driver's log.
+// It returns the resources that only this log tells, if any, or a fault that says why the load failed.
+func (a *Artifact) Load(load func(device.Binary) (log string, _ error)) (*result.Resources, error) {
+	loader := a.Variant.toolchain.destination.Loader
+	found, err := binfmt.Admit(a.output.Binary.Bytes, a.output.FileName, loader, a.Variant.request.Entries)
+	if err != nil {
+		return nil, err
+	}
+	log, err := load(a.binary())
+	if f := device.AsFault(build.Explain(err, log)); f != nil && f.Status == result.LoadFailed {
+		f.Detail += "\n" + found.WhyNotLoaded(loader)
+	}
+	if r := a.Build.Resources; err == nil && log != "" && (r == nil || r.Registers == nil) {
+		return a.resourcesAfter(log), nil
+	}
+	return nil, err
+}
+
+// binary returns the binary with all the options of its load.
+func (a *Artifact) binary() device.Binary {
+	b := a.output.Binary
+	b.Options = slices.Concat(b.Options, a.Variant.toolchain.destination.Target.LoadOptions)
+	return b
+}
+
+func (a *Artifact) resourcesAfter(loadLog string) *result.Resources {
+	return a.Variant.resources(target.Evidence{Binary: a.output.Code(), LoadLog: loadLog})
+}

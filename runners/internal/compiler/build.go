@@ -1,0 +1,145 @@
+package compiler
+
+import (
+	"context"
+	"slices"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/compiler/build"
+	"github.com/clgap/clgap/runners/internal/compiler/source"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/runtime"
+	"github.com/clgap/clgap/runners/internal/target"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A Variant is a case as one toolchain builds it with some flags. It never changes.
+type Variant struct {
+	toolchain  *Toolchain
+	kernelCase *spec.Case
+	request    build.Request
+	key        string
+}
+
+// Variant reads the sources of a case, and returns it as this toolchain will build it with flags.
+func (t *Toolchain) Variant(c *spec.Case, flags []string) (*Variant, error) {
+	if kinds[t.table.Kind].prebuilt {
+		return t.VariantOf(c, &source.Tree{Options: flags, Digest: digest.Of(flags)}), nil
+	}
+	tree, err := t.sources(c.Kernel, slices.Concat(c.Kernel.Options, flags))
+	if err != nil {
+		return nil, err
+	}
+	return t.VariantOf(c, tree), nil
+}
+
+// VariantOf is Variant for sources that have been read.
+func (t *Toolchain) VariantOf(c *spec.Case, tree *source.Tree) *Variant {
+	d, timeout := t.destination, c.Kernel.Timeout
+	request := build.Request{Source: tree, Defines: c.Defines, Timeout: timeout.Build, Listings: d.Check == nil}
+	for _, step := range c.Steps {
+		if !slices.Contains(request.Entries, step.Entry) {
+			request.Entries = append(request.Entries, step.Entry)
+		}
+	}
+	return &Variant{t, c, request, digest.Of(build.Key(t.tools, request), d.online.Fingerprint(), c.Steps, timeout)}
+}
+
+// Case returns the case that the variant launches.
+func (v *Variant) Case() *spec.Case { return v.kernelCase }
+
+// Key changes with the sources, the tools, the driver, the launch and the flags.
+func (v *Variant) Key() string { return v.key }
+
+// SourceDigest changes with the text of the variant's sources, and is the same on every machine.
+func (v *Variant) SourceDigest() string {
+	return digest.Of(v.request.Source.FilesDigest(), v.kernelCase.Kernel.Options)
+}
+
+// A Purpose says what a build is for. It never changes the binary.
+type Purpose struct {
+	// Candidate asks for the binary alone, with no listings.
+	Candidate bool
+	// InSweep says that many variants differ from this one only in their flags.
+	InSweep bool
+	// Signatures, if set, checks the case before it is built.
+	Signatures *Signatures
+}
+
+// Build makes the variant's binary, or takes it from the cache. A variant that does not build
+// gives an artifact with a Fault, and no error. Any number of variants may be built at once.
+func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
+	findings, err := p.Signatures.newFindings(ctx, v.kernelCase)
+	if err != nil || findings.Fault != nil {
+		return v.Failed(findings.Fault), err
+	}
+	t, d, request := v.toolchain, v.toolchain.destination, v.request
+	request.Listings, request.MayShare = request.Listings && !p.Candidate, p.Candidate || p.InSweep
+	tools := t.cached
+	if language := v.kernelCase.Kernel.Language(); !language.TakenBy(t.table.Kind) {
+		tools = build.Absent("the source is " + language.Name + ", which this compiler does not take")
+	}
+	out, err := tools.Build(ctx, request)
+	if f := device.AsFault(err); f != nil {
+		target.MarkUnsupported(d.Info, request.Options(), f)
+		return &Artifact{Variant: v, Fault: f, Warnings: findings.Warnings,
+			Build: result.Build{Commands: out.Commands, Log: out.Log}}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var disassembly string
+	if request.Listings && d.Target.KernelsOf != nil {
+		if disassembly, err = d.machine.Disassemble(ctx, out.Code()); err != nil {
+			return nil, err
+		}
+	}
+	a := v.artifact(out, disassembly, findings.Warnings)
+	if request.Listings { // nothing will load it, so this is the only check of its kernels' names
+		if found, err := binfmt.Identify(out.Code()); err == nil {
+			a.Fault = device.AsFault(found.Lacks(request.Entries))
+		}
+	}
+	return a, nil
+}
+
+// Failed returns the artifact of a variant that is known to fail, and is not built.
+func (v *Variant) Failed(f *device.Fault) *Artifact { return &Artifact{Variant: v, Fault: f} }
+
+func (v *Variant) artifact(out build.Output, disassembly string, warnings []string) *Artifact {
+	a := &Artifact{Variant: v, Warnings: warnings, output: out, Build: result.Build{
+		Commands: out.Commands, Log: out.Log, SHA256: digest.Bytes(out.Binary.Bytes), Origin: out.Origin, Inputs: v.inputs(),
+		Resources: v.resources(target.Evidence{Binary: out.Code(), Disassembly: disassembly}),
+	}}
+	for _, other := range out.Alternatives {
+		a.Alternatives = append(a.Alternatives, v.artifact(other, "", warnings))
+	}
+	return a
+}
+
+// inputs digests what the binary is built from. A driver counts by its versions,
+// so that a machine that is set up anew each night has the same one.
+func (v *Variant) inputs() string {
+	t, d := v.toolchain, v.toolchain.destination
+	tools := t.tools.Fingerprint()
+	if t.tools == d.online {
+		tools = digest.Of(d.Info.Name, d.Info.Version, d.Info.DriverVersion, d.Info.PlatformVersion, runtime.Settings())
+	}
+	return digest.Of(tools, v.request.Source.Digest, v.request.Options())
+}
+
+// resources returns the most that any of the case's timed kernels takes.
+func (v *Variant) resources(e target.Evidence) (most *result.Resources) {
+	read := v.toolchain.destination.Target.Resources
+	for _, entry := range v.request.Entries {
+		isTimed := func(s spec.Step) bool { return s.Entry == entry && !s.Setup }
+		if read == nil || !slices.ContainsFunc(v.kernelCase.Steps, isTimed) {
+			continue
+		}
+		if r := read(e, entry); target.Heavier(r, most) {
+			most = r
+		}
+	}
+	return most
+}

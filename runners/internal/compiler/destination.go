@@ -1,0 +1,55 @@
+package compiler
+
+import (
+	"context"
+	"sync"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/compiler/online"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/target"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A Destination is what binaries are built for: a device of this machine, or a target named by the user.
+type Destination struct {
+	// Label is a target's name in records. It is empty for a device.
+	Label string
+	// Info is what the device says of itself, or what a device of the target would say.
+	Info   *device.Info
+	Target *target.Target
+	Loader binfmt.Loader
+	// Check launches an artifact on data, and returns its fault. It is nil where there is
+	// no executor; a build then keeps its listings, since they are all that there is to see.
+	Check func(context.Context, *Artifact, []spec.Data) error
+
+	machine *Machine
+	online  *online.Builder
+	pools   []interface{ Close() } // the builders that keep workers
+}
+
+// Destination returns the destination that info describes, with no Label and no Check.
+func (m *Machine) Destination(info *device.Info) *Destination {
+	d := &Destination{machine: m, Info: info, Target: target.For(info), Loader: target.LoaderFor(info)}
+	d.online = online.New(m.Supervisor, info, d.Target.FileName)
+	d.pools = append(d.pools, d.online)
+	return d
+}
+
+// Record returns what a run records of the device.
+func (d *Destination) Record() result.Device {
+	return result.Device{Name: d.Info.Name, Kind: string(d.Info.Kind),
+		Platform: d.Info.Platform, Driver: d.Info.DriverVersion, Target: d.Target.Name}
+}
+
+// StopWorkers ends the workers that compile. A later build starts new ones.
+func (d *Destination) StopWorkers() {
+	var stopping sync.WaitGroup // a driver is slow to take a context down
+	for _, pool := range d.pools {
+		stopping.Go(pool.Close)
+	}
+	stopping.Wait()
+}
+
+func (d *Destination) hasDriver() bool { return d.Info.Driver.Library != "" }

@@ -1,0 +1,55 @@
+// Package compiler turns a variant into an artifact. A Destination is what is built for,
+// a Toolchain is a compiler that works for it, and Build is the way from source to binary.
+// Each kind of compiler registers itself from a file named kind_NAME.go.
+package compiler
+
+import (
+	"context"
+
+	"github.com/clgap/clgap/runners/internal/cache"
+	"github.com/clgap/clgap/runners/internal/compiler/llvm"
+	"github.com/clgap/clgap/runners/internal/compiler/signature"
+	"github.com/clgap/clgap/runners/internal/proc"
+)
+
+// A Machine is what all the builds of one command share.
+type Machine struct {
+	Supervisor *proc.Supervisor
+	cache      cache.Cache
+	clangs     []*llvm.Clang // nil until they are needed
+}
+
+// NewMachine returns a machine that has started no tool yet.
+func NewMachine() (*Machine, error) {
+	supervisor, err := proc.NewSupervisor()
+	if err != nil {
+		return nil, err
+	}
+	return &Machine{Supervisor: supervisor, cache: cache.Open(supervisor.Scratch())}, nil
+}
+
+// Close ends every process that is left.
+func (m *Machine) Close() error { return m.Supervisor.Close() }
+
+// Clangs returns the installed upstream clangs, newest first.
+func (m *Machine) Clangs(ctx context.Context) (_ []*llvm.Clang, err error) {
+	if m.clangs == nil {
+		m.clangs, err = llvm.Find(ctx, m.Supervisor, m.cache)
+	}
+	return m.clangs, err
+}
+
+// Disassemble returns llvm-objdump's listing of a binary, or "" if no installed one can read it.
+func (m *Machine) Disassemble(ctx context.Context, binary []byte) (string, error) {
+	return llvm.Disassemble(ctx, m.Supervisor, m.cache, m.clangs, binary)
+}
+
+// SignatureReader returns a reader that parses with the newest clang and the
+// front-end arguments of a target. It returns nil if no clang is installed.
+func (m *Machine) SignatureReader(ctx context.Context, frontEnd []string) (*signature.Reader, error) {
+	clangs, err := m.Clangs(ctx)
+	if len(clangs) == 0 {
+		return nil, err
+	}
+	return &signature.Reader{Supervisor: m.Supervisor, Cache: m.cache, Clang: clangs[0], FrontEnd: frontEnd}, nil
+}

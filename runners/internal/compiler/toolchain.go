@@ -1,0 +1,114 @@
+package compiler
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/compiler/build"
+	"github.com/clgap/clgap/runners/internal/compiler/catalogue"
+	"github.com/clgap/clgap/runners/internal/compiler/source"
+	"github.com/clgap/clgap/runners/internal/host"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A Toolchain is a compiler table of a suite, with tools that work for one destination.
+type Toolchain struct {
+	destination *Destination
+	table       *spec.CompilerTable
+	dir         string
+	tools       build.Builder
+	cached      build.Builder
+
+	trees      memo[string, *source.Tree] // each snapshot is taken once
+	firstTrees sync.Map                   // the first snapshot of each kernel, by its name
+}
+
+// A kind is one value of a compiler table's key "kind".
+type kind struct {
+	// find returns the tools for a table. A *device.Fault says that none works.
+	find func(context.Context, *Destination, *spec.CompilerTable) (build.Builder, error)
+	// trials yields each set of tools that find would consider, with the outcome of its canary.
+	trials func(context.Context, *Destination, *spec.CompilerTable) iter.Seq[Trial]
+	// install says how to get the tools, unless that is for the target to say.
+	install string
+	// prebuilt says that it reads no source, and that its flags are for the load.
+	prebuilt bool
+	// upstream says that it takes the catalogue's options for LLVM, and not those for the vendor.
+	upstream bool
+}
+
+var kinds = map[spec.CompilerKind]kind{}
+
+func register(name spec.CompilerKind, k kind) kind {
+	kinds[name] = k
+	return k
+}
+
+// Toolchain finds the tools for a compiler table. Relative paths in the options of its variants start at dir.
+func (d *Destination) Toolchain(ctx context.Context, table *spec.CompilerTable, dir string) (*Toolchain, error) {
+	tools, err := d.findTools(ctx, table)
+	if err != nil {
+		return nil, &spec.ToolsError{Table: table, Err: err}
+	}
+	return d.toolchain(table, dir, tools), nil
+}
+
+func (d *Destination) findTools(ctx context.Context, table *spec.CompilerTable) (build.Builder, error) {
+	if d.Check == nil { // listings need a disassembler
+		if _, err := d.machine.Clangs(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if len(table.LibraryPath) > 0 && len(host.Distinct(table.LibraryPath)) == 0 {
+		return nil, fmt.Errorf("library_path names %s, which does not exist; correct or remove it",
+			strings.Join(table.LibraryPath, " and "))
+	}
+	return kinds[table.Kind].find(ctx, d, table)
+}
+
+func (d *Destination) toolchain(table *spec.CompilerTable, dir string, tools build.Builder) *Toolchain {
+	return &Toolchain{destination: d, table: table, dir: dir, tools: tools, cached: build.Cached(tools, d.machine.cache)}
+}
+
+// Record returns what a run records of the toolchain.
+func (t *Toolchain) Record() result.Compiler {
+	info := t.tools.Info()
+	info.Name, info.Kind, info.Target = t.table.Name, string(t.table.Kind), t.destination.Label
+	return info
+}
+
+// Catalogue returns the options that a search may vary for a kernel with
+// kernelOptions, and warnings about the users' catalogues in files. The compiler
+// has accepted every choice but those of a library. Options that relax
+// floating-point rules are among them only with relaxed.
+func (t *Toolchain) Catalogue(
+	ctx context.Context, files []string, relaxed bool, kernelOptions []string,
+) ([]catalogue.Entry, []string, error) {
+	d, k := t.destination, kinds[t.table.Kind]
+	subject := catalogue.Subject{
+		Vendor: !k.upstream, Target: d.Target.Name, Shipped: d.Target.Catalogue,
+		Library: t.tools.Info().Library, LibraryFixed: t.table.Library != "",
+		Flags: slices.Concat(kernelOptions, t.table.Flags), Relaxed: relaxed,
+	}
+	if tools, ok := t.tools.(build.FromLLVM); ok {
+		subject.LLVM = tools.LLVM()
+	}
+	if t.tools == d.online && d.Target.OtherVendor {
+		subject.Target = ""
+	}
+	entries, warnings, err := catalogue.Load(subject, files)
+	if _, absent := t.tools.(build.Absent); err != nil || absent || k.prebuilt {
+		return nil, nil, err
+	}
+	prober := catalogue.Prober{Builder: t.cached, Cache: d.machine.cache, CheckFlag: d.Target.CheckFlag}
+	if k.upstream {
+		prober.Flags = []string{"-O3"}
+	}
+	entries, refusals, err := prober.Accepted(ctx, entries)
+	return entries, append(warnings, refusals...), err
+}

@@ -1,0 +1,157 @@
+package environment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/compiler"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/runtime"
+	"github.com/clgap/clgap/runners/internal/worker"
+)
+
+// discover asks each driver for its devices, in a worker of its own. It also
+// returns what is wrong with the drivers that gave none.
+func discover(ctx context.Context, m *compiler.Machine, drivers []device.Driver) (devices []*device.Info, problems []string, err error) {
+	replies := make([]worker.Reply, len(drivers))
+	failures := make([]error, len(drivers))
+	var group errgroup.Group
+	for i, driver := range drivers {
+		group.Go(func() error {
+			replies[i], failures[i] = list(ctx, m, worker.List{Driver: driver})
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, nil, err
+	}
+	for i, driver := range drivers {
+		found := replies[i].Devices
+		if len(found) == 0 && (!driver.Guessed || device.AsFault(failures[i]) != nil) {
+			problem := "it has no device"
+			if failures[i] != nil {
+				problem = failures[i].Error()
+			}
+			problems = append(problems, fmt.Sprintf("%s (%s): %s", driver.Library, driver.Origin, problem))
+		}
+		for n := range found {
+			// Two names of one driver bring in the same libraries.
+			if !slices.ContainsFunc(devices, func(d *device.Info) bool {
+				return d.Index == n && d.Name == found[n].Name && d.DriverVersion == found[n].DriverVersion &&
+					slices.Equal(d.Libraries, found[n].Libraries)
+			}) {
+				devices = append(devices, &found[n])
+			}
+		}
+	}
+	return devices, problems, nil
+}
+
+// list asks a worker of its own, and a second if the first dies.
+func list(ctx context.Context, m *compiler.Machine, q worker.List) (worker.Reply, error) {
+	pool := worker.NewPool(1, func(context.Context) (*worker.Client, error) { return worker.Start(m.Supervisor) })
+	defer pool.Close()
+	return pool.Call(ctx, worker.Starting, q)
+}
+
+// usual returns the drivers of the runtimes whose devices need not be asked for, and what to say if they have none.
+func usual() (drivers []device.Driver, missing string) {
+	for _, r := range runtime.All() {
+		if r.Prefix == "" {
+			drivers, missing = append(drivers, driversOf(r)...), cmp.Or(missing, r.Missing)
+		}
+	}
+	return drivers, missing
+}
+
+func driversOf(r *runtime.Runtime) []device.Driver {
+	drivers := r.Drivers()
+	for i := range drivers {
+		drivers[i].Runtime = r.Name
+	}
+	return drivers
+}
+
+// A NoDeviceError says that no driver gave a device.
+type NoDeviceError struct{ error }
+
+// Devices returns the devices that --device counts, and what is wrong with the drivers that gave none.
+func Devices(ctx context.Context, m *compiler.Machine) (devices []*device.Info, problems []string, err error) {
+	drivers, missing := usual()
+	if devices, problems, err = discover(ctx, m, drivers); err != nil || len(devices) > 0 {
+		return devices, problems, err
+	}
+	if len(problems) > 0 {
+		missing = "no OpenCL device was found: drivers are installed, but none works\n  " + strings.Join(problems, "\n  ")
+	}
+	return nil, nil, NoDeviceError{errors.New(missing)}
+}
+
+// Requested returns the device that selector names among those that are used only on request, or else nil.
+func Requested(ctx context.Context, m *compiler.Machine, selector string) (*device.Info, error) {
+	selector = strings.ToLower(selector)
+	prefix, _, _ := strings.Cut(selector, ":")
+	i := slices.IndexFunc(runtime.All(), func(r *runtime.Runtime) bool { return r.Prefix != "" && r.Prefix == prefix })
+	if i < 0 {
+		return nil, nil
+	}
+	r := runtime.All()[i]
+	if r.Describe != nil {
+		return r.Describe(selector)
+	}
+	devices, problems, err := discover(ctx, m, driversOf(r))
+	if err != nil || len(devices) == 0 {
+		return nil, cmp.Or(err, errors.New(strings.Join(append(problems, r.Missing), "\n  ")))
+	}
+	return devices[0], nil
+}
+
+func choose(ctx context.Context, m *compiler.Machine, selector string) (*device.Info, error) {
+	if info, err := Requested(ctx, m, selector); info != nil || err != nil {
+		return info, err
+	}
+	devices, _, err := Devices(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	i, err := Pick(devices, selector)
+	if err != nil {
+		return nil, err
+	}
+	return devices[i], nil
+}
+
+// Pick returns the index of the device that selector means. Of several that
+// match, the first GPU wins.
+func Pick(devices []*device.Info, selector string) (int, error) {
+	if i, err := strconv.Atoi(selector); err == nil && i >= 0 && i < len(devices) {
+		return i, nil
+	}
+	matches := func(d *device.Info) bool {
+		// A small number is a mistaken index, not part of a name such as "RTX 4090".
+		if _, err := strconv.Atoi(selector); err == nil && len(selector) < 3 {
+			return false
+		}
+		words := strings.Join([]string{d.Name, string(d.Kind), d.Platform, d.PlatformVersion}, "\n")
+		return strings.Contains(strings.ToLower(words), strings.ToLower(selector))
+	}
+	for _, kind := range []spec.DeviceKind{spec.GPU, spec.CPU, spec.Emulator} {
+		if i := slices.IndexFunc(devices, func(d *device.Info) bool { return d.Kind == kind && matches(d) }); i >= 0 {
+			return i, nil
+		}
+	}
+	var list strings.Builder
+	for i, d := range devices {
+		fmt.Fprintf(&list, "\n  %d  %s (%s %s)", i, d.Name, d.Platform, d.DriverVersion)
+	}
+	return 0, fmt.Errorf("no device matches %q; give --device an index, part of a name, or one of %s:%s",
+		selector, strings.Join(runtime.Selectors(), ", "), &list)
+}

@@ -1,0 +1,105 @@
+// Package environment finds devices and targets, and joins what builds for them to what launches on them.
+package environment
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/compiler"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/measure"
+	"github.com/clgap/clgap/runners/internal/runtime"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// An Environment is what one command works with: a device, or any number of targets.
+type Environment struct {
+	// Destinations are what is built for: the device alone, or each target.
+	Destinations []*compiler.Destination
+	// Executor launches on the device. It is nil if there are only targets.
+	Executor *measure.Executor
+
+	machine *compiler.Machine
+}
+
+// Open is runners.Open.
+func Open(ctx context.Context, selector string, targets []string) (*Environment, error) {
+	m, err := compiler.NewMachine()
+	if err != nil {
+		return nil, err
+	}
+	env := &Environment{machine: m}
+	var info *device.Info
+	if len(targets) > 0 {
+		env.Destinations, err = openTargets(ctx, m, selector, targets)
+	} else if info, err = choose(ctx, m, selector); err == nil {
+		env = OnDevice(m, info)
+	}
+	if err != nil {
+		return nil, errors.Join(err, m.Close())
+	}
+	return env, nil
+}
+
+// OnDevice returns the environment of a device that has been found.
+func OnDevice(m *compiler.Machine, info *device.Info) *Environment {
+	d, executor := m.Destination(info), measure.NewExecutor(m.Supervisor, info)
+	d.Check = executor.Main.Check
+	return &Environment{Destinations: []*compiler.Destination{d}, Executor: executor, machine: m}
+}
+
+// Sizes returns the kind of device whose problem sizes apply. Targets have a GPU's.
+func (e *Environment) Sizes() spec.DeviceKind {
+	if e.Executor == nil {
+		return spec.GPU
+	}
+	return e.Destinations[0].Info.Kind
+}
+
+// Labels returns the label of each destination.
+func (e *Environment) Labels() (labels []string) {
+	for _, d := range e.Destinations {
+		labels = append(labels, d.Label)
+	}
+	return labels
+}
+
+// Describe fills in what a run records of the environment.
+func (e *Environment) Describe(run *result.Run) {
+	if run.Device = e.Destinations[0].Record(); e.Executor == nil {
+		run.Device = result.Device{Name: "no device", Kind: string(spec.None), Target: strings.Join(e.Labels(), ",")}
+	}
+	run.Warnings = append(run.Warnings, runtime.Warnings()...)
+}
+
+// Emulator returns the selector of a device that executes the first target's binaries, or "".
+func (e *Environment) Emulator() string {
+	processor, _, _ := strings.Cut(e.Destinations[0].Label, ":")
+	for _, selector := range runtime.Selectors() {
+		if strings.HasSuffix(selector, ":"+processor) {
+			return selector
+		}
+	}
+	return ""
+}
+
+// StopWorkers ends the workers that build and launch.
+func (e *Environment) StopWorkers() {
+	var stopping sync.WaitGroup
+	for _, d := range e.Destinations {
+		stopping.Go(d.StopWorkers)
+	}
+	if e.Executor != nil {
+		e.Executor.Close()
+	}
+	stopping.Wait()
+}
+
+// Close ends every process that the environment started.
+func (e *Environment) Close() error {
+	e.StopWorkers()
+	return e.machine.Close()
+}

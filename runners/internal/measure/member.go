@@ -1,0 +1,63 @@
+package measure
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/compiler"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/proc"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// A Member is an artifact that takes part in a measurement. Make a new one for each
+// measurement: it remembers, out of the caller's sight, how far it has come.
+type Member struct {
+	// ID names it in the outcomes of its duplicates.
+	ID       string
+	Artifact *compiler.Artifact
+	// GiveUp, unless 0, is a time so slow that two rounds of it are enough.
+	GiveUp time.Duration
+	// Apart has it measured even if its binary repeats another's.
+	Apart bool
+
+	outcome  Outcome
+	precheck *precheck // a first check that is not in the outcome yet
+	retry    proc.Retry
+}
+
+// An Outcome is what launching an artifact showed. It is empty for one that did not build.
+type Outcome struct {
+	Fault *device.Fault // nil if it passed
+	// Picked is the one of several prebuilt binaries that was launched, and Note says why.
+	Picked *compiler.Artifact
+	Note   string
+	// Resources is set where the load told more than the build.
+	Resources  *result.Resources
+	Check      *result.Check
+	Timing     *result.Timing
+	Comparison *result.Comparison
+	Warnings   []string
+}
+
+// artifact returns the binary that is launched.
+func (m *Member) artifact() *compiler.Artifact { return cmp.Or(m.outcome.Picked, m.Artifact) }
+
+func (m *Member) kernelCase() *spec.Case { return m.Artifact.Variant.Case() }
+
+func (m *Member) ok() bool { return m.Artifact.Fault == nil && m.outcome.Fault == nil }
+
+// recordFault puts a fault into the outcome, and returns any other error.
+func (m *Member) recordFault(err error) error {
+	f, err := device.Split(err)
+	if f != nil {
+		m.outcome.Fault, m.outcome.Timing, m.outcome.Comparison = f, nil, nil
+	}
+	return err
+}
+
+func (m *Member) warnOfRetry(first error) {
+	m.outcome.Warnings = append(m.outcome.Warnings,
+		"it passed in a fresh worker, after a first try that ended so: "+first.Error())
+}

@@ -1,0 +1,164 @@
+package amdgpu
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
+	"github.com/clgap/clgap/runners/internal/compiler/llvm"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
+	"github.com/clgap/clgap/runners/internal/target"
+	"github.com/clgap/clgap/suite/result"
+)
+
+//go:embed workitem.cl
+var workItem string
+
+func (t processor) install() string {
+	if t.needsWrap {
+		return "AMD's legacy driver loads only its own ELF container, which LLVM does not write: " +
+			`give the compiler a command that does, as in wrap = ["mywrap", "{input}", "{output}"], or use ROCm.`
+	}
+	if id, err := codeobject.ParseTargetID(t.id); err == nil && !id.Known() {
+		return "clgap knows no " + id.Processor + " either. Check its spelling (`clang --target=amdgcn -mcpu=help` lists the processors); " +
+			"a new one needs a clang and ROCm device libraries that are as new."
+	}
+	return "Install clang and lld 19 or later, and ROCm device libraries that know this processor " +
+		"(Debian's or ROCm's rocm-device-libs, or conda-forge's)."
+}
+
+func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recipe, error) {
+	if t.needsWrap && len(want.Wrap) == 0 {
+		return nil, errors.New("the driver takes no code object, and the compiler has no wrap command")
+	}
+	linker := clang.Tool("ld.lld")
+	if linker == "" {
+		return nil, fmt.Errorf("it has no ld.lld; install lld-%d", clang.Major)
+	}
+	var recipes []llvm.Recipe
+	if want.Library == "" || want.Library == "rocm" {
+		// Every runtime since ROCm 5.5 takes version 5; it is not settled before LLVM 16.
+		versions := []int{5, 4}
+		if clang.Major < 16 {
+			versions = []int{4}
+		} else if strings.Contains(t.id, "-generic") {
+			versions = []int{6}
+		}
+		for _, ocml := range findDeviceLibs(want) {
+			for _, version := range chosenOr(want.CodeObject, versions) {
+				recipes = append(recipes, withDeviceLibs(t.recipe(clang, linker, version, spec.ROCmLibraries), filepath.Dir(ocml)))
+			}
+		}
+	}
+	if want.Library == "" || want.Library == "libclc" {
+		for _, libclc := range target.FindLibclc(clang, want, "amdgcn-amd-amdhsa.bc") {
+			for _, version := range chosenOr(want.CodeObject, []int{4}) {
+				r := t.recipe(clang, linker, version, "libclc")
+				r.Target = append(r.Target, "-nogpulib")
+				r.Builtins = []llvm.Builtins{{Path: libclc}}
+				if version < 5 {
+					r.Builtins = slices.Insert(r.Builtins, 0, llvm.Builtins{Path: "clgap-workitem.bc", Source: workItem})
+				} else {
+					r.KnownFault = "libclc reads the global offset where code object v5 and later keep the group counts; " +
+						"set code_object_version = 4"
+				}
+				recipes = append(recipes, r)
+			}
+		}
+	}
+	if len(recipes) == 0 {
+		return nil, errors.New(`no builtin library was found: AMDGPU takes library = "rocm" or "libclc"`)
+	}
+	return recipes, nil
+}
+
+func chosenOr(chosen int, usual []int) []int {
+	if chosen != 0 {
+		return []int{chosen}
+	}
+	return usual
+}
+
+var lldUndefined = regexp.MustCompile(`undefined (?:hidden |protected )?symbol: (.+)`)
+
+func (t processor) recipe(clang *llvm.Clang, linker string, version int, library string) llvm.Recipe {
+	return llvm.Recipe{
+		Clang:    clang,
+		Library:  library,
+		Format:   fmt.Sprintf("code object v%d", version),
+		FileName: fileName,
+		Target:   []string{"-target", triple, "-mcpu=" + t.id, fmt.Sprintf("-mcode-object-version=%d", version)},
+		Emit:     []string{"-c"},
+		Staged:   true,
+		Listings: map[string][]string{"kernel.ll": target.IRListing, "kernel.s": {"-S"}},
+		Link:     []string{linker, "-shared", "--no-undefined"},
+		Vet: func(_ []byte, log string) error {
+			var symbols []string
+			for _, m := range lldUndefined.FindAllStringSubmatch(log, -1) {
+				symbols = append(symbols, m[1])
+			}
+			return undefined(symbols, library)
+		},
+	}
+}
+
+// undefined is the fault of a build with a library that lacks symbols.
+func undefined(symbols []string, library string) error {
+	lacker, elsewhere := "this version of the "+library, "A newer one may have it."
+	if library == "libclc" {
+		lacker, elsewhere = library, `The ROCm device libraries have it: install them and set library = "rocm".`
+	}
+	return target.Undefined(symbols, lacker, elsewhere, func(name string) *device.Fault {
+		switch {
+		case hasPrefix(name, "__ocml_", "__ockl_", "__oclc_"):
+			return device.Faultf(result.BuildFailed, "%s is undefined. It is in the ROCm device libraries. "+
+				"Install ones that match this clang, or set library_path.", name)
+		case name == "__printf_alloc" && library != "libclc":
+			return device.Faultf(result.Unsupported,
+				"%s is undefined: LLVM adds this call for printf after it has linked the library. Remove the printf, "+
+					`or with clang 19 or later add "-Xclang -mlink-builtin-bitcode-postopt" to the flags.`, name)
+		}
+		return nil
+	})
+}
+
+// findDeviceLibs returns the ocml.bc of each copy of the ROCm device libraries, newer places first.
+func findDeviceLibs(want *spec.CompilerTable) []string {
+	const file = "amdgcn/bitcode/ocml.bc"
+	return target.FindLibrary(want, "ocml.bc", host.Under(os.Getenv("ROCM_PATH"), file), host.Toolchains("lib/"+file),
+		host.Under("/opt", "rocm*/"+file), host.Under("/usr", "lib*/"+file), host.Under("/usr/lib", "*/"+file),
+		host.Under("/usr/lib", "llvm-*/lib/clang/*/"+file))
+}
+
+func withDeviceLibs(r llvm.Recipe, dir string) llvm.Recipe {
+	r.Target = append(r.Target, "--rocm-device-lib-path="+dir)
+	r.Inputs = host.Under(dir, "o*.bc")
+	if r.Clang.Major < 22 {
+		return r
+	}
+	// clang 22 no longer links two switches that older libraries still read.
+	r.Extra = func(options []string) (args []string) {
+		for _, s := range []struct{ option, file string }{
+			{"-cl-denorms-are-zero", "oclc_daz_opt"},
+			{"-cl-fp32-correctly-rounded-divide-sqrt", "oclc_correctly_rounded_sqrt"},
+		} {
+			state := "_off.bc"
+			if slices.Contains(options, s.option) {
+				state = "_on.bc"
+			}
+			for _, path := range host.Under(dir, s.file+state) {
+				args = append(args, llvm.LinkBuiltins(path)...)
+			}
+		}
+		return args
+	}
+	return r
+}

@@ -1,0 +1,43 @@
+package nvptx
+
+import (
+	_ "embed"
+	"slices"
+
+	"github.com/clgap/clgap/runners/internal/compiler/llvm"
+)
+
+var (
+	//go:embed instructions.cl
+	instructionsSource string
+	//go:embed sequences.cl
+	sequencesSource string
+	//go:embed overloads.cl
+	overloadsSource string
+	//go:embed native.cl
+	nativeSource string
+)
+
+// Sequences returns the OpenCL C of the native libraries' own algorithms, without the
+// instructions that they rest on, so that a model of those can take their place.
+func Sequences() string { return sequencesSource }
+
+// nativeBuiltins returns what the native libraries link ahead of libclc.
+func nativeBuiltins(libdevice bool) []llvm.Builtins {
+	table := overloadsSource + nativeSource
+	if libdevice {
+		table = "#define LIBDEVICE\n" + table
+	}
+	return []llvm.Builtins{
+		{Path: "clgap-native-vectors.bc", Source: "#define VECTORS\n" + table},
+		{Path: "clgap-native.bc", Source: instructionsSource + sequencesSource + table},
+	}
+}
+
+// exactSqrt takes sqrt away from a native library, whose own is approximate, if the options ask for that.
+func exactSqrt(options []string) []string {
+	if slices.Contains(options, "-cl-fp32-correctly-rounded-divide-sqrt") {
+		return []string{"-Dsqrt(x)=__builtin_elementwise_sqrt(x)"}
+	}
+	return nil
+}

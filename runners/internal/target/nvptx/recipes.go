@@ -1,0 +1,117 @@
+package nvptx
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binfmt/ptx"
+	"github.com/clgap/clgap/runners/internal/compiler/llvm"
+	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
+	"github.com/clgap/clgap/runners/internal/target"
+	"github.com/clgap/clgap/suite/result"
+)
+
+var (
+	//go:embed workitem.cl
+	workItemSource string
+	//go:embed math.cl
+	mathSource string
+)
+
+// processors gives, newest first, the oldest PTX version that has each
+// processor and the first clang that knows it.
+var processors = []struct{ capability, ptx, clang int }{
+	{121, 88, 21}, {120, 87, 20}, {103, 88, 21}, {100, 86, 20}, {90, 78, 16}, {89, 78, 16}, {87, 74, 16},
+	{86, 71, 13}, {80, 70, 11}, {75, 63, 8}, {70, 63, 8}, {61, 63, 8}, {60, 63, 8}, {52, 63, 8}, {50, 63, 8}, {35, 63, 8},
+}
+
+func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recipe, error) {
+	base, err := t.recipe(clang)
+	if err != nil {
+		return nil, err
+	}
+	libdevice := findLibdevice(want)
+	libraries := []string{want.Library}
+	switch want.Library {
+	case "": // stock LLVM, so never a native library
+		if libraries = []string{"libclc"}; len(libdevice) > 0 {
+			libraries = []string{"libclc+libdevice", "libclc"}
+		}
+	case "libclc", "native":
+	case "libclc+libdevice", "native+libdevice":
+		if len(libdevice) == 0 {
+			return nil, errors.New("CUDA's libdevice.10.bc was not found; install the CUDA toolkit or set library_path")
+		}
+	default:
+		return nil, errors.New(`NVPTX takes library = "libclc", "libclc+libdevice", "native" or "native+libdevice"`)
+	}
+	var recipes []llvm.Recipe
+	for _, libclc := range target.FindLibclc(clang, want, "nvptx64--nvidiacl.bc") {
+		for _, library := range libraries {
+			r := base
+			r.Library = library
+			r.Builtins = []llvm.Builtins{{Path: "clgap-workitem.bc", Source: workItemSource}}
+			first, withLibdevice := strings.CutSuffix(library, "+libdevice")
+			if first == "native" {
+				r.Builtins, r.Extra = append(r.Builtins, nativeBuiltins(withLibdevice)...), exactSqrt
+			}
+			// Newer libclc leaves some functions to libdevice. Without it, clgap supplies those.
+			last := llvm.Builtins{Path: "clgap-math.bc", Source: mathSource}
+			if withLibdevice {
+				last = llvm.Builtins{Path: libdevice[0]}
+			}
+			r.Builtins = append(r.Builtins, llvm.Builtins{Path: libclc}, last)
+			recipes = append(recipes, r)
+		}
+	}
+	if len(recipes) == 0 {
+		return nil, errors.New("libclc's nvptx64--nvidiacl.bc was not found; install libclc or set library_path")
+	}
+	return recipes, nil
+}
+
+// recipe builds for the newest processor that both clang and the device know;
+// the driver translates PTX for any later one.
+func (t processor) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
+	for _, p := range processors {
+		if p.capability > t.capability || p.clang > clang.Major {
+			continue
+		}
+		return llvm.Recipe{
+			Clang:    clang,
+			Format:   fmt.Sprintf("PTX %d.%d for sm_%d", p.ptx/10, p.ptx%10, p.capability),
+			FileName: fileName,
+			Target: []string{"-target", triple, fmt.Sprintf("-march=sm_%d", p.capability),
+				fmt.Sprintf("--cuda-feature=+ptx%d", p.ptx), "-Wno-linker-warnings"},
+			Unlisted: []string{"cl_khr_fp16"},
+			Emit:     []string{"-S"},
+			Staged:   true,
+			Listings: map[string][]string{"kernel.ll": target.IRListing},
+			Vet: func(text []byte, _ string) error {
+				return target.Undefined(ptx.Undefined(text), "libclc for NVPTX", "Only the vendor's compiler has it.", inLibdevice)
+			},
+		}, nil
+	}
+	return llvm.Recipe{}, fmt.Errorf("it knows no processor as old as %s", t.name())
+}
+
+func findLibdevice(want *spec.CompilerTable) []string {
+	const name = "libdevice.10.bc"
+	const file = "nvvm/libdevice/" + name
+	return target.FindLibrary(want, name, host.Under(os.Getenv("CUDA_HOME"), file), host.Under(os.Getenv("CUDA_PATH"), file),
+		host.Under("/usr/local", "cuda*/"+file), host.Under("/opt/cuda", file), host.Under("/usr/lib/cuda", file),
+		host.Under("/usr/lib/nvidia-cuda-toolkit/libdevice", name), host.Toolchains(file))
+}
+
+func inLibdevice(name string) *device.Fault {
+	if !strings.HasPrefix(name, "__nv_") {
+		return nil
+	}
+	return device.Faultf(result.BuildFailed,
+		"%s is undefined. It is in CUDA's libdevice.10.bc, which was not linked. Install it or set library_path.", name)
+}

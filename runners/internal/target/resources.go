@@ -1,0 +1,61 @@
+package target
+
+import (
+	"slices"
+
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// Heavier reports whether a takes more than b: by spills, then registers, then
+// instructions. Either may be nil, which takes the least.
+func Heavier(a, b *result.Resources) bool { return slices.Compare(weight(a), weight(b)) > 0 }
+
+func weight(r *result.Resources) (figures []int) {
+	if r == nil {
+		return nil
+	}
+	figures = make([]int, 3)
+	if r.Spills != nil {
+		figures[0] = *r.Spills
+	}
+	if r.Registers != nil {
+		figures[1] = *r.Registers
+	}
+	if r.Instructions != nil {
+		figures[2] = r.Instructions.Total
+	}
+	return figures
+}
+
+// NewMix returns an empty count of instructions.
+func NewMix() *result.Instructions {
+	return &result.Instructions{ByClass: map[result.InstructionClass]int{}, ByMnemonic: map[string]int{}}
+}
+
+// Count adds an instruction to a mix.
+func Count(mix *result.Instructions, mnemonic string, class result.InstructionClass) {
+	mix.Total++
+	mix.ByClass[class]++
+	mix.ByMnemonic[mnemonic]++
+}
+
+// Evidence is what there is to know of a binary. All but Binary may be empty.
+type Evidence struct {
+	Binary      []byte
+	Disassembly string // llvm-objdump's
+	LoadLog     string // the driver's
+}
+
+// Classify returns the operations that an instruction of any target counts as,
+// and the bytes that it moves if it is a load.
+func Classify(mnemonic string) (operations []spec.Operation, bytes int) {
+	for _, b := range backends {
+		for operation, pattern := range b.operations {
+			if pattern.MatchString(mnemonic) {
+				operations, bytes = append(operations, operation), b.LoadBytes(mnemonic)
+			}
+		}
+	}
+	return operations, bytes
+}

@@ -1,0 +1,147 @@
+package evaluate
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/kernels"
+	"github.com/clgap/clgap/runners"
+)
+
+// A Workload is the inputs and the right answers that some groups of a kernel share.
+type Workload struct {
+	// Case is any of the cases that have this data, and Seed is that of its random inputs.
+	Case *spec.Case
+	Seed uint64
+	// Baselines are tried in turn for the right answers that neither the suite nor the corpus gives.
+	Baselines []*Variant
+
+	data      []spec.Data // nil unless it is the evaluator's current workload
+	reference string      // for result.Check
+	source    *Variant    // the baseline whose output is the right answer, if any
+	doubts    []string    // warnings about the right answer
+	unknown   string      // why there is no right answer, if there is none
+	// members are the baselines that are built, and keep what their launch for the answers showed.
+	members map[*Variant]*runners.Member
+}
+
+// WorkloadNames remembers the digests of data from files, which cases share.
+type WorkloadNames map[*byte]string
+
+// Of returns a name that is the same for cases with the same data.
+func (n WorkloadNames) Of(c *spec.Case) string {
+	short := func(b []byte) []byte {
+		if len(b) < 1024 {
+			return b
+		}
+		if n[&b[0]] == "" {
+			n[&b[0]] = digest.Bytes(b)
+		}
+		return []byte(n[&b[0]])
+	}
+	buffers := slices.Clone(c.Buffers)
+	for i := range buffers {
+		b := &buffers[i]
+		b.Fill.Data, b.Expect = short(b.Fill.Data), short(b.Expect)
+	}
+	if c.Kernel.Embedded { // a Go reference may read any variable
+		return digest.Of(c.Kernel.Name, buffers, c.Vars)
+	}
+	return digest.Of(c.Kernel.Name, buffers)
+}
+
+// HasAnswers reports whether a prepared workload has a right answer for every output.
+func (w *Workload) HasAnswers() bool { return w.unknown == "" }
+
+// offer lets the workload use a baseline that has been built.
+func (w *Workload) offer(n *entry) {
+	if w.data == nil {
+		w.keep(n.Variant, n.member)
+	}
+}
+
+func (w *Workload) keep(v *Variant, m *runners.Member) {
+	if w.members == nil {
+		w.members = map[*Variant]*runners.Member{}
+	}
+	w.members[v] = m
+}
+
+// launched returns v's member if the workload has had to build it, and otherwise nil.
+func (w *Workload) launched(v *Variant) *runners.Member {
+	if w == nil {
+		return nil
+	}
+	return w.members[v]
+}
+
+// use makes w the one workload whose data is held.
+func (e *Evaluator) use(w *Workload) {
+	if e.current != nil && e.current != w {
+		e.current.data, e.current.members = nil, nil
+	}
+	e.current = w
+}
+
+// Prepare makes a workload's inputs and right answers, unless it has them. Evaluate calls it where it is needed.
+func (e *Evaluator) Prepare(ctx context.Context, w *Workload) (err error) {
+	if e.use(w); w.data != nil {
+		return nil
+	}
+	k := w.Case.Kernel
+	if w.data, err = kernels.Prepare(w.Case, w.Seed); err != nil {
+		return fmt.Errorf("%s: kernel %q: %w", k.Pos, k.Name, err)
+	}
+	var sources []string
+	if slices.ContainsFunc(w.data, func(d spec.Data) bool { return d.Want != nil }) {
+		if sources = []string{"expect"}; k.Embedded {
+			sources = []string{"go"}
+		}
+	}
+	if slices.ContainsFunc(w.data, func(d spec.Data) bool { return d.Access.IsOutput() && d.Want == nil }) {
+		sources, err = append(sources, "baseline"), e.captureReference(ctx, w)
+	}
+	w.reference = strings.Join(sources, "+")
+	return err
+}
+
+// captureReference takes the missing answers from the first baseline that runs cleanly.
+func (e *Evaluator) captureReference(ctx context.Context, w *Workload) error {
+	w.unknown = ""
+	for _, v := range w.Baselines {
+		if w.members[v] == nil {
+			a, err := e.compile(ctx, v)
+			if err != nil {
+				return err
+			}
+			w.keep(v, &runners.Member{ID: v.Planned.ID, Artifact: a.Preload(ctx)})
+		}
+		data, err := e.session.CaptureReference(ctx, w.members[v], w.data)
+		if err != nil {
+			return err
+		}
+		if data != nil {
+			w.data, w.source, w.doubts = data, v, uniformAnswers(w.data, data)
+			return nil
+		}
+	}
+	w.unknown = fmt.Sprintf("its output cannot be checked, because the baseline %s gave no right answer to compare with; "+
+		"mend that, or give the answer with expect", w.Baselines[0].Planned.Compiler)
+	return nil
+}
+
+// uniformAnswers warns of each captured answer that is one value many times over, as when random inputs saturate a result.
+func uniformAnswers(before, after []spec.Data) (warnings []string) {
+	const many = 64
+	for i, d := range after {
+		if before[i].Want == nil && d.Want != nil && d.Count >= many && bytes.Equal(d.Want[d.Type.Size:], d.Want[:len(d.Want)-d.Type.Size]) {
+			warnings = append(warnings, "every element of "+d.Name+" has the same value, so the check proves little; give inputs that suit the kernel")
+		}
+	}
+	return warnings
+}
