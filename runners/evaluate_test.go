@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/clgap/clgap/configs"
+	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -98,7 +99,7 @@ func TestWithoutTheBaselinesAnswerNothingIsOK(t *testing.T) {
 	if baseline.Status != result.Crashed || other.Status != result.Unsupported || other.Timing != nil {
 		t.Errorf("the baseline is %s, and the other %s with the timing %v", baseline.Status, other.Status, other.Timing)
 	}
-	if n := toyLaunches("-DBASELINE"); n != 2 {
+	if n := runners.ToyLaunches("-DBASELINE"); n != 2 {
 		t.Errorf("the baseline was launched %d times, want twice", n)
 	}
 }
@@ -132,13 +133,13 @@ func TestAResumedRunRepeatsNothingThatIsOnRecord(t *testing.T) {
 		_, err := suite.Run(ctx, s, o)
 		return err
 	})
-	before := toyLaunches("-DNS=2000")
-	if before == 0 || toyLaunches("-DNS=40000") != 0 {
+	before := runners.ToyLaunches("-DNS=2000")
+	if before == 0 || runners.ToyLaunches("-DNS=40000") != 0 {
 		t.Fatal("the run was not interrupted half way")
 	}
 	run, err := suite.Run(t.Context(), s, o)
-	if err != nil || len(run.Records) != 41 || toyLaunches("-DNS=2000") != before {
-		t.Fatalf("a variant had %d launches, and now has %d; error: %v", before, toyLaunches("-DNS=2000"), err)
+	if err != nil || len(run.Records) != 41 || runners.ToyLaunches("-DNS=2000") != before {
+		t.Fatalf("a variant had %d launches, and now has %d; error: %v", before, runners.ToyLaunches("-DNS=2000"), err)
 	}
 	for i, rec := range run.Records[1:] {
 		if rec.Status != result.OK || math.Abs(rec.Comparison.Ratio-float64(i+1)) > 1e-9 {
@@ -155,7 +156,7 @@ func TestAResumedSearchRepeatsNoTrialAndPassesOverFailures(t *testing.T) {
 		_, err := suite.Search(ctx, s, o, so)
 		return err
 	})
-	before := toyLaunches("-DNS=50000")
+	before := runners.ToyLaunches("-DNS=50000")
 	run, err := suite.Search(t.Context(), s, o, so)
 	if err != nil {
 		t.Fatal(err)
@@ -164,7 +165,7 @@ func TestAResumedSearchRepeatsNoTrialAndPassesOverFailures(t *testing.T) {
 	if !slices.Equal(winner.Flags, []string{"-DNS=500"}) || math.Abs(winner.Comparison.Ratio-0.5) > 1e-9 {
 		t.Errorf("the winner is %q, with %+v", winner.Flags, winner.Comparison)
 	}
-	if after := toyLaunches("-DNS=50000"); before == 0 || after != before || toyLaunches("-DCRASH=1,2") != 2 {
+	if after := runners.ToyLaunches("-DNS=50000"); before == 0 || after != before || runners.ToyLaunches("-DCRASH=1,2") != 2 {
 		t.Errorf("a slow trial had %d launches, and now has %d", before, after)
 	}
 }

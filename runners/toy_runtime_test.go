@@ -1,4 +1,4 @@
-package runners_test
+package runners
 
 import (
 	"bytes"
@@ -94,7 +94,7 @@ func (p toyProgram) Launch(_ *spec.Step, buffers []device.Buffer) (device.Stamps
 	if _, err = fmt.Fprintln(log, p.options); errors.Join(err, log.Close()) != nil {
 		return device.Stamps{}, errors.New("cannot note the launch")
 	}
-	if slices.Contains(strings.Split(p.macro("CRASH"), ","), strconv.Itoa(toyLaunches(p.options))) {
+	if slices.Contains(strings.Split(p.macro("CRASH"), ","), strconv.Itoa(ToyLaunches(p.options))) {
 		os.Exit(3)
 	}
 	answer := []byte{7}
@@ -109,8 +109,8 @@ func (p toyProgram) Launch(_ *spec.Step, buffers []device.Buffer) (device.Stamps
 
 func (toyProgram) Free() {}
 
-// toyLaunches returns how often a program whose options end so has been launched.
-func toyLaunches(options string) int {
+// ToyLaunches returns how often a program whose options end so has been launched.
+func ToyLaunches(options string) int {
 	log, _ := os.ReadFile(os.Getenv("TOY_LOG")) // it is missing until the first launch
 	return bytes.Count(log, []byte(options+"\n"))
 }

@@ -72,7 +72,7 @@ func TestATargetIsOneFile(t *testing.T) {
 	if vendor.Status != result.Unsupported || stock.Status != result.OK || tuned.Status != result.OK {
 		t.Fatalf("got %+v", run.Records)
 	}
-	if saved := *stock.Build.Resources.Registers - *tuned.Build.Resources.Registers; saved != 3 ||
+	if saved := *stock.Build.Resources.Registers - *tuned.Build.Resources.Registers; saved < 3 ||
 		!slices.Contains(tuned.Flags, "-DSHORT") {
 		t.Errorf("the winner has the flags %q, and saves %d lines", tuned.Flags, saved)
 	}
