@@ -30,6 +30,9 @@ type Client struct {
 
 // Start starts a worker with no device. env adds to its environment.
 func Start(supervisor *proc.Supervisor, env ...string) (*Client, error) {
+	if !serves {
+		return nil, errors.New("cannot start a worker: no init function of this program calls worker.Serve")
+	}
 	theirRequests, requests, err := os.Pipe()
 	if err != nil {
 		return nil, err

@@ -47,7 +47,14 @@ type slot struct {
 
 // Serve never returns in a process that was started as a worker, and does nothing in any other.
 // Call it from an init function of the package that imports the runtimes.
-func Serve() { proc.Serve(role, serve) }
+func Serve() {
+	proc.Serve(role, serve)
+	serves = true
+}
+
+// serves says that Serve has been called. Without that, a worker would run the
+// program's main function again, and start workers of its own without end.
+var serves bool
 
 func serve() {
 	syscall.CloseOnExec(requestFD)
