@@ -32,22 +32,22 @@ const (
 	Unchanged       Kind = "unchanged"  // the same launch of the same binary
 )
 
-// Kinds lists them all, the weightiest first.
+// Kinds lists them all, the most important first.
 var Kinds = []Kind{
 	NewlyWrong, NewlyFailing, Slower, WorseResources, Missing, Fixed, Faster, BetterResources,
 	Inconclusive, StillFailing, Added, Removed, Unmeasured, Same, Unchanged,
 }
 
-// Regression reports whether the verdict is one.
+// Regression reports whether this kind of change is a regression.
 func (v Kind) Regression() bool {
 	return v == NewlyWrong || v == NewlyFailing || v == Slower || v == WorseResources
 }
 
-// Options are fractions of a time.
+// Options set how large a change in time must be. Both are fractions, so 0.05 is 5%.
 type Options struct {
 	// Threshold is how much slower a variant must be shown to be.
 	Threshold float64
-	// Drift is the allowance where too few unchanged variants measure it.
+	// Drift is the drift between the runs that is assumed where there are too few unchanged variants to measure it.
 	Drift float64
 }
 
@@ -98,7 +98,8 @@ func Compare(before, after Side, o Options) (*Report, error) {
 	}
 	for _, side := range []Side{before, after} {
 		if s := side.Shard; s != nil && s.Count > 1 {
-			return nil, fmt.Errorf("%s is only shard %d/%d of a run; join the shards with `clgap merge`, and compare that", side.Name, s.Index, s.Count)
+			return nil, fmt.Errorf("%s is only shard %d/%d of a run; "+
+				"join the shards with `clgap merge`, and compare that", side.Name, s.Index, s.Count)
 		}
 	}
 	r := &Report{Old: before, New: after, Threshold: o.Threshold, Rows: match(before.Records, after.Records)}
@@ -149,7 +150,7 @@ func match(before, after []result.Record) []Row {
 	return rows
 }
 
-// untimedVerdict leaves as Unmeasured what only times can settle.
+// untimedVerdict judges a variant without its times. It returns Unmeasured where only times can decide.
 func (r *Report) untimedVerdict(before, after *result.Record) Kind {
 	switch {
 	case after == nil && r.New.Missing() > 0:
@@ -160,7 +161,8 @@ func (r *Report) untimedVerdict(before, after *result.Record) Kind {
 		return Missing
 	case after.Status == result.Wrong && (before == nil || before.Status != result.Wrong):
 		return NewlyWrong
-	case (before == nil || before.Status == result.Unsupported) && !(&result.Run{Records: []result.Record{*after}}).Holds():
+	case (before == nil || before.Status == result.Unsupported) &&
+		!(&result.Run{Records: []result.Record{*after}}).Holds():
 		return NewlyFailing
 	case before == nil:
 		return Added
@@ -172,7 +174,8 @@ func (r *Report) untimedVerdict(before, after *result.Record) Kind {
 		return Fixed
 	case r.BuildOnly():
 		return resourceVerdict(before, after)
-	case equal(before.Launch, after.Launch) && (equal(before.Build.SHA256, after.Build.SHA256) || equal(before.Build.Inputs, after.Build.Inputs)):
+	case equal(before.Launch, after.Launch) &&
+		(equal(before.Build.SHA256, after.Build.SHA256) || equal(before.Build.Inputs, after.Build.Inputs)):
 		return Unchanged
 	}
 	return Unmeasured
@@ -224,7 +227,7 @@ func (r *Report) count(counts func(Row) bool) (n int) {
 // Count counts the rows with a verdict.
 func (r *Report) Count(v Kind) int { return r.count(func(row Row) bool { return row.Verdict == v }) }
 
-// Regressions counts the rows that are.
+// Regressions counts the rows that are regressions.
 func (r *Report) Regressions() int {
 	return r.count(func(row Row) bool { return row.Verdict.Regression() })
 }

@@ -12,7 +12,8 @@ import (
 
 // record has ten rounds about ns, with a standard deviation of noise.
 func record(rng *rand.Rand, id, binary string, ns, noise float64) result.Record {
-	rec := result.Record{ID: id, Baseline: id, Kernel: id, Status: result.OK, Launch: "launch", Build: result.Build{SHA256: binary}, Timing: &result.Timing{}}
+	rec := result.Record{ID: id, Baseline: id, Kernel: id, Status: result.OK, Launch: "launch",
+		Build: result.Build{SHA256: binary}, Timing: &result.Timing{}}
 	for range 10 {
 		rec.Timing.RoundsNS = append(rec.Timing.RoundsNS, []int64{int64(ns * math.Exp(noise*rng.NormFloat64()))})
 	}
@@ -20,7 +21,8 @@ func record(rng *rand.Rand, id, binary string, ns, noise float64) result.Record 
 }
 
 func side(records ...result.Record) Side {
-	return Side{"run", &result.Run{Device: result.Device{Kind: "gpu"}, Records: records, Plan: make([]string, len(records))}}
+	return Side{"run", &result.Run{Device: result.Device{Kind: "gpu"},
+		Records: records, Plan: make([]string, len(records))}}
 }
 
 func mustCompare(t *testing.T, before, after Side) *Report {
@@ -47,7 +49,9 @@ func TestVerdicts(t *testing.T) {
 		"same inputs":          {2, func(x, y *result.Record) { x.Build.Inputs, y.Build.Inputs = "i", "i" }, Unchanged},
 		"another launch":       {2, func(_, y *result.Record) { y.Build.SHA256, y.Launch = "a", "other" }, Slower},
 		"no digests":           {2, func(x, y *result.Record) { x.Build.SHA256, y.Build.SHA256 = "", "" }, Slower},
-		"one round":            {2, func(_, y *result.Record) { y.Timing.RoundsNS = y.Timing.RoundsNS[:1] }, Unmeasured},
+		"one round": {2, func(_, y *result.Record) {
+			y.Timing.RoundsNS = y.Timing.RoundsNS[:1]
+		}, Unmeasured},
 		"one tick": {1, func(x, y *result.Record) {
 			x.Timing.RoundsNS, y.Timing.RoundsNS = [][]int64{{5000}, {5000}}, [][]int64{{6000}, {6000}}
 		}, Inconclusive},
@@ -71,12 +75,14 @@ func TestVerdicts(t *testing.T) {
 
 func TestResources(t *testing.T) {
 	build := func(spills, occupancy int) Side {
-		s := side(result.Record{ID: "k", Status: result.OK, Build: result.Build{Resources: &result.Resources{Spills: &spills, Occupancy: &occupancy}}})
+		s := side(result.Record{ID: "k", Status: result.OK,
+			Build: result.Build{Resources: &result.Resources{Spills: &spills, Occupancy: &occupancy}}})
 		s.Device.Kind = "none"
 		return s
 	}
 	for after, want := range map[[2]int]Kind{
-		{3, 4}: WorseResources, {2, 3}: WorseResources, {0, 3}: WorseResources, {2, 4}: Same, {1, 4}: BetterResources, {2, 5}: BetterResources,
+		{3, 4}: WorseResources, {2, 3}: WorseResources, {0, 3}: WorseResources,
+		{2, 4}: Same, {1, 4}: BetterResources, {2, 5}: BetterResources,
 	} {
 		if got := mustCompare(t, build(2, 4), build(after[0], after[1])).Rows[0].Verdict; got != want {
 			t.Errorf("2 spills and 4 waves, then %v: %s, want %s", after, got, want)
@@ -90,7 +96,8 @@ func TestRowsThatOneRunLacks(t *testing.T) {
 	if r := mustCompare(t, before, after); !r.Holds() || r.Count(Added) != 1 || r.Count(Removed) != 1 {
 		t.Errorf("finished runs: %+v", r.Rows)
 	}
-	if r := mustCompare(t, before, side(ok("a"), result.Record{ID: "c", Status: result.BuildFailed})); r.Count(NewlyFailing) != 1 {
+	broken := result.Record{ID: "c", Status: result.BuildFailed}
+	if r := mustCompare(t, before, side(ok("a"), broken)); r.Count(NewlyFailing) != 1 {
 		t.Errorf("an added variant that fails: %+v", r.Rows)
 	}
 	if mustCompare(t, before, side(ok("z"))).Holds() {
@@ -125,9 +132,12 @@ func TestSimulatedRuns(t *testing.T) {
 		all, first  float64 // the true ratios
 		least, most float64 // the share of comparisons with a regression
 	}{
-		{20, 1, 1, 0, 0.002}, {20, 1.05, 1.05, 0, alpha}, {20, 1, 1.10, 0.2, 1}, {20, 1, 1.15, 0.9, 1}, {20, 1, 1.20, 0.99, 1},
-		{8, 1, 1, 0, 0.002}, {8, 1.05, 1.05, 0, alpha}, {8, 1, 1.10, 0.1, 1}, {8, 1, 1.15, 0.6, 1}, {8, 1, 1.20, 0.9, 1},
-		{0, 1, 1, 0, 0.002}, {0, 1.05, 1.05, 0, alpha}, {0, 1, 1.10, 0.1, 1}, {0, 1, 1.15, 0.85, 1}, {0, 1, 1.20, 0.99, 1},
+		{20, 1, 1, 0, 0.002}, {20, 1.05, 1.05, 0, alpha},
+		{20, 1, 1.10, 0.2, 1}, {20, 1, 1.15, 0.9, 1}, {20, 1, 1.20, 0.99, 1},
+		{8, 1, 1, 0, 0.002}, {8, 1.05, 1.05, 0, alpha},
+		{8, 1, 1.10, 0.1, 1}, {8, 1, 1.15, 0.6, 1}, {8, 1, 1.20, 0.9, 1},
+		{0, 1, 1, 0, 0.002}, {0, 1.05, 1.05, 0, alpha},
+		{0, 1, 1.10, 0.1, 1}, {0, 1, 1.15, 0.85, 1}, {0, 1, 1.20, 0.99, 1},
 	} {
 		rng := rand.New(rand.NewPCG(6, uint64(c.controls)))
 		run := func(binary string, all, first float64) Side {
@@ -140,7 +150,8 @@ func TestSimulatedRuns(t *testing.T) {
 				} else if i >= changed {
 					sum, ratio = "control", 1
 				}
-				records = append(records, record(rng, fmt.Sprint(i), sum, 1e6*ratio*math.Exp(machine+0.01*rng.NormFloat64()), 0.01))
+				records = append(records,
+					record(rng, fmt.Sprint(i), sum, 1e6*ratio*math.Exp(machine+0.01*rng.NormFloat64()), 0.01))
 			}
 			return side(records...)
 		}
@@ -166,7 +177,8 @@ func TestASlowerMachineIsNoRegression(t *testing.T) {
 		if i < 2 {
 			binary = "b"
 		}
-		before, after = append(before, record(rng, fmt.Sprint(i), "a", 1e6, 0.01)), append(after, record(rng, fmt.Sprint(i), binary, 1e6*ratio, 0.01))
+		before = append(before, record(rng, fmt.Sprint(i), "a", 1e6, 0.01))
+		after = append(after, record(rng, fmt.Sprint(i), binary, 1e6*ratio, 0.01))
 	}
 	r := mustCompare(t, side(before...), side(after...))
 	if r.Regressions() != 1 || r.Rows[0].New.ID != "0" || len(r.Warnings) != 1 {

@@ -9,23 +9,24 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/clgap/clgap/internal/stats"
 	"github.com/clgap/clgap/suite/result"
 )
 
 const (
 	// alpha is the chance of error on each side, as in a 95% interval.
 	alpha = 0.025
-	// MinControls is how many unchanged cases it takes to measure the drift.
-	// Fewer leave its spread so uncertain that the allowance is the sharper test.
+	// MinControls is how many unchanged cases it takes to measure the drift. With fewer, the
+	// measured spread is so uncertain that the fixed allowance detects smaller changes.
 	MinControls = 8
-	// mostFreedom is where Student's distribution is as good as normal.
-	mostFreedom = 200
+	// maxFreedom is where Student's distribution is as good as normal.
+	maxFreedom = 200
 )
 
 // criticalValues gives an interval's half-width in standard errors, by degrees of freedom.
 var criticalValues = sync.OnceValue(func() []float64 {
-	values := make([]float64, mostFreedom+1)
-	for n := 1; n <= mostFreedom; n++ {
+	values := make([]float64, maxFreedom+1)
+	for n := 1; n <= maxFreedom; n++ {
 		values[n] = distuv.StudentsT{Sigma: 1, Nu: float64(n)}.Quantile(1 - alpha)
 	}
 	return values
@@ -63,14 +64,14 @@ func timeOf(before, after *result.Record) *Time {
 }
 
 // logRounds returns the logarithm of each round's median. The round is the
-// unit, since the launches in one share its luck.
+// unit, since the launches within a round are not independent.
 func logRounds(rec *result.Record) (logs []float64) {
 	if rec.Status != result.OK || rec.Timing == nil {
 		return nil
 	}
 	for _, round := range rec.Timing.RoundsNS {
-		if sorted := slices.Sorted(slices.Values(round)); len(sorted) > 0 && sorted[0] > 0 {
-			logs = append(logs, math.Log(float64(sorted[(len(sorted)-1)/2]+sorted[len(sorted)/2])/2))
+		if len(round) > 0 && slices.Min(round) > 0 {
+			logs = append(logs, math.Log(stats.Median(round)))
 		}
 	}
 	return logs
@@ -91,21 +92,24 @@ func tick(before, after *result.Timing) float64 {
 type Drift struct {
 	// Controls counts the cases (a kernel at some parameters) with an unchanged, timed variant.
 	Controls int
-	// Measured says that there were MinControls. Then Shift is the fraction by
+	// Measured is true with at least MinControls. Then Shift is the fraction by
 	// which they moved together, and Spread their standard deviation about it.
 	Measured bool
 	Shift    float64
 	Spread   float64
-	// Allowance serves otherwise: the stated one, or the largest move of a control if that is more.
+	// Allowance is used if the drift is not measured: Options.Drift, or the largest move of a control if that is more.
 	Allowance float64
 }
 
 // driftOf weighs each case once: its variants were timed together, so they drift together.
 func driftOf(rows []Row, allowance float64) Drift {
 	sizes := map[string]float64{}
-	controls := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Verdict != Unchanged || r.Time == nil })
-	for _, r := range controls {
-		sizes[r.New.Baseline]++
+	var controls []Row
+	for _, r := range rows {
+		if r.Verdict == Unchanged && r.Time != nil {
+			controls = append(controls, r)
+			sizes[r.New.Baseline]++
+		}
 	}
 	var moves, weights []float64
 	for _, r := range controls {
@@ -136,9 +140,9 @@ func (d Drift) bounds(t *Time) (least, most distuv.StudentsT) {
 		sum += v.value
 		squares += v.value * v.value / v.freedom
 	}
-	freedom := float64(mostFreedom)
+	freedom := float64(maxFreedom)
 	if squares > 0 {
-		freedom = min(max(math.Floor(sum*sum/squares), 1), mostFreedom)
+		freedom = min(max(math.Floor(sum*sum/squares), 1), maxFreedom)
 	}
 	sigma := max(math.Sqrt(sum), 1e-9)
 	return distuv.StudentsT{Mu: low, Sigma: sigma, Nu: freedom}, distuv.StudentsT{Mu: high, Sigma: sigma, Nu: freedom}

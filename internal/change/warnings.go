@@ -1,8 +1,8 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/wording"
@@ -13,11 +13,13 @@ func (r *Report) warn() {
 	add := func(format string, args ...any) { r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...)) }
 	for _, s := range []Side{r.Old, r.New} {
 		if s.Missing() > 0 {
-			add("%s is unfinished: it lacks %d of %d variants. Run its command again to finish it.", s.Name, s.Missing(), len(s.Plan))
+			add("%s is unfinished: it lacks %d of %d variants. Run its command again to finish it.",
+				s.Name, s.Missing(), len(s.Plan))
 		}
 	}
 	if r.matched() == 0 {
-		add("The runs have no variant in common. A variant is a kernel, its parameters, its compiler's name, its flags and, without a device, its target.")
+		add("The runs have no variant in common. A variant is a kernel, its parameters, " +
+			"its compiler's name, its flags and, without a device, its target.")
 	}
 	a, b := r.Old.Device, r.New.Device
 	if a.Name != b.Name || a.Kind != b.Kind || a.Target != b.Target {
@@ -26,18 +28,20 @@ func (r *Report) warn() {
 	if a.Driver != b.Driver || a.Platform != b.Platform {
 		add("The driver differs: %s, then %s. A change may be the driver's.", driverText(a), driverText(b))
 	}
-	if changes := methodChanges(r.Old.Method, r.New.Method); len(changes) > 0 && !r.BuildOnly() {
-		add("The method differs: %s. Give both runs the same options.", strings.Join(changes, ", "))
+	if changes := methodChanges(r.Old.Method, r.New.Method); changes != "" && !r.BuildOnly() {
+		add("The method differs: %s. Give both runs the same options.", changes)
 	}
 	if n := r.Count(Unmeasured); n > 0 {
-		add("Only the status was compared for %d of the changed variants: a run has no time for them or, without a device, no spills or occupancy.", n)
+		add("Only the status was compared for %d of the changed variants: "+
+			"a run has no time for them or, without a device, no spills or occupancy.", n)
 	}
 	if r.count(func(row Row) bool { return row.Time != nil && (row.Old.Launch == "" || row.New.Launch == "") }) > 0 {
-		add("A run does not record its launches, so no variant is known to be unchanged. Measure it again with this version of clgap.")
+		add("A run does not record its launches, so no variant is known to be unchanged. " +
+			"Measure it again with this version of clgap.")
 	}
 	if d := r.Drift; max(d.Allowance, 2*d.Spread) > max(0.1, 2*r.Threshold) && d.Controls > 0 {
-		add("Unchanged variants differ by about %.0f%% between the runs, so only larger slowdowns can show. Use a quieter machine, or one interleaved run.",
-			100*max(d.Allowance, 2*d.Spread))
+		add("Unchanged variants differ by about %.0f%% between the runs, so only larger slowdowns can show. "+
+			"Use a quieter machine, or one interleaved run.", 100*max(d.Allowance, 2*d.Spread))
 	}
 	// No verdict shows a slower driver or machine, since it changes no binary.
 	if d := r.Drift; d.Measured && (d.Shift > r.Threshold || d.Shift < -r.Threshold) {
@@ -50,21 +54,18 @@ func deviceText(d result.Device) string {
 }
 
 func driverText(d result.Device) string {
-	if text := strings.TrimSpace(d.Platform + " " + d.Driver); text != "" {
-		return text
-	}
-	return "none"
+	return cmp.Or(strings.TrimSpace(d.Platform+" "+d.Driver), "none")
 }
 
-// methodChanges names the options that differ and bear on a time.
-func methodChanges(a, b result.Method) []string {
+// methodChanges names the options that differ and affect timing.
+func methodChanges(a, b result.Method) string {
 	changed := func(option string, from, to any) string {
 		if from == to {
 			return ""
 		}
 		return fmt.Sprintf("--%s %v→%v", option, from, to)
 	}
-	return slices.DeleteFunc([]string{
+	return wording.Join(", ",
 		changed("seed", a.Seed, b.Seed),
 		changed("check-only", a.CheckOnly, b.CheckOnly),
 		changed("cold-cache", a.ColdCache, b.ColdCache),
@@ -72,5 +73,5 @@ func methodChanges(a, b result.Method) []string {
 		changed("min-rounds", a.MinRounds, b.MinRounds),
 		changed("precision", wording.Percent(a.Precision), wording.Percent(b.Precision)),
 		changed("max-time", a.MaxTime, b.MaxTime),
-	}, func(s string) bool { return s == "" })
+	)
 }

@@ -11,7 +11,7 @@ import (
 // checkLimits refuses content that would keep the decoder busy. It leaves
 // faults of syntax to the decoder, which stops at the same place.
 func checkLimits(file string, content []byte) error {
-	c := census{file: file}
+	c := limitChecker{file: file}
 	c.parser.Reset(content)
 	header := 0
 	for c.err == nil && c.parser.NextExpression() {
@@ -24,8 +24,8 @@ func checkLimits(file string, content []byte) error {
 	return c.err
 }
 
-// A census counts keys and depth, and keeps the first excess.
-type census struct {
+// A limitChecker counts keys and nesting depth, and keeps the error for the first limit that is exceeded.
+type limitChecker struct {
 	file   string
 	parser unstable.Parser
 	keys   int
@@ -33,14 +33,14 @@ type census struct {
 	err    error
 }
 
-func (c *census) failf(format string, args ...any) {
+func (c *limitChecker) failf(format string, args ...any) {
 	if c.err == nil {
 		c.err = fmt.Errorf("%s:%d: %s", c.file, c.parser.Shape(c.last).Start.Line, fmt.Sprintf(format, args...))
 	}
 }
 
 // key returns the depth after e's dotted key.
-func (c *census) key(e *unstable.Node, depth int) int {
+func (c *limitChecker) key(e *unstable.Node, depth int) int {
 	for parts := e.Key(); parts.Next(); {
 		c.last = parts.Node().Raw
 		if n := len(parts.Node().Data); n > limit.KeyLength {
@@ -54,14 +54,14 @@ func (c *census) key(e *unstable.Node, depth int) int {
 	return depth
 }
 
-func (c *census) deeper(depth int) int {
+func (c *limitChecker) deeper(depth int) int {
 	if depth >= limit.Nesting {
 		c.failf("tables and lists are nested more than %d deep, which is the limit; write lists flat", limit.Nesting)
 	}
 	return depth + 1
 }
 
-func (c *census) value(n *unstable.Node, depth int) {
+func (c *limitChecker) value(n *unstable.Node, depth int) {
 	switch n.Kind {
 	case unstable.KeyValue:
 		c.value(n.Value(), c.key(n, depth))

@@ -12,7 +12,7 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 )
 
-// A Value is a place in a document, and what stands there, if anything does.
+// A Value is a position in a document, with the value that is there, if any.
 //
 // A method that finds the wrong thing records an error and returns a zero
 // value, so a reader can go on and ask Err at the end. The first error is kept.
@@ -51,7 +51,8 @@ func printable(message string) string {
 	if len(message) > 3*end {
 		message = strings.ToValidUTF8(message[:end]+" … "+message[len(message)-end:], "")
 	}
-	return unprintable.ReplaceAllStringFunc(message, func(s string) string { return strings.Trim(strconv.Quote(s), `"`) })
+	return unprintable.ReplaceAllStringFunc(message,
+		func(s string) string { return strings.Trim(strconv.Quote(s), `"`) })
 }
 
 // Failf records an error about v.

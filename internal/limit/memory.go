@@ -10,8 +10,8 @@ import (
 	"syscall"
 )
 
-// Copies is how many times over a run holds a case's buffers in the host's
-// memory, at the least: in the main process, on their way, and in the worker.
+// Copies is the least number of copies of a case's buffers that a run holds in
+// host memory: one in the main process, one in transit, and one in the worker.
 const Copies = 3
 
 // Memory returns this machine's memory, or less if a control group, as of a

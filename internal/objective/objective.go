@@ -1,4 +1,4 @@
-// Package objective knows the objectives that a build alone can tell, with no device.
+// Package objective describes the static objectives: those that are read from a build, with no device.
 package objective
 
 import (
@@ -8,37 +8,18 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-type static struct {
-	name   result.Objective
-	figure func(*result.Resources) *int
-}
-
-var statics = []static{
-	{result.Registers, func(r *result.Resources) *int { return r.Registers }},
-	{result.Spills, func(r *result.Resources) *int { return r.Spills }},
-	{result.CodeSize, func(r *result.Resources) *int { return r.CodeBytes }},
-	{result.Occupancy, func(r *result.Resources) *int { return r.Occupancy }},
-}
-
-func index(o result.Objective) int {
-	return slices.IndexFunc(statics, func(s static) bool { return s.name == o })
+// Static returns the names of the objectives that need no device. Figure has an entry for each.
+func Static() []string {
+	return []string{string(result.Registers), string(result.Spills), string(result.CodeSize), string(result.Occupancy)}
 }
 
 // IsStatic reports whether o needs no device.
-func IsStatic(o result.Objective) bool { return index(o) >= 0 }
+func IsStatic(o result.Objective) bool { return slices.Contains(Static(), string(o)) }
 
-// Static returns the names of the objectives that need no device.
-func Static() (names []string) {
-	for _, s := range statics {
-		names = append(names, string(s.name))
-	}
-	return names
-}
-
-// StaticNames lists them as "a, b or c".
+// StaticNames lists the static objectives as "a, b or c".
 func StaticNames() string { return wording.Or(Static()) }
 
-// Default returns the objective of a run that only builds for some targets, or that has a device if there are none.
+// Default returns the default objective: registers for a run that only builds for targets, and otherwise time.
 func Default(targets []string) result.Objective {
 	if len(targets) > 0 {
 		return result.Registers
@@ -48,8 +29,11 @@ func Default(targets []string) result.Objective {
 
 // Figure returns the figure that o stands for, or nil if it is unknown. r may be nil.
 func Figure(r *result.Resources, o result.Objective) *int {
-	if r == nil || !IsStatic(o) {
+	if r == nil {
 		return nil
 	}
-	return statics[index(o)].figure(r)
+	return map[result.Objective]*int{
+		result.Registers: r.Registers, result.Spills: r.Spills,
+		result.CodeSize: r.CodeBytes, result.Occupancy: r.Occupancy,
+	}[o]
 }

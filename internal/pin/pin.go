@@ -1,5 +1,5 @@
-// Package pin writes what repeats a recorded build: its commands for a shell,
-// and a fragment for a suite file.
+// Package pin writes what is needed to repeat a recorded build: its shell
+// commands, and a fragment of a suite file.
 package pin
 
 import (
@@ -81,7 +81,8 @@ func libraryOf(rec *result.Record, tools result.Compiler) string {
 // codeObjectVersion returns the version that the toolchain asked for, which comes before any flag's.
 func codeObjectVersion(rec *result.Record) string {
 	for _, arg := range slices.Concat(rec.Build.Commands...) {
-		if version, ok := strings.CutPrefix(arg, "-mcode-object-version="); ok && slices.Contains([]string{"4", "5", "6"}, version) {
+		version, ok := strings.CutPrefix(arg, "-mcode-object-version=")
+		if ok && slices.Contains([]string{"4", "5", "6"}, version) {
 			return version
 		}
 	}
@@ -104,7 +105,7 @@ func param(rec *result.Record, name string) string {
 	if text, ok := rec.Params[name].(string); ok {
 		return quote(text)
 	}
-	encoded, _ := json.Marshal(rec.Params[name]) // it came from JSON, or went there
+	encoded, _ := json.Marshal(rec.Params[name]) // a record's params are stored as JSON
 	// JSON writes a whole float as an integer; the macro tells which it was.
 	for _, arg := range slices.Concat(rec.Build.Commands...) {
 		if rest, ok := strings.CutPrefix(arg, "-D"+name+"="+string(encoded)); ok && strings.HasPrefix(rest, ".0") {

@@ -29,7 +29,9 @@ func TestAShellSplitsACommandIntoTheSameArguments(t *testing.T) {
 
 func TestAFragmentLoadsAsWhatItPins(t *testing.T) {
 	const name = "a.b \"c\"\\]\n"
-	run := &result.Run{Compilers: []result.Compiler{{Name: name, Kind: "llvm", Path: "/my tools/clang", Library: "ROCm device libraries"}}}
+	run := &result.Run{Compilers: []result.Compiler{
+		{Name: name, Kind: "llvm", Path: "/my tools/clang", Library: "ROCm device libraries"},
+	}}
 	rec := &result.Record{Kernel: name, Compiler: name, Flags: awkward,
 		Params: map[string]any{"F": json.Number("2"), "N": json.Number("3"), "T": "float"},
 		Build:  result.Build{Commands: [][]string{{"clang", "-mcode-object-version=4", "-DF=2.0", "-DN=3"}}}}
@@ -46,10 +48,12 @@ func TestAFragmentLoadsAsWhatItPins(t *testing.T) {
 		t.Fatalf("%v in:\n%s", err, suite)
 	}
 	s := loaded.Spec
-	if c := s.Compilers[0]; c.Name != name+"-"+name || !slices.Equal(c.Flags, awkward) || c.Clang != "/my tools/clang" || c.Library != "rocm" || c.CodeObject != 4 {
+	if c := s.Compilers[0]; c.Name != name+"-"+name || !slices.Equal(c.Flags, awkward) ||
+		c.Clang != "/my tools/clang" || c.Library != "rocm" || c.CodeObject != 4 {
 		t.Errorf("got %+v", c)
 	}
-	want := []spec.Param{{Name: "F", Values: []any{2.0}}, {Name: "N", Values: []any{int64(3)}}, {Name: "T", Values: []any{"float"}}}
+	want := []spec.Param{{Name: "F", Values: []any{2.0}}, {Name: "N", Values: []any{int64(3)}},
+		{Name: "T", Values: []any{"float"}}}
 	if got := s.Kernels[0].Params; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v", got)
 	}

@@ -27,7 +27,7 @@ const (
 	Scratch Access = "scratch"
 )
 
-// IsInput reports whether such a buffer has a first content.
+// IsInput reports whether such a buffer has initial content.
 func (a Access) IsInput() bool { return a == In || a == InOut }
 
 // IsOutput reports whether such a buffer has a right answer.
@@ -47,7 +47,7 @@ type Buffer struct {
 // Size returns the buffer's length in bytes.
 func (b *Buffer) Size() int { return b.Count * b.Type.Size }
 
-// A FillKind is a way to make a buffer's first content.
+// A FillKind is a way to make a buffer's initial content.
 type FillKind string
 
 // The ways to fill a buffer.
@@ -58,7 +58,7 @@ const (
 	Given    FillKind = "given"    // Data
 )
 
-// Fill describes a buffer's first content.
+// Fill describes a buffer's initial content.
 type Fill struct {
 	Kind     FillKind
 	Min, Max *Number // nil for the default
@@ -112,7 +112,7 @@ type Arg struct {
 	Count  int    // LocalArg: elements of Type
 }
 
-// Data is a buffer with its bytes made.
+// Data is a buffer whose contents have been generated.
 type Data struct {
 	Name    string
 	Type    Type
@@ -120,7 +120,7 @@ type Data struct {
 	Access  Access
 	Check   Tolerance
 	Initial []byte // nil unless it is an input
-	Want    []byte // nil unless it is an output, and where the right answer is not known yet
+	Want    []byte // the right answer; nil if it is not an output, or the answer is not known yet
 }
 
 // Size returns the buffer's length in bytes.

@@ -34,7 +34,8 @@ func TestBitsAndFormat(t *testing.T) {
 	} {
 		bits, err := test.scalar.Bits(test.number)
 		if text := test.scalar.Format(bits); err != nil || bits != test.bits || text != test.text {
-			t.Errorf("%v as %s = %#x, %q, %v; want %#x, %q", test.number, test.scalar, bits, text, err, test.bits, test.text)
+			t.Errorf("%v as %s = %#x, %q, %v; want %#x, %q",
+				test.number, test.scalar, bits, text, err, test.bits, test.text)
 		}
 	}
 }

@@ -32,7 +32,7 @@ type Kernel struct {
 	Template *Template
 
 	// Structs are the names of the struct types in its arguments. Until configs.LayOut
-	// has been given their layouts, the kernel's cases are good for their Defines alone.
+	// has been given their layouts, only the Defines of the kernel's cases are valid.
 	Structs []string
 	// LaidOut replaces Template for the cases whose layouts are known, by the digest of their Defines.
 	LaidOut map[string]*Template
@@ -85,7 +85,7 @@ type CompilerTable struct {
 	Flags []string // one argument each
 	Sweep []Axis   // in file order
 
-	// The rest narrows the choice of an LLVM toolchain; zero values leave it to the canary.
+	// The rest narrows the choice of an LLVM toolchain. With zero values, a test kernel decides which one works.
 	Clang       string   // a command name or an absolute path
 	Library     string   // one of Libraries
 	LibraryPath []string // absolute folders or files, whose libraries replace those in the usual places
@@ -93,7 +93,7 @@ type CompilerTable struct {
 	// Wrap, unless empty, is a command that turns LLVM's binary into the file that is loaded.
 	Wrap []string
 
-	// Files are the ready-made binaries of kind Binary, as absolute paths.
+	// Files are the prebuilt binaries of kind Binary, as absolute paths.
 	Files []string
 }
 

@@ -6,7 +6,8 @@ import (
 )
 
 func TestParseTypeLaysOutEveryVector(t *testing.T) {
-	widths := map[Scalar]int{Char: 1, UChar: 1, Short: 2, UShort: 2, Half: 2, Int: 4, UInt: 4, Float: 4, Long: 8, ULong: 8, Double: 8}
+	widths := map[Scalar]int{Char: 1, UChar: 1, Short: 2, UShort: 2, Half: 2,
+		Int: 4, UInt: 4, Float: 4, Long: 8, ULong: 8, Double: 8}
 	for _, s := range Scalars {
 		for lanes, slots := range map[int]int{1: 1, 2: 2, 3: 4, 4: 4, 8: 8, 16: 16} {
 			name := string(s)
@@ -31,7 +32,8 @@ func TestParseTypeLaysOutEveryVector(t *testing.T) {
 }
 
 func TestParseTypeRefusesOtherNames(t *testing.T) {
-	for _, name := range []string{"", "4", "float1", "float5", "float04", "float32", "Float", "float 4", "bool", "size_t"} {
+	for _, name := range []string{"", "4", "float1", "float5", "float04", "float32",
+		"Float", "float 4", "bool", "size_t"} {
 		if got, ok := ParseType(name); ok {
 			t.Errorf("ParseType(%q) = %+v", name, got)
 		}

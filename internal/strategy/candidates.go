@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// Bounds on the points that a model weighs, and so on its calls of Valid.
+// Bounds on the points that a model scores, and so on its calls of Valid.
 const (
-	samples   = 1000 // valid random points at each refit
-	draws     = 4000 // random points looked at to find them
-	parents   = 8    // best trials whose surroundings are weighed
-	offspring = 100  // mutations of each
-	climbs    = 4    // steps from the most promising candidate to a better neighbour
-	steps     = 16   // other choices of a dimension that count as neighbours
-	crowd     = 8000 // candidates in all
+	samples       = 1000 // valid random points at each refit
+	draws         = 4000 // random points looked at to find them
+	parents       = 8    // best trials whose neighbours are scored
+	offspring     = 100  // mutations of each
+	climbs        = 4    // steps from the most promising candidate to a better neighbour
+	steps         = 16   // other choices of a dimension that count as neighbours
+	maxCandidates = 8000 // candidates in all
 )
 
 // A candidate is a valid point that may be proposed.
@@ -45,7 +45,7 @@ func (m *model) gather(ranked []*trial) {
 }
 
 func (m *model) consider(p Point) {
-	if p.in(m.considered) || len(m.candidates) >= crowd {
+	if p.in(m.considered) || len(m.candidates) >= maxCandidates {
 		return
 	}
 	m.considered[p.key()] = true
@@ -106,8 +106,7 @@ func (m *model) thinned(p Point) Point {
 	return q
 }
 
-// sparse returns a random fresh point that sets few flags, or nil if it comes
-// upon none.
+// sparse returns a random fresh point that sets few flags, or nil if it finds none.
 func (m *model) sparse() Point {
 	random := m.shuffled(m.rng)
 	for range 100 {
@@ -125,14 +124,14 @@ func (m *model) sparse() Point {
 // mostPromising removes and returns the best candidate, or nil if there is none.
 func (m *model) mostPromising() Point {
 	var best *candidate
-	most, weighed := math.Inf(-1), 0
+	most, scored := math.Inf(-1), 0
 	for range climbs {
-		for _, c := range m.candidates[weighed:] {
-			if promise := m.process.promise(&c.site); promise > most && !c.point.in(m.taken) {
-				best, most = c, promise
+		for _, c := range m.candidates[scored:] {
+			if gain := m.process.acquisition(&c.site); gain > most && !c.point.in(m.taken) {
+				best, most = c, gain
 			}
 		}
-		weighed = len(m.candidates)
+		scored = len(m.candidates)
 		if best == nil {
 			return nil
 		}

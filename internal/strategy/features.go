@@ -17,9 +17,9 @@ type feature struct {
 // fewChoices is the most choices of a flag that are each given a feature.
 const fewChoices = 8
 
-// features describes every dimension that has a choice. An ordered one has
-// equality, position among the sorted values, and being a power of two, which
-// hardware favours. A flag has being set, and being set to each choice.
+// features returns the features of all dimensions with several choices. An ordered dimension has
+// three: which choice it is, its position among the sorted values, and whether it is a power of two,
+// which hardware favours. A flag has one for whether it is set, and one for each setting.
 func features(dims []Dim) []feature {
 	var all []feature
 	for i, d := range dims {
@@ -87,7 +87,7 @@ func locate(features []feature, p Point) []float64 {
 	return x
 }
 
-func apart(a, b float64) float64 { return min(math.Abs(a-b), 1) }
+func featureDistance(a, b float64) float64 { return min(math.Abs(a-b), 1) }
 
 func indicator(b bool) float64 {
 	if b {

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	opening  = 10  // points proposed before there is a model
-	capacity = 224 // the most trials that a model is fitted to, which bounds its work
+	initialPoints = 10  // points proposed before there is a model
+	capacity      = 224 // the most trials that a model is fitted to, which bounds its work
 )
 
 // A trial is a point that was proposed or told.
@@ -24,7 +24,7 @@ type trial struct {
 // A model proposes the points of greatest expected improvement under a
 // Gaussian process.
 type model struct {
-	*ledger
+	*tracker
 	rng      *rand.Rand
 	random   order
 	features []feature
@@ -32,7 +32,7 @@ type model struct {
 	trials  map[string]*trial
 	told    []*trial           // in the order told
 	firstAt map[float64]*trial // by cost
-	inert   []int              // for each feature, how many ties it did not break
+	inert   []int              // for each feature, how often it differed between trials of equal cost
 
 	process    *process
 	rows       []*trial // the points of process; before there is one, all trials
@@ -42,8 +42,8 @@ type model struct {
 }
 
 func newModel(space Space, rng *rand.Rand) *model {
-	m := &model{ledger: newLedger(space), rng: rng, random: space.shuffled(rng), features: features(space.Dims),
-		trials: map[string]*trial{}, firstAt: map[float64]*trial{}, refitAt: opening}
+	m := &model{tracker: newTracker(space), rng: rng, random: space.shuffled(rng), features: features(space.Dims),
+		trials: map[string]*trial{}, firstAt: map[float64]*trial{}, refitAt: initialPoints}
 	m.inert = make([]int, len(m.features))
 	return m
 }
@@ -114,12 +114,12 @@ func (m *model) Tell(p Point, cost float64) {
 		m.told = append(m.told, t)
 	}
 	t.cost = cost
-	twin := m.firstAt[cost]
-	if twin == nil {
+	sameCost := m.firstAt[cost]
+	if sameCost == nil {
 		m.firstAt[cost] = t
 	} else if !math.IsInf(cost, 1) {
 		for i := range m.inert {
-			if t.x[i] != twin.x[i] {
+			if t.x[i] != sameCost.x[i] {
 				m.inert[i]++
 			}
 		}
@@ -132,7 +132,7 @@ func (m *model) refit() {
 	ranked := slices.Clone(m.told)
 	slices.SortStableFunc(ranked, func(a, b *trial) int { return cmp.Compare(a.cost, b.cost) })
 	distinct := slices.CompactFunc(slices.Clone(ranked), func(a, b *trial) bool { return a.cost == b.cost })
-	rows := m.digest(ranked, distinct)
+	rows := m.trainingSet(ranked, distinct)
 	x := make([][]float64, len(rows))
 	for i, t := range rows {
 		x[i] = t.x
@@ -150,9 +150,9 @@ func (m *model) refit() {
 	m.gather(distinct)
 }
 
-// digest picks the trials to fit to. Of too many, half are the best that
-// differ in cost, and the rest a random sample.
-func (m *model) digest(ranked, distinct []*trial) []*trial {
+// trainingSet picks the trials to fit to. If there are too many, half of those picked are
+// the best with distinct costs, and the rest are a random sample.
+func (m *model) trainingSet(ranked, distinct []*trial) []*trial {
 	if len(ranked) <= capacity {
 		return ranked
 	}
@@ -165,18 +165,19 @@ func (m *model) digest(ranked, distinct []*trial) []*trial {
 	return rows
 }
 
-// prior expects two random points to be somewhat alike however many features
-// there are, few flags to matter, and least those that left a binary unchanged.
-func (m *model) prior() []belief {
-	var prior []belief
+// prior returns the priors of the hyperparameters. They assume that two random points are somewhat
+// correlated however many features there are, that few flags matter, and that a flag which has left
+// a binary unchanged matters least.
+func (m *model) prior() []logPrior {
+	var prior []logPrior
 	for i, f := range m.features {
-		b := belief{math.Log(1.5 / float64(len(m.features))), 1}
+		b := logPrior{math.Log(1.5 / float64(len(m.features))), 1}
 		if f.flag {
-			b = belief{math.Log(1/float64(len(m.features))) - math.Log1p(float64(m.inert[i])), 2}
+			b = logPrior{math.Log(1/float64(len(m.features))) - math.Log1p(float64(m.inert[i])), 2}
 		}
 		prior = append(prior, b)
 	}
-	return append(prior, belief{0, 1}, belief{math.Log(0.01), 1.5})
+	return append(prior, logPrior{0, 1}, logPrior{math.Log(0.01), 1.5})
 }
 
 // scores returns the normal scores of the costs' ranks, NaN for a trial not yet

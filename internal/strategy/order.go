@@ -6,12 +6,12 @@ import (
 	"math/rand/v2"
 )
 
-// patience is how many invalid points in a row end a search. Where one point
+// maxInvalid is how many invalid points in a row end a search. Where one point
 // in 10,000 is valid, that happens by chance once in 10^45 times.
-const patience = 1 << 20
+const maxInvalid = 1 << 20
 
 // An order returns the points of a space in turn, valid or not, and then nil.
-// A point holds until the next call, and must not be changed.
+// A point is valid until the next call, and must not be changed.
 type order func() Point
 
 // numbered returns how many points s has, and a function that gives the i-th.
@@ -31,10 +31,10 @@ func (s Space) numbered() (int64, func(i int64) Point) {
 }
 
 // inOrder counts through the space. In a large one with constraints, counting
-// could meet billions of invalid points in a row, so a fixed shuffle serves.
+// could meet billions of invalid points in a row, so a fixed shuffle is used.
 func (s Space) inOrder() order {
 	n, at := s.numbered()
-	if s.Valid != nil && n > patience {
+	if s.Valid != nil && n > maxInvalid {
 		return s.shuffled(rand.New(rand.NewPCG(0, 0)))
 	}
 	return sequence(n, at)

@@ -31,10 +31,10 @@ func (g *process) forecast(s *site) (mean, variance float64) {
 		s.solved = append(s.solved, v)
 		s.explained += v * v
 	}
-	return floats.Dot(s.solved, g.whitened), max(level+g.kernel.signal()-s.explained, 1e-9)
+	return floats.Dot(s.solved, g.whitened), max(meanVariance+g.kernel.signal()-s.explained, 1e-9)
 }
 
-// add takes in a point, and believes its own forecast until told the score.
+// add adds a point, and uses the forecast as its score until the real one is known.
 // That lowers the variance nearby, which spreads the points of a batch.
 func (g *process) add(x []float64) {
 	s := site{x: x}
@@ -58,13 +58,13 @@ func (g *process) observe(scores []float64) {
 	}
 }
 
-// promise returns the logarithm of the expected improvement at s.
-func (g *process) promise(s *site) float64 {
+// acquisition returns the logarithm of the expected improvement at s.
+func (g *process) acquisition(s *site) float64 {
 	mean, variance := g.forecast(s)
 	deviation := math.Sqrt(variance)
 	z := (g.best - mean) / deviation
 	if z < -6 { // the asymptote, as the exact form cancels
-		return coarse(math.Log(deviation/(z*z+3)) + distuv.UnitNormal.LogProb(z))
+		return roundOff(math.Log(deviation/(z*z+3)) + distuv.UnitNormal.LogProb(z))
 	}
-	return coarse(math.Log(deviation * (z*distuv.UnitNormal.CDF(z) + distuv.UnitNormal.Prob(z))))
+	return roundOff(math.Log(deviation * (z*distuv.UnitNormal.CDF(z) + distuv.UnitNormal.Prob(z))))
 }

@@ -27,7 +27,7 @@ type Dim struct {
 type Space struct {
 	Dims   []Dim
 	Valid  func(Point) bool // nil accepts all; it must not keep or change its argument
-	Start  []Point          // proposed first by every strategy, less repeats and invalid ones
+	Start  []Point          // proposed first by every strategy, except repeats and invalid ones
 	Points []Point          // if not nil, the only valid points
 }
 
@@ -43,23 +43,15 @@ func (s Space) check() error {
 		}
 	}
 	for _, p := range slices.Concat(s.Start, s.Points) {
-		if !s.holds(p) {
+		if !s.contains(p) {
 			return fmt.Errorf("point %v lies outside the space", p)
 		}
 	}
 	return nil
 }
 
-func (s Space) holds(p Point) bool {
-	if len(p) != len(s.Dims) {
-		return false
-	}
-	for i, c := range p {
-		if c < 0 || c >= s.Dims[i].Size {
-			return false
-		}
-	}
-	return true
+func (s Space) contains(p Point) bool {
+	return slices.EqualFunc(p, s.Dims, func(choice int, d Dim) bool { return 0 <= choice && choice < d.Size })
 }
 
 // size counts the points before constraints, up to math.MaxInt64.
@@ -86,35 +78,35 @@ func (p Point) appendKey(b []byte) []byte {
 	return b
 }
 
-// A ledger knows which points of a space may still be proposed.
-type ledger struct {
+// A tracker knows which points of a space may still be proposed.
+type tracker struct {
 	Space
 	listed map[string]bool // the keys of Points
 	taken  map[string]bool
 }
 
-func newLedger(s Space) *ledger {
-	l := &ledger{Space: s, listed: make(map[string]bool, len(s.Points)), taken: map[string]bool{}}
+func newTracker(s Space) *tracker {
+	l := &tracker{Space: s, listed: make(map[string]bool, len(s.Points)), taken: map[string]bool{}}
 	for _, p := range s.Points {
 		l.listed[p.key()] = true
 	}
 	return l
 }
 
-func (l *ledger) valid(p Point) bool {
+func (l *tracker) valid(p Point) bool {
 	return (l.Points == nil || p.in(l.listed)) && (l.Valid == nil || l.Valid(p))
 }
 
-func (l *ledger) fresh(p Point) bool { return !p.in(l.taken) && l.valid(p) }
+func (l *tracker) fresh(p Point) bool { return !p.in(l.taken) && l.valid(p) }
 
-// take strikes p off, and returns a copy for the caller to keep.
-func (l *ledger) take(p Point) Point {
+// take marks p as proposed, and returns a copy for the caller to keep.
+func (l *tracker) take(p Point) Point {
 	l.taken[p.key()] = true
 	return append(Point{}, p...)
 }
 
 // starts takes up to n of the remaining Start points.
-func (l *ledger) starts(n int) []Point {
+func (l *tracker) starts(n int) []Point {
 	var batch []Point
 	for ; len(l.Start) > 0 && len(batch) < n; l.Start = l.Start[1:] {
 		if l.fresh(l.Start[0]) {

@@ -40,10 +40,10 @@ func New(name string, space Space, seed uint64) (Strategy, error) {
 	case Model:
 		return newModel(space, rng), nil
 	case Random:
-		l := newLedger(space)
+		l := newTracker(space)
 		return &walk{l, l.shuffled(rng)}, nil
 	case Exhaustive:
-		l := newLedger(space)
+		l := newTracker(space)
 		return &walk{l, l.inOrder()}, nil
 	}
 	return nil, fmt.Errorf("there is no strategy %q: choose one of %s", name, strings.Join(Names(), ", "))
@@ -51,7 +51,7 @@ func New(name string, space Space, seed uint64) (Strategy, error) {
 
 // A walk proposes the points of an order, whatever they cost.
 type walk struct {
-	*ledger
+	*tracker
 	order order
 }
 
@@ -70,8 +70,8 @@ func (w *walk) Ask(n int) []Point {
 func (w *walk) Tell(p Point, _ float64) { w.take(p) }
 
 // next returns the first fresh point of o, or nil.
-func (l *ledger) next(o order) Point {
-	for misses := 0; misses <= patience; {
+func (l *tracker) next(o order) Point {
+	for misses := 0; misses <= maxInvalid; {
 		p := o()
 		switch {
 		case p == nil:

@@ -21,7 +21,7 @@ func hash(p Point) (h uint64) {
 // drain asks in batches for up to most points, and fails on an invalid or repeated one.
 func drain(t *testing.T, s Strategy, space Space, most int, cost func(Point) float64) []Point {
 	t.Helper()
-	l := newLedger(space)
+	l := newTracker(space)
 	var all []Point
 	for len(all) < most {
 		batch := s.Ask(8)
@@ -29,7 +29,7 @@ func drain(t *testing.T, s Strategy, space Space, most int, cost func(Point) flo
 			break
 		}
 		for _, p := range slices.Backward(batch) {
-			if !space.holds(p) || !l.fresh(p) {
+			if !space.contains(p) || !l.fresh(p) {
 				t.Fatalf("%v is invalid or was proposed before", p)
 			}
 			s.Tell(l.take(p), cost(p))
@@ -55,7 +55,8 @@ func TestEveryValidPointComesOnce(t *testing.T) {
 	}{
 		{Space{Dims: mixed, Valid: func(p Point) bool { return p[3] != 1 },
 			Start: []Point{{0, 0, 0, 1}, {4, 0, 1, 2}, {4, 0, 1, 2}}}, 60, Point{4, 0, 1, 2}},
-		{Space{Dims: cube(30, 9), Points: []Point{make(Point, 30), make(Point, 30), slices.Repeat(Point{3}, 30)}}, 2, nil},
+		{Space{Dims: cube(30, 9), Points: []Point{make(Point, 30), make(Point, 30),
+			slices.Repeat(Point{3}, 30)}}, 2, nil},
 		{Space{Dims: mixed, Valid: func(Point) bool { return false }}, 0, nil},
 	} {
 		for _, name := range Names() {
@@ -134,7 +135,7 @@ func TestLongSearchKeepsASmallModel(t *testing.T) {
 		m.Tell(p, rough(p))
 	}
 	batch := append(m.Ask(1000), m.Ask(1)...)
-	if len(batch) != 1001 || len(m.process.x) > 2*capacity || len(m.candidates) > crowd {
+	if len(batch) != 1001 || len(m.process.x) > 2*capacity || len(m.candidates) > maxCandidates {
 		t.Errorf("%d points from a model of %d with %d candidates", len(batch), len(m.process.x), len(m.candidates))
 	}
 	if slices.ContainsFunc(past, func(p Point) bool { return slices.Equal(p, batch[0]) }) {

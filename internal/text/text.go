@@ -12,7 +12,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-var errBinary = errors.New("it has NUL bytes, so it is binary, UTF-32, or UTF-16 without a byte-order mark; save it as UTF-8")
+var errBinary = errors.New(
+	"it has NUL bytes, so it is binary, UTF-32, or UTF-16 without a byte-order mark; save it as UTF-8")
 
 // Decode returns file as UTF-8 with no byte-order mark, and with lines that end
 // in LF. A file that is neither UTF-8 nor marked as UTF-16 is read as
@@ -31,28 +32,20 @@ func Decode(file []byte) ([]byte, error) {
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), nil
 }
 
-// plainFor returns the ASCII character that a word processor replaced with r, if r is such a one.
-func plainFor(r rune) (rune, bool) {
-	switch r {
-	case '“', '”', '„', '«', '»':
-		return '"', true
-	case '‘', '’', '‚':
-		return '\'', true
-	case '‐', '‑', '–', '—', '−':
-		return '-', true
-	case '×':
-		return '*', true
-	case '\u00a0', '\u2009', '\u202f', '\u3000':
-		return ' ', true
-	}
-	return r, false
+// plainFor maps the characters that word processors insert to the ASCII characters that they replace.
+var plainFor = map[rune]rune{
+	'“': '"', '”': '"', '„': '"', '«': '"', '»': '"',
+	'‘': '\'', '’': '\'', '‚': '\'',
+	'‐': '-', '‑': '-', '–': '-', '—': '-', '−': '-',
+	'×':      '*',
+	'\u00a0': ' ', '\u2009': ' ', '\u202f': ' ', '\u3000': ' ',
 }
 
-// Typographic names the first character of s that plainFor replaces, with the
+// Typographic names the first character of s that is in plainFor, with the
 // remedy. It returns "" if there is none.
 func Typographic(s string) string {
 	for _, r := range s {
-		if plain, ok := plainFor(r); ok {
+		if plain, ok := plainFor[r]; ok {
 			if plain == ' ' {
 				return fmt.Sprintf("%U is a typographic space; type a plain space", r)
 			}

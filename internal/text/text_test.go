@@ -30,7 +30,8 @@ func TestRespell(t *testing.T) {
 		}
 	}
 	for name, want := range map[string]string{
-		`inc\tête.H`: "Inc/Tête.h", "Inc/Te\u0302te.h": "Inc/Tête.h", `two\..\inc`: "two/../Inc", dir + "/inc": dir + "/Inc",
+		`inc\tête.H`: "Inc/Tête.h", "Inc/Te\u0302te.h": "Inc/Tête.h",
+		`two\..\inc`: "two/../Inc", dir + "/inc": dir + "/Inc",
 		"two/A": "two/A", "both/Ab": "", "none": "", `\inc`: "",
 	} {
 		if got, ok := Respell(dir, name); got != want || ok != (want != "") {

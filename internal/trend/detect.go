@@ -31,7 +31,7 @@ func (s *Series) Detect() {
 	slices.SortStableFunc(s.Changes, func(a, b Change) int { return cmp.Compare(a.At, b.At) })
 }
 
-// Fails reports whether a status is a failure, which the lack of support is not.
+// Fails reports whether a status is a failure. Unsupported is not one.
 func Fails(status result.Status) bool { return status != result.OK && status != result.Unsupported }
 
 func (s *Series) detectCounts(valued []int) {
@@ -54,8 +54,8 @@ func (s *Series) detectTimes(valued []int) {
 	for n, i := range valued {
 		logs[n] = math.Log(s.Points[i].Value)
 	}
-	suspect := func(n int) bool { return s.Points[valued[n-1]].Setup != s.Points[valued[n]].Setup }
-	for _, st := range measure(logs, findSteps(logs, suspect)) {
+	setupChanged := func(n int) bool { return s.Points[valued[n-1]].Setup != s.Points[valued[n]].Setup }
+	for _, st := range measure(logs, findSteps(logs, setupChanged)) {
 		s.Changes = append(s.Changes, Change{
 			At: valued[st.at], Found: valued[st.found],
 			Before: math.Exp(st.before), After: math.Exp(st.after), Ratio: math.Exp(st.after - st.before),
@@ -65,7 +65,7 @@ func (s *Series) detectTimes(valued []int) {
 	}
 }
 
-// causes lists what differs between two points, and says so if none of it reaches the device.
+// causes lists what differs between two points. If nothing that affects the device does, it names the machine.
 func causes(was, now Point) (list []string) {
 	a, b := was.Setup, now.Setup
 	if differ(a.Toolchain, b.Toolchain) {

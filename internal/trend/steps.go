@@ -11,19 +11,20 @@ import (
 const (
 	leastStep  = 0.025
 	leastNoise = 0.002 // a coarse timer can give equal times night after night
-	// tail is the chance that noise passes one test. The true one is lower,
-	// since each test leaves out its strongest night.
+	// tail is the nominal chance that noise passes one test. The real chance is lower,
+	// since each test leaves out its most extreme night.
 	tail        = 2e-3
 	levelNights = 30
 	noiseNights = 60
-	// suspicion is what a changed set-up counts for in placing a step, in squared deviations.
-	suspicion = 8
+	// setupBonus is how strongly a step is drawn to a night whose set-up changed, in squared deviations.
+	setupBonus = 8
 )
 
 // windows are the numbers of latest nights that are tested. The longer ones find the smaller steps.
 var windows = []int{2, 3, 5, 8}
 
-// A step lies before the value with the index at, and was certain at found.
+// A step is a lasting change of level. at is the index of the first value after it, and found
+// is the index of the value that made it certain.
 type step struct {
 	at, found     int
 	before, after float64
@@ -31,8 +32,8 @@ type step struct {
 
 // findSteps goes through x night by night, and tests the latest nights against
 // the level since the last step. No test looks ahead, so a step stays where it
-// was first reported. suspect(i) says that the set-up changed before night i.
-func findSteps(x []float64, suspect func(int) bool) []step {
+// was first reported. setupChanged(i) says that the set-up changed before night i.
+func findSteps(x []float64, setupChanged func(int) bool) []step {
 	var steps []step
 	start := 0 // of the present level
 	levels := map[int]float64{}
@@ -58,7 +59,7 @@ func findSteps(x []float64, suspect func(int) bool) []step {
 			if math.Abs(shift) < spread*(distuv.StudentsT{Sigma: 1, Nu: freedom}).Quantile(1-tail) {
 				continue
 			}
-			start = place(x[:night+1], max(start+2, first-3), level, level+shift, sigma, suspect)
+			start = place(x[:night+1], max(start+2, first-3), level, level+shift, sigma, setupChanged)
 			steps = append(steps, step{at: start, found: night})
 			clear(levels)
 			break
@@ -72,16 +73,16 @@ func findSteps(x []float64, suspect func(int) bool) []step {
 func lastingShift(window []float64, level float64) float64 {
 	middle := stats.Median(window) - level
 	sign := math.Copysign(1, middle)
-	sum, extreme, dissent := 0.0, 0.0, 0
+	sum, extreme, outliers := 0.0, 0.0, 0
 	for _, x := range window {
 		d := sign * (x - level)
 		if d < sign*middle/3 {
-			dissent++
+			outliers++
 		}
 		d = min(d, 2*sign*middle)
 		sum, extreme = sum+d, max(extreme, d)
 	}
-	if dissent > len(window)/4 {
+	if outliers > len(window)/4 {
 		return 0
 	}
 	return sign * max(0, sum-extreme) / float64(len(window)-1)
@@ -106,15 +107,15 @@ func noise(x []float64) (sigma, freedom float64) {
 }
 
 // place returns the night, from earliest on, at which x most likely went from one level to the other.
-func place(x []float64, earliest int, before, after, sigma float64, suspect func(int) bool) int {
+func place(x []float64, earliest int, before, after, sigma float64, setupChanged func(int) bool) int {
 	best, bestGain, gain := 0, math.Inf(-1), 0.0
 	for i := len(x) - 1; i >= earliest; i-- {
 		// A bad night counts for no more than one that lies on a level.
 		v := min(max(x[i], min(before, after)), max(before, after))
 		gain += ((v-before)*(v-before) - (v-after)*(v-after)) / (sigma * sigma)
 		total := gain
-		if suspect(i) {
-			total += suspicion
+		if setupChanged(i) {
+			total += setupBonus
 		}
 		if i < len(x)-1 && total > bestGain {
 			best, bestGain = i, total

@@ -38,14 +38,16 @@ func TestAStepOfFivePercentIsFoundWithinThreeNights(t *testing.T) {
 				points[i].Value *= 1.05
 			}
 			changes := detect(Time, points).Changes
-			if i := slices.IndexFunc(changes, func(c Change) bool { return c.Regression && c.Found >= before }); i >= 0 {
+			i := slices.IndexFunc(changes, func(c Change) bool { return c.Regression && c.Found >= before })
+			if i >= 0 {
 				found++
 				if changes[i].At == before {
 					exact++
 				}
 			}
 		}
-		t.Logf("after %d nights: %.1f%% found, %.1f%% of them at the very night", before, 100*float64(found)/trials, 100*float64(exact)/float64(found))
+		t.Logf("after %d nights: %.1f%% found, %.1f%% of them at the very night",
+			before, 100*float64(found)/trials, 100*float64(exact)/float64(found))
 		if before >= 20 && (found < trials*95/100 || exact < found*9/10) {
 			t.Errorf("after %d nights, %d of %d steps are found, %d at their night", before, found, trials, exact)
 		}
@@ -99,8 +101,10 @@ func TestChanges(t *testing.T) {
 		{"a bad night", Time, []float64{100, 100, 100, 100, 100, 300, 100, 100, 100}, nil, 0},
 		{"a bad last night", Time, []float64{100, 100, 100, 100, 100, 300}, nil, 0},
 		{"a bad first night", Time, []float64{300, 100, 100, 100, 100, 100}, nil, 0},
-		{"a step, undone", Time, []float64{100, 100, 100, 100, 125, 125, 125, 100, 100}, []string{"25.0% slower", "20.0% less time"}, 1},
-		{"a step behind a failure", Time, []float64{100, 100, 100, 100, wrong, 125, 125}, []string{"ok → wrong", "wrong → ok", "25.0% slower"}, 2},
+		{"a step, undone", Time, []float64{100, 100, 100, 100, 125, 125, 125, 100, 100},
+			[]string{"25.0% slower", "20.0% less time"}, 1},
+		{"a step behind a failure", Time, []float64{100, 100, 100, 100, wrong, 125, 125},
+			[]string{"ok → wrong", "wrong → ok", "25.0% slower"}, 2},
 		{"untimed", Time, []float64{0, 0, 0, 0, 0}, nil, 0},
 		{"registers", Registers, []float64{24, 32}, []string{"registers 24 → 32"}, 0},
 		{"spills", Spills, []float64{0, 4, 4, 0}, []string{"spills 0 → 4", "spills 4 → 0"}, 1},

@@ -25,7 +25,8 @@ func String() string {
 // withCommit adds the commit to a tag. The version of an untagged commit names it already.
 func withCommit(version string, info *debug.BuildInfo, isMain bool) string {
 	for _, s := range info.Settings {
-		if commit := s.Value[:min(len(s.Value), 12)]; isMain && s.Key == "vcs.revision" && !strings.Contains(version, commit) {
+		commit := s.Value[:min(len(s.Value), 12)]
+		if isMain && s.Key == "vcs.revision" && !strings.Contains(version, commit) {
 			return version + " (" + commit + ")"
 		}
 	}

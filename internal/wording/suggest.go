@@ -16,11 +16,11 @@ func Remedy(word string, known []string) string {
 	return "use " + Or(known)
 }
 
-// longest keeps the search quick: an edit distance takes quadratic time.
+// longest is the length of the longest word that is compared, since an edit distance takes quadratic time.
 const longest = 100
 
 // Nearest returns the first of known that is fewest edits from word, if it is
-// near enough to be what was meant. Case counts for nothing.
+// near enough to be what was meant. Case is ignored.
 func Nearest(word string, known []string) (string, bool) {
 	best, least := "", min(len(word)-1, 2+len(word)/8)+1
 	for _, k := range known {

@@ -38,7 +38,7 @@ type Tab struct {
 func Start(t *testing.T) *Tab {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(need.Program(t, "chromium")),
-		chromedp.NoSandbox, // which does not start as root
+		chromedp.NoSandbox, // the sandbox does not start as root
 		chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))
 	ctx, giveUp := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(giveUp)
@@ -120,7 +120,8 @@ func (b *Tab) Expect(expression, want string) {
 // Shows checks the texts, joined by "|", of the visible elements that a selector finds.
 func (b *Tab) Shows(selector, want string) {
 	b.t.Helper()
-	b.Expect(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent).join("|")`, selector), want)
+	const texts = `[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent)`
+	b.Expect(fmt.Sprintf(texts+`.join("|")`, selector), want)
 }
 
 // Click clicks the first element that has the selector and the text.
@@ -132,7 +133,8 @@ func (b *Tab) Click(selector, text string) {
 // Filter puts words in the page's filter.
 func (b *Tab) Filter(words string) {
 	b.t.Helper()
-	b.evaluate(fmt.Sprintf(`(e => { e.value = %q; e.dispatchEvent(new Event("input")) })(document.getElementById("filter"))`, words))
+	const fill = `(e => { e.value = %q; e.dispatchEvent(new Event("input")) })(document.getElementById("filter"))`
+	b.evaluate(fmt.Sprintf(fill, words))
 }
 
 // FollowsScheme checks that the window is mostly light or dark as the reader prefers, with something to read on it.
@@ -148,7 +150,8 @@ func (b *Tab) FollowsScheme() {
 		b.must(err)
 		size, ink := img.Bounds().Size(), 0
 		for i := range size.X * size.Y {
-			if light := color.GrayModel.Convert(img.At(i%size.X, i/size.X)).(color.Gray).Y > 0x80; light == (scheme == "dark") {
+			light := color.GrayModel.Convert(img.At(i%size.X, i/size.X)).(color.Gray).Y > 0x80
+			if light == (scheme == "dark") {
 				ink++
 			}
 		}

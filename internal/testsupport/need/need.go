@@ -3,6 +3,7 @@
 package need
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,9 +57,6 @@ func CPUDevice(t T) string {
 // Toolchain returns the folder of a conda-forge package that scripts/setup installs.
 func Toolchain(t T, name string) string {
 	t.Helper()
-	data := os.Getenv("XDG_DATA_HOME")
-	if data == "" {
-		data = filepath.Join(os.Getenv("HOME"), ".local", "share")
-	}
+	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(os.Getenv("HOME"), ".local", "share"))
 	return File(t, "conda-forge's "+name, filepath.Join(data, "clgap", "toolchains", name))
 }

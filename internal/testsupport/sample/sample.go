@@ -23,7 +23,8 @@ type Builder struct {
 func New() *Builder {
 	return &Builder{Run: &result.Run{
 		Version: "1.0.0",
-		Device:  result.Device{Name: "Example GPU", Kind: "gpu", Platform: "Example OpenCL", Driver: "580.1", Target: "sm_90"},
+		Device: result.Device{Name: "Example GPU", Kind: "gpu", Platform: "Example OpenCL",
+			Driver: "580.1", Target: "sm_90"},
 		Compilers: []result.Compiler{
 			{Name: "vendor", Kind: "vendor", Version: "OpenCL C 1.2", Format: "PTX"},
 			{Name: "llvm", Kind: "llvm", Version: "clang 22.1.8", Library: "libclc 22", Format: "PTX"},
@@ -33,7 +34,7 @@ func New() *Builder {
 	}}
 }
 
-// add returns a pointer that holds until the next record is added.
+// add returns a pointer that is valid until the next record is added.
 func (b *Builder) add(rec result.Record, ns float64) *result.Record {
 	rec.ID = fmt.Sprintf("v%d", len(b.Records))
 	rec.Key, rec.Status = rec.ID, result.OK
@@ -60,7 +61,8 @@ func (b *Builder) Variant(ratio, half float64, flags ...string) *result.Record {
 		Check: &result.Check{Reference: "go", MaxAbsError: 1e-6, MaxRelError: 2.4e-7, MaxULPError: 2},
 		Build: result.Build{Resources: &result.Resources{Registers: new(40), Spills: new(2)}},
 	}, b.base.Timing.MedianNS*ratio)
-	c := &result.Comparison{Ratio: ratio, Low: ratio * math.Exp(-half), High: ratio * math.Exp(half), Baseline: *b.base.Timing}
+	c := &result.Comparison{Ratio: ratio, Low: ratio * math.Exp(-half), High: ratio * math.Exp(half),
+		Baseline: *b.base.Timing}
 	switch {
 	case c.Low > 1.02:
 		c.Verdict = result.Slower
@@ -100,14 +102,15 @@ func Runs() map[string]*result.Run {
 	return map[string]*result.Run{
 		"mixed": mixed(), "check-only": checkOnly, "emulator": emulator, "unfinished": unfinished, "empty": empty,
 		"failures": failures, "hostile": hostile(), "sweep": sweep(2, 5), "wide-sweep": sweep(5, 120),
-		"builds": builds(1, "saxpy", "nbody", "sgemm"), "built-sweep": builds(12, "saxpy", "nbody"), "built-nothing": builds(1),
-		"built-hostile": builds(2, Hostile), "built-alone": builds(0, "saxpy", "nbody"),
-		"searched": searched("nbody", 1, false), "searched-many": searched("kernel", 24, false), "searched-builds": searchedBuilds(),
-		"searched-vendor": searched("kernel", 2, true), "searched-hostile": searched(Hostile, 1, false),
-		"one":       ratios("saxpy", 1.08),
-		"forty":     ratios("kernel", forty...),
-		"identical": ratios("kernel", 1, 1, 1),
-		"extremes":  ratios(strings.Repeat("a_very_long_name_", 6), 0.05, 0.7, 1.01, 3, 50),
+		"builds": builds(1, "saxpy", "nbody", "sgemm"), "built-sweep": builds(12, "saxpy", "nbody"),
+		"built-nothing": builds(1), "built-hostile": builds(2, Hostile), "built-alone": builds(0, "saxpy", "nbody"),
+		"searched": searched("nbody", 1, false), "searched-many": searched("kernel", 24, false),
+		"searched-builds": searchedBuilds(), "searched-vendor": searched("kernel", 2, true),
+		"searched-hostile": searched(Hostile, 1, false),
+		"one":              ratios("saxpy", 1.08),
+		"forty":            ratios("kernel", forty...),
+		"identical":        ratios("kernel", 1, 1, 1),
+		"extremes":         ratios(strings.Repeat("a_very_long_name_", 6), 0.05, 0.7, 1.01, 3, 50),
 	}
 }
 

@@ -3,13 +3,15 @@ package sample
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/clgap/clgap/suite/result"
 )
 
 // tune makes rec the winner of a search that went from one value to another.
 func tune(rec *result.Record, objective result.Objective, from, to float64, settings int) {
-	s := &result.Search{Strategy: "model", Objective: objective, Options: []string{"library", "unroll", "inline"}, Points: 48, Dropped: []string{"lsr"}}
+	s := &result.Search{Strategy: "model", Objective: objective,
+		Options: []string{"library", "unroll", "inline"}, Points: 48, Dropped: []string{"lsr"}}
 	for i := range 30 {
 		value := to + (from-to)*math.Exp(-float64(i)/5)*(1+math.Abs(math.Sin(float64(i*i))))
 		trial := result.Trial{Status: result.OK, Value: new(math.Round(value))}
@@ -19,8 +21,10 @@ func tune(rec *result.Record, objective result.Objective, from, to float64, sett
 		s.Trials = append(s.Trials, trial)
 	}
 	s.Settings = []result.Setting{
-		{Option: "unroll", Choice: "more", Flags: []string{"-mllvm", "-unroll-threshold=1200"}, Without: 1.3, WithoutLow: 1.28, WithoutHigh: 1.32, Share: 0.84},
-		{Option: "library", Choice: "libclc", Library: "libclc", Without: 1.05, WithoutLow: 1.04, WithoutHigh: 1.06, Share: 0.16},
+		{Option: "unroll", Choice: "more", Flags: []string{"-mllvm", "-unroll-threshold=1200"},
+			Without: 1.3, WithoutLow: 1.28, WithoutHigh: 1.32, Share: 0.84},
+		{Option: "library", Choice: "libclc", Library: "libclc",
+			Without: 1.05, WithoutLow: 1.04, WithoutHigh: 1.06, Share: 0.16},
 		{Option: "inline", Choice: "on", Flags: []string{"-DWHY=it's so"}},
 	}[:settings]
 	for i, setting := range s.Settings {
@@ -31,7 +35,8 @@ func tune(rec *result.Record, objective result.Objective, from, to float64, sett
 	}
 	rec.Search = s
 	rec.Build.Sources = "sources/0123"
-	rec.Build.Commands = [][]string{append(append([]string{"/usr/bin/clang-22"}, rec.Flags...), "k.cl", "-S", "-o", "kernel.ptx")}
+	command := slices.Concat([]string{"/usr/bin/clang-22"}, rec.Flags, []string{"k.cl", "-S", "-o", "kernel.ptx"})
+	rec.Build.Commands = [][]string{command}
 }
 
 // searched returns a search of some kernels, which may have tuned the vendor's compiler too.
