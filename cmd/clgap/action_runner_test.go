@@ -57,7 +57,8 @@ func newFakeGitHub(t *testing.T) *fakeGitHub {
 		defer g.Unlock()
 		size := min(cmp.Or(number(r.FormValue("per_page")), 30), 100)
 		from := min(size*(cmp.Or(number(r.FormValue("page")), 1)-1), len(g.comments))
-		if err := json.NewEncoder(w).Encode(append([]issueComment{}, g.comments[from:min(from+size, len(g.comments))]...)); err != nil {
+		shown := append([]issueComment{}, g.comments[from:min(from+size, len(g.comments))]...)
+		if err := json.NewEncoder(w).Encode(shown); err != nil {
 			t.Error(err)
 		}
 	})
@@ -128,10 +129,12 @@ var (
 	stepCondition      = regexp.MustCompile(`^(\S+) != '(.*)'$`)
 )
 
-// steps runs those of a job or of an action, which heeds only its own failures.
+// steps runs the steps of a job or of an action. An action's conditions see only its own failures.
 func (j *jobRunner) steps(steps []workflowStep, context map[string]string) (failed bool) {
 	expand := func(text string) string {
-		return workflowExpression.ReplaceAllStringFunc(text, func(e string) string { return context[workflowExpression.FindStringSubmatch(e)[1]] })
+		return workflowExpression.ReplaceAllStringFunc(text, func(e string) string {
+			return context[workflowExpression.FindStringSubmatch(e)[1]]
+		})
 	}
 	for _, s := range steps {
 		always, unless := s.If == "${{ !cancelled() }}", stepCondition.FindStringSubmatch(s.If)
@@ -159,7 +162,8 @@ func (j *jobRunner) steps(steps []workflowStep, context map[string]string) (fail
 		case s.Run != "":
 			output := filepath.Join(j.TempDir(), "output")
 			cmd := exec.Command("bash", "-eo", "pipefail", "-c", s.Run)
-			cmd.Dir, cmd.Env = j.dir, append(append(os.Environ(), j.env...), "GITHUB_OUTPUT="+output, "GITHUB_STEP_SUMMARY="+j.summary)
+			cmd.Dir, cmd.Env = j.dir, append(append(os.Environ(), j.env...),
+				"GITHUB_OUTPUT="+output, "GITHUB_STEP_SUMMARY="+j.summary)
 			for name, value := range s.Env {
 				cmd.Env = append(cmd.Env, name+"="+expand(value))
 			}

@@ -12,7 +12,8 @@ import (
 
 // writeSuite writes a suite of two kernels, whose outputs are right if value is "1".
 func (j *jobRunner) writeSuite(folder, value string) {
-	table := "source = 'k.cl'\nentry = 'k'\nglobal = [1]\nargs = [{ buffer = 'int', count = 1, access = 'out', expect = [1] }]\n"
+	table := "source = 'k.cl'\nentry = 'k'\nglobal = [1]\n" +
+		"args = [{ buffer = 'int', count = 1, access = 'out', expect = [1] }]\n"
 	dir := filepath.Join(j.dir, folder)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		j.Fatal(err)
@@ -48,8 +49,10 @@ func TestWorkflows(t *testing.T) {
 	// expect checks the summary, and that the last of count comments has the same verdict.
 	expect := func(t *testing.T, g *fakeGitHub, summary, verdict string, count int) {
 		t.Helper()
-		if body, n := g.last(); !strings.HasPrefix(summary, verdict) || !strings.HasPrefix(body, verdict) || n != count {
-			t.Fatalf("want %q in the last of %d comments; the last of %d is:\n%s\nThe summary is:\n%s", verdict, count, n, body, summary)
+		body, n := g.last()
+		if !strings.HasPrefix(summary, verdict) || !strings.HasPrefix(body, verdict) || n != count {
+			t.Fatalf("want %q in the last of %d comments; the last of %d is:\n%s\nThe summary is:\n%s",
+				verdict, count, n, body, summary)
 		}
 	}
 
@@ -71,7 +74,8 @@ func TestWorkflows(t *testing.T) {
 		j.writeSuite("base", "1")
 		j.writeSuite("head", "1")
 		summary := j.run("pull-request.yml", "compare", true)
-		if _, n := g.last(); n != 0 || !strings.HasPrefix(summary, "**No regression") || !strings.Contains(j.log, "::notice::") {
+		_, n := g.last()
+		if n != 0 || !strings.HasPrefix(summary, "**No regression") || !strings.Contains(j.log, "::notice::") {
 			t.Errorf("%d comments, and:\n%s\n%s", n, summary, j.log)
 		}
 	})

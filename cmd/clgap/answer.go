@@ -11,15 +11,15 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 )
 
-// addTextOrJSON adds --format to a command whose answer is not a run. The
-// function that it returns prints the answer and gives the command's error.
-func addTextOrJSON(cmd *cobra.Command) func(answer fmt.Stringer, holds bool) error {
+// addTextOrJSON adds --format to a command whose output is not a run. The function that it
+// returns prints the answer, and returns errNotPassed if passed is false.
+func addTextOrJSON(cmd *cobra.Command) func(answer fmt.Stringer, passed bool) error {
 	format := cmd.Flags().String("format", "table", "the `format` to print: table or json")
 	cmd.PreRunE = func(*cobra.Command, []string) error { return checkTextOrJSON(cmd.Name(), *format) }
-	return func(answer fmt.Stringer, holds bool) error {
+	return func(answer fmt.Stringer, passed bool) error {
 		err := writeAnswer(cmd.OutOrStdout(), answer, *format)
-		if err == nil && !holds {
-			return errDoesNotHold
+		if err == nil && !passed {
+			return errNotPassed
 		}
 		return err
 	}
@@ -32,8 +32,8 @@ func checkTextOrJSON(command, format string) error {
 	return nil
 }
 
-// writeAnswer prints an answer, whose JSON is an object with some field. That
-// gets schema 1, unless it starts with a schema of its own.
+// writeAnswer prints an answer as text or as JSON. The JSON must be an object with at least
+// one field. "schema": 1 is inserted, unless the object starts with a schema of its own.
 func writeAnswer(w io.Writer, answer fmt.Stringer, format string) error {
 	if format != "json" {
 		_, err := fmt.Fprint(w, answer)

@@ -25,7 +25,8 @@ func bisectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bisect [SUITE] --clang GOOD,...,BAD",
 		Short: "Find the first slow or wrong compiler in an ordered list",
-		Long: "Find the first bad compiler in a list that starts with a good one. Each is judged in one interleaved run beside that one.\n\n" +
+		Long: "Find the first bad compiler in a list that starts with a good one. " +
+			"Each is judged in one interleaved run beside that one.\n\n" +
 			"Exit 0: none is bad. Exit 1: one is. Exit 2: could not run, or not tell.\n" +
 			"With --git, for `git bisect run`: 0 good, 1 bad, 125 cannot build or tell, 128 could not run.",
 		Example: "  clgap bisect --kernel sha256d --clang clang-15,clang-19,clang-22 --target gfx90a --by registers\n" +
@@ -35,8 +36,10 @@ func bisectCommand() *cobra.Command {
 	o, flags := &judge.Options, cmd.Flags()
 	clangs := flags.StringSlice("clang", nil, "the `compilers`, as commands or paths, oldest first")
 	git := flags.Bool("git", false, "judge the second of two compilers, and exit as git bisect run expects")
-	flags.StringVar((*string)(&judge.By), "by", "", "the `criterion`: time, correctness, "+objective.StaticNames()+" (default: time, or registers with --target)")
-	flags.Var((*percentFlag)(&judge.Threshold), "threshold", "how much worse than the first compiler is bad; the default holds for time, and is else 0%")
+	flags.StringVar((*string)(&judge.By), "by", "",
+		"the `criterion`: time, correctness, "+objective.StaticNames()+" (default: time, or registers with --target)")
+	flags.Var((*percentFlag)(&judge.Threshold), "threshold",
+		"how much worse than the first compiler is bad; the default holds for time, and is else 0%")
 	flags.StringSliceVar(&o.Targets, "target", nil, "build for these `targets`, with no device")
 	addSelectionFlags(cmd, o, "clgap-bisect")
 	addDeviceFlags(cmd, o)
@@ -50,7 +53,8 @@ func bisectCommand() *cobra.Command {
 			return errors.New("--clang needs a good compiler and then at least one more; with --git, exactly one more")
 		}
 		judge.By = cmp.Or(judge.By, objective.Default(o.Targets))
-		if judge.Good = (*clangs)[0]; judge.By != result.Time && !flags.Changed("threshold") {
+		judge.Good = (*clangs)[0]
+		if judge.By != result.Time && !flags.Changed("threshold") {
 			judge.Threshold = 0
 		}
 		if judge.Suite, err = loadSuite(args); err != nil {
@@ -74,9 +78,9 @@ func bisectCommand() *cobra.Command {
 		}
 		return exitError{code: exitCannotRun}
 	}
-	// git would take exit 2 for a bad commit.
+	// git would take exit code 2 to mean a bad commit, so errors get exitAbort.
 	forGit := func(err error, isGit bool) error {
-		if _, own := errors.AsType[exitError](err); !isGit || own || err == nil || errors.Is(err, errDoesNotHold) {
+		if _, own := errors.AsType[exitError](err); !isGit || own || err == nil || errors.Is(err, errNotPassed) {
 			return err
 		}
 		return exitError{exitAbort, err}

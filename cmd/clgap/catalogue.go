@@ -13,15 +13,18 @@ func catalogueCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "catalogue",
 		Short: "List the options that a search varies",
-		Long: "List the options of the catalogue that the installed LLVM and the vendor's compiler accept for a device or a target.\n\n" +
+		Long: "List the options of the catalogue that the installed LLVM and the vendor's compiler accept " +
+			"for a device or a target.\n\n" +
 			"Exit 0: listed. Exit 2: a catalogue has an error, or no LLVM toolchain works.",
 		Example: "  clgap catalogue --target sm_90\n  clgap catalogue --device cpu --catalogue mine.toml --format json",
 		Args:    arguments(0, 0),
 	}
 	var device string
 	addDeviceFlag(cmd, &device, "the first GPU, else the CPU")
-	target := cmd.Flags().String("target", "", "a `target` instead of a device, such as gfx942, sm_90, spir64 or spirv64")
-	files := cmd.Flags().StringArray("catalogue", nil, "a `file` that adds, replaces or switches off options; may be repeated")
+	target := cmd.Flags().String("target", "",
+		"a `target` instead of a device, such as gfx942, sm_90, spir64 or spirv64")
+	files := cmd.Flags().StringArray("catalogue", nil,
+		"a `file` that adds, replaces or switches off options; may be repeated")
 	relaxed := cmd.Flags().Bool("relaxed-math", false, "list the options that loosen numerics too")
 	show := addTextOrJSON(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {

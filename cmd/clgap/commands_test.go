@@ -91,7 +91,7 @@ func clean(ts *testscript.TestScript, _ []string) {
 	})
 }
 
-// eventually polls until condition returns nil. Its patience only turns a hang into a message.
+// eventually polls until condition returns nil. The deadline is there only to report a hang.
 func eventually(ts *testscript.TestScript, condition func() error) {
 	const patience = time.Minute
 	for start := time.Now(); time.Since(start) < patience; time.Sleep(20 * time.Millisecond) {

@@ -20,19 +20,24 @@ func compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare OLD NEW",
 		Short: "Say what regressed between two runs",
-		Long: "Judge each variant of the run NEW against the baseline OLD. Each is a run's folder, or a run in the history:\n" +
+		Long: "Judge each variant of the run NEW against the baseline OLD. " +
+			"Each is a run's folder, or a run in the history:\n" +
 			"its number, latest, latest~N, or the start of a commit.\n\n" +
 			"Exit 1: a regression, an unfinished run, or no variant in common. Exit 2: could not compare.",
-		Example: "  clgap compare results/main results/branch --format markdown\n  clgap compare latest clgap-results --threshold 3%",
-		Args:    arguments(2, 2),
+		Example: "  clgap compare results/main results/branch --format markdown\n" +
+			"  clgap compare latest clgap-results --threshold 3%",
+		Args: arguments(2, 2),
 	}
 	options, flags := change.Defaults(), cmd.Flags()
-	format, imageURL := addFormatFlag(cmd), addImageFlag(cmd)
+	output := addOutputFlags(cmd)
 	flags.Lookup("format").Usage = "what to print: table, json, markdown or csv"
-	flags.Var((*percentFlag)(&options.Threshold), "threshold", "a variant regresses when it is shown to be slower by more than this")
-	flags.Var((*percentFlag)(&options.Drift), "drift", "the allowance for drift between the runs, where too few unchanged variants measure it")
+	flags.Var((*percentFlag)(&options.Threshold), "threshold",
+		"a variant regresses when it is shown to be slower by more than this")
+	flags.Var((*percentFlag)(&options.Drift), "drift",
+		"the allowance for drift between the runs, where too few unchanged variants measure it")
 	file := flags.String("history", history.DefaultFile, "the history `file`, for a run that is no folder")
-	out := flags.String("out", "", "write compare.png and compare.svg into this `folder` (default with --image-url: NEW's, else the working one)")
+	out := flags.String("out", "",
+		"write compare.png and compare.svg into this `folder` (default with --image-url: NEW's, else the working one)")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		before, err := readSide(args[0], *file)
 		if err != nil {
@@ -46,24 +51,25 @@ func compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *out == "" && *imageURL != "" && isFolder(args[1]) {
+		format, imageURL := *output.format, *output.imageURL
+		if *out == "" && imageURL != "" && isFolder(args[1]) {
 			*out = args[1]
 		}
-		if *out != "" || *imageURL != "" {
+		if *out != "" || imageURL != "" {
 			if err := reports.SaveChanges(cmp.Or(*out, "."), report); err != nil {
 				return err
 			}
 		}
-		if err := reports.WriteChanges(cmd.OutOrStdout(), report, format.Format, string(*imageURL)); err != nil {
+		if err := reports.WriteChanges(cmd.OutOrStdout(), report, format, imageURL); err != nil {
 			return err
 		}
-		if format.Format == reports.CSV { // which has no place for them
+		if format == reports.CSV { // CSV has no place for warnings
 			for _, warning := range report.Warnings {
 				fmt.Fprintln(cmd.ErrOrStderr(), "clgap: warning:", wording.Line(warning))
 			}
 		}
 		if !report.Holds() {
-			return errDoesNotHold
+			return errNotPassed
 		}
 		return nil
 	}
@@ -85,7 +91,8 @@ func readSide(ref, file string) (change.Side, error) {
 		return change.Side{}, fmt.Errorf("%s is a run's journal; give its folder, %s", ref, filepath.Dir(ref))
 	}
 	if _, err := os.Stat(file); err != nil {
-		return change.Side{}, fmt.Errorf("%s is no folder, and there is no history to look in (%w); give a run's folder, or --history", ref, err)
+		return change.Side{}, fmt.Errorf("%s is no folder, and there is no history to look in (%w); "+
+			"give a run's folder, or --history", ref, err)
 	}
 	db, err := history.Open(file)
 	if err != nil {
@@ -96,6 +103,7 @@ func readSide(ref, file string) (change.Side, error) {
 	if err != nil {
 		return change.Side{}, fmt.Errorf("%s is no folder: %w", ref, err)
 	}
-	// A name such as "latest" means another run tomorrow.
-	return change.Side{Name: fmt.Sprintf("%s in the history (%s)", ref, run.Started.UTC().Format("2006-01-02 15:04 UTC")), Run: run}, nil
+	// The start time identifies the run, since "latest" means another one tomorrow.
+	started := run.Started.UTC().Format("2006-01-02 15:04 UTC")
+	return change.Side{Name: fmt.Sprintf("%s in the history (%s)", ref, started), Run: run}, nil
 }

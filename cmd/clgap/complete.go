@@ -22,7 +22,8 @@ var flagValues = map[string][]string{
 // in their formats, which are taken from the list that ends the flag's help.
 func completeValues(cmd *cobra.Command) {
 	offer := func(flag string, values []string) {
-		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // it may have no such flag
+		complete := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+		_ = cmd.RegisterFlagCompletionFunc(flag, complete) // fails if cmd has no such flag
 	}
 	for flag, values := range flagValues {
 		offer(flag, values)

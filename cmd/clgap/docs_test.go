@@ -20,7 +20,9 @@ var (
 const host = `[kernel.saxpy]
 source = "saxpy.cl"
 global = [1]
-args = [{ buffer = "float", count = 1, access = "inout" }, { buffer = "float", count = 1 }, { scalar = "float", value = 2 }]
+args = [
+  { buffer = "float", count = 1, access = "inout" }, { buffer = "float", count = 1 }, { scalar = "float", value = 2 },
+]
 `
 
 // standIns are the files that fragments name, and that loading only looks for.
@@ -41,12 +43,16 @@ func exampleScripts(t *testing.T) []string {
 	var scripts []string
 	for _, page := range append(pages, "../../README.md") {
 		for i, example := range tomlExample.FindAllStringSubmatch(string(readFile(t, page)), -1) {
-			suite, commands := example[1], "need clang\nexec clgap run suite.toml --check-only --format json\nrows stdout status=ok\n! rows stdout status~^[^o]\n"
+			suite, commands := example[1], "need clang\nexec clgap run suite.toml --check-only --format json\n"+
+				"rows stdout status=ok\n! rows stdout status~^[^o]\n"
 			if !kernelTable.MatchString(suite) {
-				suite, commands = host+suite, "chmod 755 mywrap\nexec clgap run suite.toml --dry-run --format json\nrows stdout kernel=saxpy\n"
+				suite, commands = host+suite, "chmod 755 mywrap\nexec clgap run suite.toml --dry-run --format json\n"+
+					"rows stdout kernel=saxpy\n"
 			}
-			archive := &txtar.Archive{Comment: []byte(commands), Files: append([]txtar.File{{Name: "suite.toml", Data: []byte(suite)}}, files...)}
-			script := filepath.Join(dir, fmt.Sprintf("example_%s_%d.txtar", strings.TrimSuffix(filepath.Base(page), ".md"), i+1))
+			archive := &txtar.Archive{Comment: []byte(commands),
+				Files: append([]txtar.File{{Name: "suite.toml", Data: []byte(suite)}}, files...)}
+			name := strings.TrimSuffix(filepath.Base(page), ".md")
+			script := filepath.Join(dir, fmt.Sprintf("example_%s_%d.txtar", name, i+1))
 			if err := os.WriteFile(script, txtar.Format(archive), 0o600); err != nil {
 				t.Fatal(err)
 			}

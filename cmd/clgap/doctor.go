@@ -23,7 +23,8 @@ func doctorCommand() *cobra.Command {
 	}
 	var device string
 	addDeviceFlag(cmd, &device, "all")
-	noise := cmd.Flags().Bool("noise", false, "measure how small a difference one device resolves (the first GPU, else the CPU)")
+	noise := cmd.Flags().Bool("noise", false,
+		"measure how small a difference one device resolves (the first GPU, else the CPU)")
 	comparisons := cmd.Flags().Int("comparisons", 200, "with --noise, how often a kernel is compared with itself")
 	show := addTextOrJSON(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
@@ -42,7 +43,7 @@ func doctorCommand() *cobra.Command {
 		case cmd.Flags().Changed("comparisons"):
 			return errors.New("--comparisons belongs to the noise test; add --noise")
 		}
-		report, err := runners.Diagnose(cmd.Context(), device, func(note string) { fmt.Fprintln(cmd.ErrOrStderr(), note) })
+		report, err := runners.Diagnose(cmd.Context(), device, func(note string) { cmd.PrintErrln(note) })
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/cmd/clgap/internal/explain"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports"
 )
 
@@ -16,14 +17,17 @@ func explainCommand() *cobra.Command {
 		Short: "Say where a kernel's gap comes from",
 		Long: "Say which library or flag closes how much of a kernel's gap, and how the two binaries differ.\n" +
 			"If DIR holds no search, a small one is run into DIR/explain/KERNEL, and used again next time.",
-		Example: "  clgap explain clgap-results nbody\n  clgap explain clgap-results nbody --target gfx942 --export bug-report",
-		Args:    arguments(2, 2),
+		Example: "  clgap explain clgap-results nbody\n" +
+			"  clgap explain clgap-results nbody --target gfx942 --export bug-report",
+		Args: arguments(2, 2),
 	}
 	var q explain.Question
 	flags := cmd.Flags()
 	flags.StringVar(&q.Target, "target", "", "the `target`, where DIR has builds for several")
-	flags.StringVar(&q.Compiler, "compiler", "", "the `name` of the compiler to explain (default: the first LLVM beside the baseline)")
-	flags.StringVar(&q.Variant, "variant", "", "the `id` of the variant to explain, as --format csv or json of the run gives it")
+	flags.StringVar(&q.Compiler, "compiler", "",
+		"the `name` of the compiler to explain (default: the first LLVM beside the baseline)")
+	flags.StringVar(&q.Variant, "variant", "",
+		"the `id` of the variant to explain, as --format csv or json of the run gives it")
 	cmd.MarkFlagsMutuallyExclusive("variant", "target")
 	cmd.MarkFlagsMutuallyExclusive("variant", "compiler")
 	flags.BoolVar(&q.NoExperiments, "no-experiments", false, "run no search")
@@ -33,9 +37,9 @@ func explainCommand() *cobra.Command {
 	flags.Lookup("format").Usage = "what to print: table or json"
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		switch {
-		case format.Format != reports.Table && format.Format != reports.JSON:
-			return fmt.Errorf("explain has no format %s; choose table or json", format)
-		case format.Format == reports.JSON && *listings:
+		case *format != reports.Table && *format != reports.JSON:
+			return fmt.Errorf("explain has no format %s; choose table or json", *format)
+		case *format == reports.JSON && *listings:
 			return errors.New("--listings needs --format table; the JSON has the listings' paths")
 		case *export != "":
 			if err := explain.CheckExport(*export); err != nil {
@@ -49,8 +53,8 @@ func explainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if format.Format == reports.JSON {
-			err = e.WriteJSON(cmd.OutOrStdout())
+		if *format == reports.JSON {
+			err = wording.WriteJSON(cmd.OutOrStdout(), e)
 		} else {
 			err = e.WriteText(cmd.OutOrStdout(), *listings)
 		}

@@ -3,29 +3,59 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/reports"
+	"github.com/clgap/clgap/suite/result"
 )
 
-// formatFlag is the value of --format.
-type formatFlag struct{ reports.Format }
-
-func addFormatFlag(cmd *cobra.Command) *formatFlag {
-	f := &formatFlag{reports.Table}
-	cmd.Flags().Var(f, "format", "the `format` to print: table, json, markdown, csv, benchfmt or html")
-	return f
+// A checkedFlag is a string flag whose value is checked when it is set.
+type checkedFlag[T ~string] struct {
+	value    T
+	typeName string // shown in the help
+	check    func(string) error
 }
 
-func (f *formatFlag) String() string { return string(f.Format) }
-func (f *formatFlag) Type() string   { return "format" }
+func (f *checkedFlag[T]) String() string { return string(f.value) }
+func (f *checkedFlag[T]) Type() string   { return f.typeName }
 
-func (f *formatFlag) Set(name string) (err error) {
-	f.Format, err = reports.ParseFormat(name)
-	return err
+func (f *checkedFlag[T]) Set(text string) error {
+	f.value = T(text)
+	return f.check(text)
+}
+
+func addFormatFlag(cmd *cobra.Command) *reports.Format {
+	f := &checkedFlag[reports.Format]{reports.Table, "format", func(name string) error {
+		_, err := reports.ParseFormat(name)
+		return err
+	}}
+	cmd.Flags().Var(f, "format", "the `format` to print: table, json, markdown, csv, benchfmt or html")
+	return &f.value
+}
+
+// outputFlags are the values of --format and --image-url.
+type outputFlags struct {
+	format   *reports.Format
+	imageURL *string
+}
+
+func addOutputFlags(cmd *cobra.Command) outputFlags {
+	url := &checkedFlag[string]{typeName: "prefix", check: reports.CheckImageURL}
+	cmd.Flags().Var(url, "image-url",
+		"with --format markdown, link to the chart's file below this address (default: a text chart)")
+	return outputFlags{addFormatFlag(cmd), &url.value}
+}
+
+// write prints a run in the chosen format. Only Markdown links to the chart.
+func (o outputFlags) write(w io.Writer, run *result.Run) error {
+	if *o.format == reports.Markdown {
+		return reports.WriteComment(w, run, *o.imageURL)
+	}
+	return reports.Write(w, run, *o.format)
 }
 
 // percentFlag is a fraction that is written as a percentage. The sign is
@@ -46,10 +76,11 @@ func (p *percentFlag) Set(text string) error {
 }
 
 func addDeviceFlag(cmd *cobra.Command, device *string, fallback string) {
-	cmd.Flags().StringVar(device, "device", "", "the `device`: its index, part of its name, cpu, gpu, emu:gfx803, emu:gfx942 or oclgrind (default: "+fallback+")")
+	cmd.Flags().StringVar(device, "device", "", "the `device`: its index, part of its name, cpu, gpu, "+
+		"emu:gfx803, emu:gfx942 or oclgrind (default: "+fallback+")")
 }
 
-// arguments accepts from least to most arguments, and shows the usage otherwise.
+// arguments checks that the number of arguments is between least and most, and shows the usage if not.
 func arguments(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < least || len(args) > most {

@@ -27,7 +27,8 @@ flags = ["-DGREEDY"]
 `
 
 func greedyKernel(statement string) string {
-	return "#define TWICE(x) x x\nkernel void k(global int *y) {\ny[get_global_id(0)] = 7;\n#ifdef GREEDY\n" + statement + "\n#endif\n}\n"
+	return "#define TWICE(x) x x\nkernel void k(global int *y) {\ny[get_global_id(0)] = 7;\n" +
+		"#ifdef GREEDY\n" + statement + "\n#endif\n}\n"
 }
 
 // peak returns the most resident memory that clgap, or any one process that it waited for, had.
@@ -37,7 +38,8 @@ func (r *siteRun) peak() limit.Bytes {
 }
 
 func TestAKernelThatPrintsWithoutEndCostsOneVariant(t *testing.T) {
-	s := newSite(t, greedSuite, greedyKernel(`while (*(volatile global int *)y) printf("%d `+strings.Repeat("x", 4000)+`\n", y[0]);`))
+	s := newSite(t, greedSuite,
+		greedyKernel(`while (*(volatile global int *)y) printf("%d `+strings.Repeat("x", 4000)+`\n", y[0]);`))
 	r := s.start("run", "--check-only", "--jobs", "1")
 	var disk limit.Bytes
 	for running := true; running; {
@@ -65,7 +67,7 @@ func sizeOf(dir string) (total limit.Bytes) {
 }
 
 func TestACompilerThatEatsMemoryCostsOneVariant(t *testing.T) {
-	// The preprocessor needs some GiB for this, so a watch that fails does not take the machine.
+	// The preprocessor needs some GiB for this, so the machine survives if the memory limit fails.
 	kernel := greedyKernel(strings.Repeat("TWICE(", 26) + ";" + strings.Repeat(")", 26))
 	const llvm = "[compiler.llvm]\nkind = 'llvm'\nflags = []\nsweep = { greed = ['-DGREEDY', '-O1'] }\n"
 	const excess = ` took too much memory: .* may take 300 MiB`
@@ -90,12 +92,15 @@ func TestACompilerThatEatsMemoryCostsOneVariant(t *testing.T) {
 		for i := range 6 {
 			calls += fmt.Sprintf(function, i+1, strings.Repeat(fmt.Sprintf("f%d();", i), 16))
 		}
-		check(t, strings.Replace(greedSuite, `"5s"`, `"1m"`, 1), "#ifdef GREEDY\n"+calls+"#endif\n"+greedyKernel("f6();"),
-			map[string]string{"vendor": "ok", "greedy -DGREEDY": "build_failed: the launch of k" + excess}, "run", "--check-only")
+		check(t, strings.Replace(greedSuite, `"5s"`, `"1m"`, 1),
+			"#ifdef GREEDY\n"+calls+"#endif\n"+greedyKernel("f6();"),
+			map[string]string{"vendor": "ok", "greedy -DGREEDY": "build_failed: the launch of k" + excess},
+			"run", "--check-only")
 	})
 	t.Run("comgr", func(t *testing.T) {
 		need.Toolchain(t, "comgr")
-		check(t, greedSuite, kernel, map[string]string{"vendor": "ok", "greedy -DGREEDY": "build_failed: comgr's build" + excess},
+		check(t, greedSuite, kernel,
+			map[string]string{"vendor": "ok", "greedy -DGREEDY": "build_failed: comgr's build" + excess},
 			"build", "--target", "gfx900")
 	})
 }

@@ -27,7 +27,8 @@ func historyCommand() *cobra.Command {
 		},
 	}
 	file := cmd.PersistentFlags().String("history", history.DefaultFile, "the history's `file`")
-	cmd.AddCommand(historyAddCommand(file), historyListCommand(file), historyTrendCommand(file), historyExportCommand(file))
+	cmd.AddCommand(historyAddCommand(file), historyListCommand(file),
+		historyTrendCommand(file), historyExportCommand(file))
 	return cmd
 }
 
@@ -38,7 +39,8 @@ func historyAddCommand(file *string) *cobra.Command {
 		Example: "  clgap history add clgap-results",
 		Args:    arguments(1, math.MaxInt),
 	}
-	commit := cmd.Flags().String("commit", "", "store the runs under this `commit` (default: the one that each run recorded)")
+	commit := cmd.Flags().String("commit", "",
+		"store the runs under this `commit` (default: the one that each run recorded)")
 	cmd.RunE = func(_ *cobra.Command, dirs []string) error {
 		var runs []*history.Finished
 		for _, dir := range dirs {
@@ -73,11 +75,16 @@ func historyAddCommand(file *string) *cobra.Command {
 }
 
 func historyListCommand(file *string) *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List the runs, oldest first", Example: "  clgap history list --format csv", Args: arguments(0, 0)}
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List the runs, oldest first",
+		Example: "  clgap history list --format csv",
+		Args:    arguments(0, 0),
+	}
 	format := addHistoryFormatFlag(cmd, "table", "json", "csv")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		return readHistory(*file, func(_ *history.DB, runs []history.Entry) error {
-			return history.WriteList(cmd.OutOrStdout(), runs, format.name)
+			return history.WriteList(cmd.OutOrStdout(), runs, *format)
 		})
 	}
 	return cmd
@@ -94,7 +101,8 @@ func historyTrendCommand(file *string) *cobra.Command {
 	}
 	format := addHistoryFormatFlag(cmd, "table", "json", "csv", "markdown", "html")
 	kernels := cmd.Flags().StringArray("kernel", nil, "only the kernels that match this `glob`; may be repeated")
-	within := cmd.Flags().Int("fail-within", 0, "exit 1 on a slowdown, a new failure, more spills or lower occupancy in the last `N` runs")
+	within := cmd.Flags().Int("fail-within", 0,
+		"exit 1 on a slowdown, a new failure, more spills or lower occupancy in the last `N` runs")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if cmd.Flags().Changed("fail-within") && *within < 1 {
 			return errors.New("--fail-within is a number of runs; give 1 or more")
@@ -103,14 +111,15 @@ func historyTrendCommand(file *string) *cobra.Command {
 			series, err := db.Series(runs, *kernels)
 			switch {
 			case err != nil:
-			case format.name == "html":
+			case *format == "html":
 				err = reports.WriteHistory(cmd.OutOrStdout(), series)
 			default:
-				err = history.WriteTrend(cmd.OutOrStdout(), series, format.name)
+				err = history.WriteTrend(cmd.OutOrStdout(), series, *format)
 			}
 			if n := history.Regressions(series, runs, *within); err == nil && n > 0 {
-				fmt.Fprintf(cmd.ErrOrStderr(), "clgap: regressions in the last %d of %d runs: %d\n", min(*within, len(runs)), len(runs), n)
-				return errDoesNotHold
+				cmd.PrintErrf("clgap: regressions in the last %d of %d runs: %d\n",
+					min(*within, len(runs)), len(runs), n)
+				return errNotPassed
 			}
 			return err
 		})
@@ -128,10 +137,11 @@ func historyExportCommand(file *string) *cobra.Command {
 		Args:    arguments(0, 1),
 	}
 	format := addHistoryFormatFlag(cmd, "jsonl", "json", "csv")
-	kernels := cmd.Flags().StringArray("kernel", nil, "with json or csv, only the kernels that match this `glob`; may be repeated")
+	kernels := cmd.Flags().StringArray("kernel", nil,
+		"with json or csv, only the kernels that match this `glob`; may be repeated")
 	out := cmd.Flags().String("out", "", "write results.jsonl into this `folder`, which report and compare then read")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		whole := format.name == "jsonl"
+		whole := *format == "jsonl"
 		if whole && len(*kernels) > 0 {
 			return errors.New("results.jsonl is exported whole; drop --kernel, or add --format csv")
 		}
@@ -163,7 +173,7 @@ func historyExportCommand(file *string) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return history.WritePoints(cmd.OutOrStdout(), series, format.name)
+			return history.WritePoints(cmd.OutOrStdout(), series, *format)
 		})
 	}
 	return cmd
@@ -183,26 +193,15 @@ func readHistory(file string, read func(*history.DB, []history.Entry) error) err
 	return read(db, runs)
 }
 
-// historyFormat is the value of --format, which each subcommand has its own choices for.
-type historyFormat struct {
-	name    string
-	choices []string
-}
-
-// addHistoryFormatFlag takes the first choice as the default.
-func addHistoryFormatFlag(cmd *cobra.Command, choices ...string) *historyFormat {
-	f := &historyFormat{choices[0], choices}
-	cmd.Flags().Var(f, "format", "what to print: "+strings.Join(choices, ", "))
-	return f
-}
-
-func (f *historyFormat) String() string { return f.name }
-func (f *historyFormat) Type() string   { return "format" }
-
-func (f *historyFormat) Set(name string) error {
-	if !slices.Contains(f.choices, name) {
-		return errors.New("choose one of " + strings.Join(f.choices, ", "))
-	}
-	f.name = name
-	return nil
+// addHistoryFormatFlag adds a --format with the given choices, of which the first is the default.
+func addHistoryFormatFlag(cmd *cobra.Command, choices ...string) *string {
+	list := strings.Join(choices, ", ")
+	f := &checkedFlag[string]{choices[0], "format", func(name string) error {
+		if !slices.Contains(choices, name) {
+			return errors.New("choose one of " + list)
+		}
+		return nil
+	}}
+	cmd.Flags().Var(f, "format", "what to print: "+list)
+	return &f.value
 }

@@ -10,7 +10,8 @@ import (
 
 func TestNightlyPage(t *testing.T) {
 	var commands string
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(readFile(t, "../../docs/nightly.md"), -1) {
+	manual := readFile(t, "../../docs/nightly.md")
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(manual, -1) {
 		commands += string(block[1])
 	}
 	cmd := exec.Command("sh", "-ec", commands)

@@ -30,7 +30,8 @@ func initCommand() *cobra.Command {
 	flags.StringArrayVarP(&s.Includes, "include", "I", nil, "a `folder` of headers; may be repeated")
 	flags.StringArrayVarP(&s.Defines, "define", "D", nil, "a `macro`, as NAME or NAME=VALUE; may be repeated")
 	flags.StringArrayVar(&s.Kernels, "kernel", nil, "only the kernels that match this `glob`; may be repeated")
-	out := flags.String("out", "", "the suite `file`, or - for standard output (default: KERNEL.toml beside the first source)")
+	out := flags.String("out", "",
+		"the suite `file`, or - for standard output (default: KERNEL.toml beside the first source)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		path := cmp.Or(*out, strings.TrimSuffix(args[0], filepath.Ext(args[0]))+".toml")
 		s.Sources, s.Dir = args, filepath.Dir(path)

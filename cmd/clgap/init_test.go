@@ -16,7 +16,8 @@ import (
 
 // onPoCL returns the variables of a run on the system's PoCL, which has a clang to suit it.
 func onPoCL(t *testing.T) []string {
-	env := []string{"XDG_CACHE_HOME=" + t.TempDir(), "CLGAP_LOCK_DIR=" + t.TempDir(), "OCL_ICD_VENDORS=" + need.CPUDevice(t)}
+	env := []string{"XDG_CACHE_HOME=" + t.TempDir(), "CLGAP_LOCK_DIR=" + t.TempDir(),
+		"OCL_ICD_VENDORS=" + need.CPUDevice(t)}
 	if clang, err := defaultClang(env); err != nil {
 		t.Fatal(err)
 	} else if clang == "" {
@@ -44,7 +45,8 @@ func TestInitDescribesTheCorpus(t *testing.T) {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	sources, _ := filepath.Glob("../../kernels/internal/corpus/*.cl")
 	path := filepath.Join(t.TempDir(), "corpus.toml")
-	if out, err := exec.Command("clgap", append([]string{"init", "--out", path}, sources...)...).CombinedOutput(); err != nil {
+	initArgs := append([]string{"init", "--out", path}, sources...)
+	if out, err := exec.Command("clgap", initArgs...).CombinedOutput(); err != nil {
 		t.Fatalf("%v:\n%s", err, out)
 	}
 	loaded, err := configs.Load(path)

@@ -54,7 +54,8 @@ func TestKills(t *testing.T) {
 	finished := 0
 	verify := func(r *siteRun) {
 		t.Helper()
-		r.expect(map[string]string{"vendor": "ok", "llvm -O1": "ok", "llvm -DWRONG": "wrong", "llvm -DBROKEN": "build_failed"})
+		r.expect(map[string]string{"vendor": "ok", "llvm -O1": "ok",
+			"llvm -DWRONG": "wrong", "llvm -DBROKEN": "build_failed"})
 		finished++
 		s.must(os.RemoveAll(s.path("out")))
 	}
@@ -103,7 +104,8 @@ var victimKinds = func() []*regexp.Regexp {
 // choose returns a descendant of that kind, or the main process if none appears soon.
 func (r *siteRun) choose(kind *regexp.Regexp, pick int) *os.Process {
 	for try := 0; kind != nil && try < 50; try++ {
-		all := slices.DeleteFunc(descendants(r.cmd.Process.Pid), func(pid int) bool { return !kind.MatchString(processName(pid)) })
+		all := slices.DeleteFunc(descendants(r.cmd.Process.Pid),
+			func(pid int) bool { return !kind.MatchString(processName(pid)) })
 		if len(all) > 0 {
 			p, _ := os.FindProcess(all[pick%len(all)]) // it never fails on Unix
 			return p

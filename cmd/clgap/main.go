@@ -18,13 +18,13 @@ import (
 
 // The exit codes.
 const (
-	exitHolds       = 0
-	exitDoesNotHold = 1
-	exitCannotRun   = 2
+	exitPassed    = 0
+	exitNotPassed = 1
+	exitCannotRun = 2
 )
 
-// errDoesNotHold ends a command that finished with a bad answer, which it has printed.
-var errDoesNotHold = errors.New("finished, but not all holds")
+// errNotPassed ends a command that ran to its end and has printed a failing result, such as a regression.
+var errNotPassed = errors.New("finished, but not all holds")
 
 // An exitError ends a command with a code of its own. Its cause, if any, is printed.
 type exitError struct {
@@ -51,7 +51,9 @@ func clgap() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), mergeCommand(), bisectCommand(), reportCommand(), compareCommand(), historyCommand(), explainCommand(), catalogueCommand(), inspectCommand(), doctorCommand())
+	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), mergeCommand(), bisectCommand(),
+		reportCommand(), compareCommand(), historyCommand(), explainCommand(), catalogueCommand(), inspectCommand(),
+		doctorCommand())
 	completeValues(root)
 
 	err := root.ExecuteContext(ctx)
@@ -63,9 +65,9 @@ func clgap() int {
 	}
 	switch {
 	case err == nil:
-		return exitHolds
-	case errors.Is(err, errDoesNotHold):
-		return exitDoesNotHold
+		return exitPassed
+	case errors.Is(err, errNotPassed):
+		return exitNotPassed
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "clgap: interrupted; the same command goes on where this one stopped")
 	default:

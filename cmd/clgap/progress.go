@@ -34,7 +34,7 @@ func (p *progress) show(state suite.Progress) {
 	if !p.terminal {
 		return
 	}
-	// Kernel names are anyone's text, and may not move the cursor.
+	// Kernel names come from the user, so control characters in them are escaped.
 	doing := fmt.Sprintf("%-32.32s", strings.Trim(strconv.Quote(state.Doing), `"`))
 	if state.Total == 0 {
 		fmt.Fprint(p.w, "\r", doing)
@@ -42,7 +42,8 @@ func (p *progress) show(state suite.Progress) {
 	}
 	if p.bar == nil {
 		p.bar = progressbar.NewOptions(state.Total, progressbar.OptionSetWriter(p.w), progressbar.OptionSetWidth(24),
-			progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
+			progressbar.OptionShowCount(), progressbar.OptionSetPredictTime(false),
+			progressbar.OptionSetElapsedTime(false))
 	}
 	p.bar.Describe(doing)
 	_ = p.bar.Set(state.Done) // a bar that cannot be drawn is no reason to stop

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/reports"
@@ -18,21 +16,21 @@ func reportCommand() *cobra.Command {
 		Example: "  clgap report clgap-results --format csv",
 		Args:    arguments(1, 1),
 	}
-	format, imageURL := addFormatFlag(cmd), addImageFlag(cmd)
+	output := addOutputFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		run, err := result.Read(args[0])
 		if err != nil {
 			return err
 		}
-		if err := imageURL.write(cmd.OutOrStdout(), run, format.Format); err != nil {
+		if err := output.write(cmd.OutOrStdout(), run); err != nil {
 			return err
 		}
-		// A run that someone else owns can still be read.
+		// The folder may belong to another user, so a failure to save is only a warning.
 		if err := reports.Save(args[0], run); err != nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "clgap: the summary and the chart were not written again:", err)
+			cmd.PrintErrln("clgap: the summary and the chart were not written again:", err)
 		}
 		if len(run.Records) < len(run.Plan) || !run.Holds() {
-			return errDoesNotHold
+			return errNotPassed
 		}
 		return nil
 	}

@@ -15,18 +15,17 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A suiteCommand is a command that takes a suite through a run.
+// A suiteCommand is a command that runs a suite: run, build or search.
 type suiteCommand struct {
 	*cobra.Command
 	options suite.Options
-	format  *formatFlag
-	image   *imageFlag
+	output  outputFlags
 	do      func(context.Context, *configs.Suite, suite.Options) (*result.Run, error)
 }
 
 func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
-	c := &suiteCommand{Command: cmd, options: suite.Options{Method: suite.DefaultMethod()}, format: addFormatFlag(cmd), do: suite.Run}
-	c.image = addImageFlag(cmd)
+	c := &suiteCommand{Command: cmd, output: addOutputFlags(cmd), do: suite.Run}
+	c.options.Method = suite.DefaultMethod()
 	cmd.Args, cmd.RunE = arguments(0, 1), c.execute
 	addSelectionFlags(cmd, &c.options, spec.DefaultFolder)
 	cmd.Flags().BoolVar(&c.options.DryRun, "dry-run", false, "list the variants and stop")
@@ -47,7 +46,8 @@ func runCommand() *cobra.Command {
 		Use:   "run [SUITE]",
 		Short: "Build, check, time and report every variant of a suite",
 		Long: "Build, check, time and report every variant of a suite file, or of the embedded suite.\n\n" +
-			"Exit 0: all holds. Exit 1: an output was wrong, a variant outside a sweep failed, or none is ok. Exit 2: could not run.",
+			"Exit 0: all holds. Exit 1: an output was wrong, a variant outside a sweep failed, or none is ok. " +
+			"Exit 2: could not run.",
 		Example: "  clgap run\n  clgap run suite.toml --kernel 'gemm*' --out results/gemm --format json",
 	})
 	addDeviceFlags(c.Command, &c.options)
@@ -65,7 +65,8 @@ func addDeviceFlags(cmd *cobra.Command, o *suite.Options) {
 	flags.BoolVar(&m.ColdCache, "cold-cache", false, "flush the device's caches before each timed launch")
 	flags.DurationVar(&m.Warmup, "warmup", m.Warmup, "how long variants run before they are timed")
 	flags.IntVar(&m.MinRounds, "min-rounds", m.MinRounds, "the fewest rounds of timing")
-	flags.Var((*percentFlag)(&m.Precision), "precision", "stop timing a variant when its interval is this narrow on each side")
+	flags.Var((*percentFlag)(&m.Precision), "precision",
+		"stop timing a variant when its interval is this narrow on each side")
 	flags.DurationVar(&m.MaxTime, "max-time", m.MaxTime, "stop timing a variant when it has had this much device time")
 	flags.Var((*percentFlag)(&m.LeastEffect), "least-effect", "the smallest difference that is called faster or slower")
 }
@@ -89,7 +90,7 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		return reports.WritePlan(c.OutOrStdout(), plan.Records, c.format.Format)
+		return reports.WritePlan(c.OutOrStdout(), plan.Records, *c.output.format)
 	}
 	bar := newProgress(c.ErrOrStderr())
 	c.options.Progress = bar.show
@@ -99,7 +100,7 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.image.write(c.OutOrStdout(), run, c.format.Format); err != nil {
+	if err := c.output.write(c.OutOrStdout(), run); err != nil {
 		return err
 	}
 	fmt.Fprintf(c.ErrOrStderr(), "\nThe records, summary.md, report.html and the charts are in %s.\n", run.Dir)
@@ -112,7 +113,7 @@ func outcomeOf(run *result.Run) error {
 	case run.Holds():
 		return nil
 	case !slices.ContainsFunc(run.Records, func(rec result.Record) bool { return rec.Status == result.OK }):
-		return exitError{exitDoesNotHold, errors.New("no variant is ok; each one's detail says why")}
+		return exitError{exitNotPassed, errors.New("no variant is ok; each one's detail says why")}
 	}
-	return errDoesNotHold
+	return errNotPassed
 }

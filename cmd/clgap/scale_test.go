@@ -39,7 +39,8 @@ func BenchmarkScale(b *testing.B) {
 			b.Setenv("OCL_ICD_VENDORS", need.CPUDevice(b))
 			run := func(name, suite string, command ...string) (time.Duration, float64) {
 				b.Setenv("XDG_CACHE_HOME", b.TempDir())
-				const source = "#ifndef B\n#define A 0\n#define B 0\n#endif\nkernel void k(global int *y, int a) { y[0] = a == -1 - 100 * A - B; }"
+				const source = "#ifndef B\n#define A 0\n#define B 0\n#endif\n" +
+					"kernel void k(global int *y, int a) { y[0] = a == -1 - 100 * A - B; }"
 				for file, text := range map[string]string{"k.cl": source, name + ".toml": suite} {
 					if err := os.WriteFile(filepath.Join(dir, file), []byte(text), 0o666); err != nil {
 						b.Fatal(err)
@@ -49,7 +50,8 @@ func BenchmarkScale(b *testing.B) {
 			}
 			command := []string{"run", "--check-only"}
 			// With an option, PoCL's binary is an executable, which loads faster than an object.
-			run("first", fmt.Sprintf(scaleKernel+"source = \"k.cl\"\n[compiler.vendor]\nflags = [\"-w\"]", "0"), command...)
+			run("first", fmt.Sprintf(scaleKernel+"source = \"k.cl\"\n[compiler.vendor]\nflags = [\"-w\"]", "0"),
+				command...)
 			if name == "Flags" { // PoCL would take an hour to generate their code
 				command = []string{"build", "--target", "spir64"}
 			}

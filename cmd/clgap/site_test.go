@@ -29,7 +29,8 @@ type site struct {
 func newSite(t *testing.T, suite, kernel string) *site {
 	need.File(t, "clang", "/usr/lib/llvm-*/bin/clang")
 	s := &site{t: t, dir: t.TempDir()}
-	s.env = append(os.Environ(), "TMPDIR="+s.path("tmp"), "XDG_CACHE_HOME="+s.path("cache"), "CLGAP_LOCK_DIR="+t.TempDir(), "OCL_ICD_VENDORS="+need.CPUDevice(t))
+	s.env = append(os.Environ(), "TMPDIR="+s.path("tmp"), "XDG_CACHE_HOME="+s.path("cache"),
+		"CLGAP_LOCK_DIR="+t.TempDir(), "OCL_ICD_VENDORS="+need.CPUDevice(t))
 	s.must(os.Mkdir(s.path("tmp"), 0o777))
 	s.must(os.WriteFile(s.path("suite.toml"), []byte(suite), 0o666))
 	s.must(os.WriteFile(s.path("k.cl"), []byte(kernel), 0o666))
@@ -76,7 +77,7 @@ func (s *site) start(args ...string) *siteRun {
 	return r
 }
 
-// wait returns once clgap has ended and nothing of it is left. Its patience only turns a hang into a message.
+// wait returns once clgap has ended and nothing of it is left. The deadline only reports a hang.
 func (r *siteRun) wait() {
 	r.t.Helper()
 	<-r.ended
@@ -107,7 +108,8 @@ func (r *siteRun) expect(want map[string]string) {
 		}
 		r.must(json.Unmarshal(line, &record))
 		rec := record.Data
-		name, got := strings.Join(append([]string{rec.Compiler}, rec.Flags...), " "), fmt.Sprintf("%s: %s", rec.Status, rec.Detail)
+		name := strings.Join(append([]string{rec.Compiler}, rec.Flags...), " ")
+		got := fmt.Sprintf("%s: %s", rec.Status, rec.Detail)
 		if seen[name] || want[name] == "" || !regexp.MustCompile("^"+want[name]).MatchString(got) {
 			r.t.Fatalf("%s (repeated: %v) is %q, want %q:\n%s", name, seen[name], got, want[name], &r.output)
 		}

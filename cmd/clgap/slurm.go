@@ -16,7 +16,7 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// addSlurmFlags lets a run go to a cluster.
+// addSlurmFlags adds --slurm and its options, with which the run is submitted to a cluster.
 func (c *suiteCommand) addSlurmFlags() {
 	var wanted bool
 	var r slurm.Request
@@ -37,7 +37,7 @@ func (c *suiteCommand) addSlurmFlags() {
 		cmd.Flags().Visit(func(f *pflag.Flag) {
 			switch {
 			case own.Lookup(f.Name) == nil:
-				r.Args = append(r.Args, forwarded(f)...)
+				r.Args = append(r.Args, taskArguments(f)...)
 			case !wanted && f.Name != "slurm":
 				stray = fmt.Errorf("--%s is for a cluster; add --slurm, or leave it out", f.Name)
 			}
@@ -57,8 +57,8 @@ func (c *suiteCommand) addSlurmFlags() {
 	}
 }
 
-// forwarded returns the arguments that give a task the flag's value.
-func forwarded(f *pflag.Flag) (args []string) {
+// taskArguments returns the arguments that pass a flag on to the tasks, or none if it concerns only the output.
+func taskArguments(f *pflag.Flag) (args []string) {
 	values := []string{f.Value.String()}
 	switch list, isList := f.Value.(pflag.SliceValue); {
 	case f.Name == "out" || f.Name == "format" || f.Name == "image-url":

@@ -63,7 +63,8 @@ func startCluster(t *testing.T) *cluster {
 	ports := freePorts(t, 3)
 	writeSlurmFile(t, conf, fmt.Sprintf(slurmConf, dir, me.Username, ports[0], ports[1], ports[2]))
 	writeSlurmFile(t, key, strings.Repeat(dir, 2))
-	c := &cluster{append(os.Environ(), "SLURM_CONF="+conf, "XDG_CACHE_HOME="+t.TempDir(), "CLGAP_LOCK_DIR="+t.TempDir(), "OCL_ICD_VENDORS="+need.CPUDevice(t))}
+	c := &cluster{append(os.Environ(), "SLURM_CONF="+conf, "XDG_CACHE_HOME="+t.TempDir(),
+		"CLGAP_LOCK_DIR="+t.TempDir(), "OCL_ICD_VENDORS="+need.CPUDevice(t))}
 	start := func(name string, args ...string) {
 		var log strings.Builder
 		cmd := c.command(dir, daemons[name], args...)
@@ -79,7 +80,8 @@ func startCluster(t *testing.T) *cluster {
 			}
 		})
 	}
-	start("munged", "--foreground", "--force", "--socket="+dir+"/munge", "--key-file="+key, "--pid-file="+dir+"/munged.pid", "--seed-file="+dir+"/seed")
+	start("munged", "--foreground", "--force", "--socket="+dir+"/munge", "--key-file="+key,
+		"--pid-file="+dir+"/munged.pid", "--seed-file="+dir+"/seed")
 	waitUntil(t, "munged listens", func() bool { _, err := os.Stat(dir + "/munge"); return err == nil })
 	start("slurmctld", "-D")
 	start("slurmd", "-D", "-N", "a")
@@ -132,10 +134,10 @@ func writeSlurmFile(t *testing.T, path, content string) {
 	}
 }
 
-// waitUntil polls. Its patience only turns a hang into a message.
-func waitUntil(t *testing.T, what string, holds func() bool) {
+// waitUntil polls a condition. The deadline is there only to report a hang.
+func waitUntil(t *testing.T, what string, passed func() bool) {
 	t.Helper()
-	for start := time.Now(); !holds(); time.Sleep(100 * time.Millisecond) {
+	for start := time.Now(); !passed(); time.Sleep(100 * time.Millisecond) {
 		if time.Since(start) > 40*time.Second {
 			t.Fatalf("gave up waiting until %s", what)
 		}

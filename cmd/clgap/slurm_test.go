@@ -29,10 +29,20 @@ func slurmSuite(t *testing.T, dir string, wrong bool) {
 		if wrong && i == 2 {
 			value = 0
 		}
-		writeSlurmFile(t, fmt.Sprintf("%s/k%d.cl", dir, i), fmt.Sprintf("kernel void k%d(global int *y) { y[0] = %d; }\n", i, value))
-		suite += fmt.Sprintf("[kernel.k%[1]d]\nsource = 'k%[1]d.cl'\nglobal = [1]\nargs = [{ buffer = 'int', count = 1, access = 'out', expect = [%[1]d] }]\n", i)
+		writeSlurmFile(t, fmt.Sprintf("%s/k%d.cl", dir, i),
+			fmt.Sprintf("kernel void k%d(global int *y) { y[0] = %d; }\n", i, value))
+		suite += fmt.Sprintf("[kernel.k%[1]d]\nsource = 'k%[1]d.cl'\nglobal = [1]\n"+
+			"args = [{ buffer = 'int', count = 1, access = 'out', expect = [%[1]d] }]\n", i)
 	}
 	writeSlurmFile(t, dir+"/suite.toml", suite)
+}
+
+// exists returns a condition for waitUntil.
+func exists(path string) func() bool {
+	return func() bool {
+		_, err := os.Stat(path)
+		return err == nil
+	}
 }
 
 // A submitter is a `clgap run --slurm` under way.
@@ -48,7 +58,8 @@ func (c *cluster) submit(t *testing.T, dir string, args ...string) submitter {
 		t.Fatal(err)
 	}
 	defer log.Close()
-	cmd := c.command(dir, "clgap", append([]string{"run", "suite.toml", "--slurm", "--shards=2", "--check-only"}, args...)...)
+	cmd := c.command(dir, "clgap",
+		append([]string{"run", "suite.toml", "--slurm", "--shards=2", "--check-only"}, args...)...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
@@ -110,7 +121,8 @@ func TestSlurm(t *testing.T) {
 		dir := filepath.Join(t.TempDir(), awkward)
 		slurmSuite(t, dir, false)
 		// The warm-up keeps shard 1 at its second kernel for long enough to be killed there.
-		args := []string{"--out=" + awkward, "--kernel=k[12]", "--kernel=k3", "--check-only=false", "--warmup=2s", "--precision=50%"}
+		args := []string{"--out=" + awkward, "--kernel=k[12]", "--kernel=k3",
+			"--check-only=false", "--warmup=2s", "--precision=50%"}
 		first := c.submit(t, dir, append(args, "--sbatch=--hold")...)
 		job := first.says(t, `Submitted job (\d+)_\[1-2\]`)
 		c.submit(t, dir, args...).ends(t, 2, "another clgap is running")
@@ -126,7 +138,8 @@ func TestSlurm(t *testing.T) {
 			return err == nil && len(run.Records) > 0
 		})
 		c.output(t, "scancel", "--signal=KILL", job+"_1")
-		if n := second.ends(t, 0, `Shard 1 was lost, as job \d+_1, CANCELLED.\n(.*\n)*Submitted job \d+_\[1\]`); n != 1 {
+		const resubmitted = `Shard 1 was lost, as job \d+_1, CANCELLED.\n(.*\n)*Submitted job \d+_\[1\]`
+		if n := second.ends(t, 0, resubmitted); n != 1 {
 			t.Errorf("%d submissions, want one for the lost shard", n)
 		}
 		wantRows(t, out, allRight...)
@@ -141,7 +154,7 @@ func TestSlurm(t *testing.T) {
 		s := c.submit(t, dir, "--sbatch=--hold")
 		job := s.says(t, `Submitted job (\d+)`)
 		c.output(t, "scontrol", "release", job+"_1")
-		waitUntil(t, "shard 1 runs", func() bool { _, err := os.Stat(dir + "/clgap-results/shards/1.log"); return err == nil })
+		waitUntil(t, "shard 1 runs", exists(dir+"/clgap-results/shards/1.log"))
 		_ = syscall.Kill(-s.Process.Pid, syscall.SIGINT) // as a terminal does
 		s.ends(t, 2, "interrupted")
 		if left := c.output(t, "squeue", "--noheader", "--name="+s.says(t, `named (.*)\.`)); left != "" {
@@ -172,7 +185,8 @@ func TestSlurm(t *testing.T) {
 		t.Parallel()
 		dir := t.TempDir()
 		slurmSuite(t, dir, false)
-		for _, block := range regexp.MustCompile("(?ms)^```sh\n(.*?)^```$").FindAllStringSubmatch(string(readFile(t, "../../docs/clusters.md")), -1) {
+		manual := string(readFile(t, "../../docs/clusters.md"))
+		for _, block := range regexp.MustCompile("(?ms)^```sh\n(.*?)^```$").FindAllStringSubmatch(manual, -1) {
 			// These nodes have no GPU, and serve the other tests too.
 			commands := strings.NewReplacer(" --gpus 1", "", " --exclusive", "").Replace(block[1])
 			if out, err := c.command(dir, "sh", "-ec", commands).CombinedOutput(); err != nil {
@@ -202,7 +216,7 @@ func TestSlurm(t *testing.T) {
 		slurmSuite(t, dir, false)
 		s := c.submit(t, dir, "--out=out", "--sbatch=--hold")
 		c.output(t, "scontrol", "release", s.says(t, `Submitted job (\d+)`)+"_2")
-		waitUntil(t, "shard 2 is done", func() bool { _, err := os.Stat(dir + "/out/shards/2.exit"); return err == nil })
+		waitUntil(t, "shard 2 is done", exists(dir+"/out/shards/2.exit"))
 		_ = s.Process.Kill()
 		s.ends(t, -1, "")
 		slurmSuite(t, dir, true)

@@ -12,14 +12,14 @@ import (
 type Report struct {
 	Steps    []Step `json:"steps"` // in the order tried
 	LastGood string `json:"last_good"`
-	// Suspects hold the first bad compiler: just that one, unless some before it
-	// could not be judged. There are none if no compiler was found bad.
+	// Suspects are the compilers that may be the first bad one. There is one, or several if those
+	// just before it could not be judged, or none if no compiler was found bad.
 	Suspects []string `json:"suspects"`
 	// Unjudged are the compilers at the list's end that could not be judged, where none was found bad.
 	Unjudged []string `json:"unjudged,omitempty"`
 }
 
-// Search bisects a list whose first compiler is good, and in which none after a bad one is good again.
+// Search bisects a list of compilers. It assumes that the first is good, and that all after a bad one are bad.
 func Search(clangs []string, try func(index int) (Step, error)) (*Report, error) {
 	r := &Report{Suspects: []string{}}
 	good, bad := 0, len(clangs)
@@ -52,7 +52,8 @@ func Search(clangs []string, try func(index int) (Step, error)) (*Report, error)
 			skipped[next] = true
 		}
 	}
-	if r.LastGood = clangs[good]; bad < len(clangs) {
+	r.LastGood = clangs[good]
+	if bad < len(clangs) {
 		r.Suspects = slices.Clone(clangs[good+1 : bad+1])
 	} else {
 		r.Unjudged = slices.Clone(clangs[good+1:])
@@ -74,10 +75,11 @@ func (r *Report) String() string {
 	case len(r.Suspects) == 1:
 		answer = fmt.Sprintf("The first bad compiler is %s; %s is the last good one.", r.Suspects[0], r.LastGood)
 	case len(r.Suspects) > 1:
-		answer = fmt.Sprintf("The first bad compiler is one of %s, of which only the last could be judged; %s is the last good one.",
-			strings.Join(r.Suspects, ", "), r.LastGood)
+		answer = fmt.Sprintf("The first bad compiler is one of %s, of which only the last could be judged; "+
+			"%s is the last good one.", strings.Join(r.Suspects, ", "), r.LastGood)
 	case len(r.Unjudged) > 0:
-		answer = fmt.Sprintf("No bad compiler was found up to %s, and %s could not be judged.", r.LastGood, strings.Join(r.Unjudged, ", "))
+		answer = fmt.Sprintf("No bad compiler was found up to %s, and %s could not be judged.",
+			r.LastGood, strings.Join(r.Unjudged, ", "))
 	default:
 		answer = fmt.Sprintf("No compiler is bad: the last, %s, is good.", r.LastGood)
 	}

@@ -50,7 +50,7 @@ type Step struct {
 	Run     string    `json:"run,omitempty"` // the folder with the evidence
 }
 
-// Check refuses a criterion that the options cannot serve.
+// Check refuses an unknown criterion, one that does not fit the options, and a negative threshold.
 func (j *Judge) Check() error {
 	onDevice := j.By == result.Time || j.By == Correctness
 	switch {
@@ -64,19 +64,22 @@ func (j *Judge) Check() error {
 	return nil
 }
 
-// Try judges one clang, and keeps its run in a folder of that name.
+// Try judges one clang, and keeps the run in the given folder below Options.Out.
+// If the timing is inconclusive, it measures once more with more rounds.
 func (j *Judge) Try(ctx context.Context, clang, folder string) (Step, error) {
 	o, method := j.Options, *j.Options.Method
 	o.Out, o.Method, method.CheckOnly = filepath.Join(o.Out, folder), &method, j.By != result.Time
 	s, candidate := j.pair(clang)
 	for retried := false; ; retried = true {
 		run, err := suite.Run(ctx, s, o)
-		if failure, ok := errors.AsType[*spec.ToolsError](err); ok && failure.Table == candidate && ctx.Err() == nil {
-			return Step{Clang: clang, Verdict: Unknown, Reason: strings.Join(strings.Fields(failure.Err.Error()), " ")}, nil
+		failure, ok := errors.AsType[*spec.ToolsError](err)
+		if ok && failure.Table == candidate && ctx.Err() == nil {
+			reason := strings.Join(strings.Fields(failure.Err.Error()), " ")
+			return Step{Clang: clang, Verdict: Unknown, Reason: reason}, nil
 		} else if err != nil {
 			return Step{}, err
 		}
-		step, again, err := j.weigh(run)
+		step, again, err := j.judgeRun(run)
 		step.Clang, step.Version, step.Run = clang, run.Compilers[len(run.Compilers)-1].Version, o.Out
 		if !again || retried {
 			return step, err
@@ -85,7 +88,8 @@ func (j *Judge) Try(ctx context.Context, clang, folder string) (Step, error) {
 	}
 }
 
-// pair returns the suite with two compilers: its first of kind llvm, under the good clang and under another.
+// pair returns a copy of the suite whose compilers are two copies of its first LLVM table: one with
+// the good clang, and one with the given clang. It also returns the second table.
 func (j *Judge) pair(clang string) (*configs.Suite, *spec.CompilerTable) {
 	model := *j.Suite.Spec
 	good := spec.CompilerTable{Kind: spec.LLVM, Flags: []string{"-O3"}}
@@ -109,11 +113,11 @@ func absolute(clang string) string {
 	return clang
 }
 
-// weigh judges a run by its worst variant. again says that more rounds might settle an Unknown.
-func (j *Judge) weigh(run *result.Run) (step Step, again bool, _ error) {
+// judgeRun judges a run by its worst variant. again is true if more rounds might decide an Unknown.
+func (j *Judge) judgeRun(run *result.Run) (step Step, again bool, _ error) {
 	baselines := map[string]*result.Record{}
 	var reasons []string
-	var unfit *result.Record
+	var failedBase *result.Record
 	for i := range run.Records {
 		rec := &run.Records[i]
 		if baselines[rec.ID] = rec; rec.ID == rec.Baseline {
@@ -121,7 +125,7 @@ func (j *Judge) weigh(run *result.Run) (step Step, again bool, _ error) {
 		}
 		base := baselines[rec.Baseline]
 		if base.Status != result.OK {
-			unfit = base
+			failedBase = base
 			continue
 		}
 		verdict, reason := j.variant(base, rec)
@@ -136,8 +140,9 @@ func (j *Judge) weigh(run *result.Run) (step Step, again bool, _ error) {
 		again = again || verdict == Unknown && rec.Comparison != nil
 	}
 	if step.Verdict == "" {
-		detail, _, _ := strings.Cut(unfit.Detail, "\n")
-		return step, false, fmt.Errorf("%s, the good compiler, passes no variant (%s is %s: %s); start from one that does", j.Good, unfit.Kernel, unfit.Status, detail)
+		detail, _, _ := strings.Cut(failedBase.Detail, "\n")
+		return step, false, fmt.Errorf("%s, the good compiler, passes no variant (%s is %s: %s); "+
+			"start from one that does", j.Good, failedBase.Kernel, failedBase.Status, detail)
 	}
 	if more := len(reasons) - 3; more > 0 {
 		reasons = append(reasons[:3], fmt.Sprintf("and %d more", more))

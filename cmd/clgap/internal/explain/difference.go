@@ -15,7 +15,7 @@ type Difference struct {
 	Topic string `json:"topic"`
 	Text  string `json:"text"`
 
-	// weight orders differences. It is a rule of thumb, in about the share of the code's cost that is at stake.
+	// weight orders the differences. It is a rough estimate of the share of the code's cost that is affected.
 	weight float64
 }
 
@@ -57,7 +57,8 @@ func (e *Explanation) compare() {
 			e.note("The instructions are PTX, which NVIDIA's assembler still inlines, unrolls and rewrites")
 		}
 	case e.Stock.kind == ".ll":
-		e.note("The driver makes the machine code of both sides and does not show it, so only the IR of %s is described", c.own)
+		e.note("The driver makes the machine code of both sides and does not show it, "+
+			"so only the IR of %s is described", c.own)
 		c.describeIR(string(e.Stock.listing), e.Kernel)
 	default:
 		e.note("The binaries tell no registers or instructions")
@@ -70,7 +71,7 @@ func (c *comparison) resources(own, base *result.Resources) {
 	for _, f := range []struct {
 		topic, unit string
 		own, base   *int
-		weight      float64 // if one side has none
+		weight      float64 // of the largest difference, where one side has zero
 	}{
 		{"spills", "spilled registers", own.Spills, base.Spills, 2},
 		{"occupancy", "waves per SIMD", own.Occupancy, base.Occupancy, 1.5},
@@ -79,12 +80,13 @@ func (c *comparison) resources(own, base *result.Resources) {
 		{"local memory", "bytes per group", own.LocalBytes, base.LocalBytes, 0.2},
 	} {
 		if f.own != nil && f.base != nil && *f.own != *f.base {
-			c.add(f.topic, f.weight*change(*f.own, *f.base), "%s", c.against(fmt.Sprint(*f.own, " ", f.unit), *f.base))
+			text := c.against(fmt.Sprint(*f.own, " ", f.unit), *f.base)
+			c.add(f.topic, f.weight*relDiff(*f.own, *f.base), "%s", text)
 		}
 	}
 }
 
-// change is 0 for equal counts, and 1 where one is 0.
-func change(a, b int) float64 { return math.Abs(float64(a-b)) / float64(max(a, b, 1)) }
+// relDiff is 0 for equal counts, and 1 where one is 0.
+func relDiff(a, b int) float64 { return math.Abs(float64(a-b)) / float64(max(a, b, 1)) }
 
 var bodyCall = regexp.MustCompile(`\bcall(\.uni)?\s+__clang_ocl_kern_imp_`)

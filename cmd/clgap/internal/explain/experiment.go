@@ -36,23 +36,26 @@ type Experiment struct {
 	Sources  string   `json:"sources,omitempty"`
 	Fragment []string `json:"fragment,omitempty"`
 
-	// empty says that the search had no variant but stock to choose.
+	// empty is true if the stock variant was the only one that the search could try.
 	empty bool
 }
 
-// adopt takes the experiment from a run, if that has a search which started from the stock variant.
-func (e *Explanation) adopt(dir string, run *result.Run) bool {
+// useSearch sets e.Experiment if the run has a search that started from the stock variant, and reports whether it has.
+func (e *Explanation) useSearch(dir string, run *result.Run) bool {
 	same := func(r *result.Record) bool {
-		return r.Kernel == e.Kernel && r.Target == e.Target && r.Compiler == e.Stock.Compiler && digest.Of(r.Params) == digest.Of(e.Stock.record.Params)
+		return r.Kernel == e.Kernel && r.Target == e.Target && r.Compiler == e.Stock.Compiler &&
+			digest.Of(r.Params) == digest.Of(e.Stock.record.Params)
 	}
-	stock := find(run, func(r *result.Record) bool { return same(r) && r.Search == nil && r.Build.SHA256 == e.Stock.SHA256 })
+	stock := find(run, func(r *result.Record) bool {
+		return same(r) && r.Search == nil && r.Build.SHA256 == e.Stock.SHA256
+	})
 	tuned := find(run, func(r *result.Record) bool { return same(r) && r.Search != nil })
 	if stock == nil || tuned == nil || run.Device.Name != e.Device.Name {
 		return false
 	}
 	s := tuned.Search
-	e.Experiment = &Experiment{Folder: dir, Objective: s.Objective, Evaluations: len(s.Trials), Stock: sideOf(stock), Tuned: sideOf(tuned), Settings: s.Settings,
-		empty: s.Points <= 1 && len(s.Dropped) == 0}
+	e.Experiment = &Experiment{Folder: dir, Objective: s.Objective, Evaluations: len(s.Trials),
+		Stock: sideOf(stock), Tuned: sideOf(tuned), Settings: s.Settings, empty: s.Points <= 1 && len(s.Dropped) == 0}
 	if x := e.Experiment; tuned.Status == result.OK {
 		x.Commands, x.Fragment = pin.Commands(tuned), pin.Fragment(run, tuned)
 		if tuned.Build.Sources != "" {
@@ -74,12 +77,12 @@ func (e *Explanation) experiment(ctx context.Context, q Question) error {
 	return nil
 }
 
-// search adopts a search of the kernel, which it runs if there is none.
+// search uses an existing search of the kernel, or runs one if there is none.
 func (e *Explanation) search(ctx context.Context, q Question) error {
-	if e.adopt(e.dir, e.run) {
+	if e.useSearch(e.dir, e.run) {
 		return nil
 	}
-	if earlier, err := result.Read(e.folder()); err == nil && earlier.Finished && e.adopt(e.folder(), earlier) {
+	if earlier, err := result.Read(e.folder()); err == nil && earlier.Finished && e.useSearch(e.folder(), earlier) {
 		return nil
 	}
 	switch {
@@ -108,14 +111,16 @@ func (e *Explanation) search(ctx context.Context, q Question) error {
 		q.Progress(suite.Progress{Note: fmt.Sprintf("Trying up to %d variants; --no-experiments skips this.", budget)})
 	}
 	o.Render = func(run *result.Run) error { return reports.Save(o.Out, run) }
-	run, err := suite.Search(ctx, s, o, suite.SearchOptions{Budget: budget, Objective: e.objective(), Compilers: []string{e.Stock.Compiler}})
-	if err == nil && !e.adopt(o.Out, run) {
+	run, err := suite.Search(ctx, s, o,
+		suite.SearchOptions{Budget: budget, Objective: e.objective(), Compilers: []string{e.Stock.Compiler}})
+	if err == nil && !e.useSearch(o.Out, run) {
 		err = errChanged
 	}
 	return err
 }
 
-var errChanged = errors.New("the suite no longer gives the recorded binary, so its sources or tools have changed; run it again")
+var errChanged = errors.New(
+	"the suite no longer gives the recorded binary, so its sources or tools have changed; run it again")
 
 // objective is time on a device. Without one it is the spills where stock has any, and else the registers.
 func (e *Explanation) objective() result.Objective {
@@ -150,12 +155,15 @@ func (e *Explanation) verify(ctx context.Context, s *configs.Suite, o suite.Opti
 	method.CheckOnly = e.Target == ""
 	o.Method, o.Progress = &method, nil
 	run, err := suite.Run(ctx, s, o)
+	sameBinary := func(r *result.Record) bool {
+		return r.Compiler == e.Stock.Compiler && r.Build.SHA256 == e.Stock.SHA256
+	}
 	switch {
 	case err != nil:
 		return err
 	case run.Device.Name != e.Device.Name && e.Target == "":
 		return e.deviceGone()
-	case find(run, func(r *result.Record) bool { return r.Compiler == e.Stock.Compiler && r.Build.SHA256 == e.Stock.SHA256 }) == nil:
+	case find(run, sameBinary) == nil:
 		return errChanged
 	}
 	return nil
@@ -181,7 +189,8 @@ func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 	}
 	whole := loaded.Spec
 	narrow := &spec.Suite{Path: whole.Path, Dir: whole.Dir}
-	for _, side := range slices.CompactFunc([]Side{e.Baseline, e.Stock}, func(a, b Side) bool { return a.Compiler == b.Compiler }) {
+	sameCompiler := func(a, b Side) bool { return a.Compiler == b.Compiler }
+	for _, side := range slices.CompactFunc([]Side{e.Baseline, e.Stock}, sameCompiler) {
 		i := slices.IndexFunc(whole.Compilers, func(c *spec.CompilerTable) bool { return c.Name == side.Compiler })
 		if i < 0 {
 			return nil, fmt.Errorf("the suite no longer has the compiler %q", side.Compiler)
@@ -213,7 +222,7 @@ func atParams(whole *spec.Kernel, params map[string]any) (*spec.Kernel, error) {
 	return &k, nil
 }
 
-// figure returns the resource that a device-less objective is about.
+// figure returns the value of an objective that needs no device, such as the number of registers.
 func figure(r *result.Resources, o result.Objective) (n int, known bool) {
 	p := objective.Figure(r, o)
 	if p == nil {

@@ -37,7 +37,7 @@ type Explanation struct {
 	Stock    Side           `json:"stock"`
 	// Experiment is nil if there was none, and then Notes say why.
 	Experiment *Experiment `json:"experiment,omitempty"`
-	// Differences are between Baseline and Stock, the weightiest first.
+	// Differences are between Baseline and Stock, the most important first.
 	Differences []Difference `json:"differences"`
 	Notes       []string     `json:"notes,omitempty"`
 
@@ -68,8 +68,8 @@ type Side struct {
 }
 
 func sideOf(rec *result.Record) Side {
-	s := Side{ID: rec.ID, Compiler: rec.Compiler, Flags: append([]string{}, rec.Flags...), Status: rec.Status, Detail: rec.Detail,
-		SHA256: rec.Build.SHA256, Resources: rec.Build.Resources, record: rec}
+	s := Side{ID: rec.ID, Compiler: rec.Compiler, Flags: append([]string{}, rec.Flags...), Status: rec.Status,
+		Detail: rec.Detail, SHA256: rec.Build.SHA256, Resources: rec.Build.Resources, record: rec}
 	if rec.Timing != nil {
 		s.MedianNS = rec.Timing.MedianNS
 	}
@@ -91,10 +91,12 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 	}
 	base := find(run, func(r *result.Record) bool { return r.ID == stock.Baseline })
 	if base == nil {
-		return nil, fmt.Errorf("the run in %s is unfinished, and lacks the baseline of %q; finish it first", q.Dir, q.Kernel)
+		return nil, fmt.Errorf("the run in %s is unfinished, and lacks the baseline of %q; finish it first",
+			q.Dir, q.Kernel)
 	}
 	e := &Explanation{Schema: 1, Kernel: q.Kernel, Params: stock.Params, Target: stock.Target, Device: run.Device,
-		Baseline: sideOf(base), Stock: sideOf(stock), Differences: []Difference{}, dir: q.Dir, run: run, byID: q.Variant != ""}
+		Baseline: sideOf(base), Stock: sideOf(stock), Differences: []Difference{},
+		dir: q.Dir, run: run, byID: q.Variant != ""}
 	if e.Params == nil {
 		e.Params = map[string]any{}
 	}
@@ -104,8 +106,8 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 	if err := e.experiment(ctx, q); err != nil {
 		e.note("There is no experiment, so this goes by difference alone: %v", err)
 	}
-	e.list(ctx, &e.Baseline, "baseline")
-	e.list(ctx, &e.Stock, "stock")
+	e.attachListing(ctx, &e.Baseline, "baseline")
+	e.attachListing(ctx, &e.Stock, "stock")
 	e.compare()
 	return e, ctx.Err()
 }
@@ -132,7 +134,8 @@ func (e *Explanation) folder() string {
 	if slices.ContainsFunc(e.run.Compilers, func(c result.Compiler) bool { return c.Target != e.Target }) {
 		name += "-" + e.Target
 	}
-	if slices.ContainsFunc(e.run.Compilers, func(c result.Compiler) bool { return c.Name != e.Stock.Compiler && c.Name != e.Baseline.Compiler }) {
+	isThird := func(c result.Compiler) bool { return c.Name != e.Stock.Compiler && c.Name != e.Baseline.Compiler }
+	if slices.ContainsFunc(e.run.Compilers, isThird) {
 		name += "-" + e.Stock.Compiler
 	}
 	if e.byID {

@@ -17,20 +17,25 @@ func mixOf(mnemonics counts) *result.Instructions {
 	return mix
 }
 
-func TestTheWeightiestDifferenceComesFirst(t *testing.T) {
+func TestTheLargestDifferenceComesFirst(t *testing.T) {
 	for want, sides := range map[string][2]counts{
-		"llvm has 7 precise and 0 approximate, vendor 0 precise and 4": {{"div.rn.f32": 7, "mul.rn.f32": 30}, {"div.full.f32": 4, "mul.f32": 20}},
-		"llvm has 2 precise and 0 approximate, vendor 0 precise and 2": {{"v_div_fixup_f32": 2, "v_rcp_f32": 2}, {"v_rcp_f32": 2}},
+		"llvm has 7 precise and 0 approximate, vendor 0 precise and 4": {
+			{"div.rn.f32": 7, "mul.rn.f32": 30}, {"div.full.f32": 4, "mul.f32": 20}},
+		"llvm has 2 precise and 0 approximate, vendor 0 precise and 2": {
+			{"v_div_fixup_f32": 2, "v_rcp_f32": 2}, {"v_rcp_f32": 2}},
 		"llvm has 1 precise and 0 approximate, vendor 0 precise and 1": {{"sqrt.rn.f32": 1}, {"sqrt.approx.f32": 1}},
-		"vendor's code repeats the work more often than llvm's":        {{"rsqrt.approx.f32": 1, "fma.rn.f32": 5}, {"rsqrt.approx.f32": 7, "fma.rn.f32": 35}},
-		"of global loads, llvm has 8 of 4 B, vendor 2 of 16 B":         {{"global_load_dword": 8}, {"global_load_dwordx4": 2}},
-		"llvm has 3 left standing":                                     {{"s_swappc_b64": 3}, {"v_add_f32": 3}},
-		"llvm has 20 64-bit integer operations":                        {{"add.s64": 20}, {"add.s32": 20}},
+		"vendor's code repeats the work more often than llvm's": {
+			{"rsqrt.approx.f32": 1, "fma.rn.f32": 5}, {"rsqrt.approx.f32": 7, "fma.rn.f32": 35}},
+		"of global loads, llvm has 8 of 4 B, vendor 2 of 16 B": {
+			{"global_load_dword": 8}, {"global_load_dwordx4": 2}},
+		"llvm has 3 left standing":              {{"s_swappc_b64": 3}, {"v_add_f32": 3}},
+		"llvm has 20 64-bit integer operations": {{"add.s64": 20}, {"add.s32": 20}},
 	} {
 		e := &Explanation{}
 		for i, s := range []*Side{&e.Stock, &e.Baseline} {
 			name := []string{"llvm", "vendor"}[i]
-			*s = sideOf(&result.Record{Compiler: name, Build: result.Build{SHA256: name, Resources: &result.Resources{Instructions: mixOf(sides[i])}}})
+			build := result.Build{SHA256: name, Resources: &result.Resources{Instructions: mixOf(sides[i])}}
+			*s = sideOf(&result.Record{Compiler: name, Build: build})
 		}
 		if e.compare(); len(e.Differences) == 0 || !strings.HasPrefix(e.Differences[0].Text, want) {
 			t.Errorf("want %q first, got %v", want, e.Differences)
@@ -40,7 +45,8 @@ func TestTheWeightiestDifferenceComesFirst(t *testing.T) {
 
 func TestAnotherSpellingIsNoDifference(t *testing.T) {
 	c := &comparison{}
-	c.mix(mixOf(counts{"add.rn.f32": 40, "ld.global.v4.b32": 9, "setp.eq.b64": 9}), mixOf(counts{"add.f32": 40, "ld.global.v4.f32": 9, "setp.eq.s64": 9}), false)
+	c.mix(mixOf(counts{"add.rn.f32": 40, "ld.global.v4.b32": 9, "setp.eq.b64": 9}),
+		mixOf(counts{"add.f32": 40, "ld.global.v4.f32": 9, "setp.eq.s64": 9}), false)
 	if len(c.found) > 0 {
 		t.Errorf("got %v", c.found)
 	}
@@ -56,7 +62,8 @@ func TestOutcomeClaimsOnlyWhatWasMeasured(t *testing.T) {
 		"not clearly below":       side(1.99, result.Slower),
 		"found is wrong":          {Status: result.Wrong},
 	} {
-		e := &Explanation{Experiment: &Experiment{Objective: result.Time, Stock: side(2, result.Slower), Tuned: tuned, Settings: []result.Setting{{}}}}
+		e := &Explanation{Experiment: &Experiment{Objective: result.Time, Stock: side(2, result.Slower), Tuned: tuned,
+			Settings: []result.Setting{{}}}}
 		if got := e.outcome(); !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -78,7 +85,8 @@ func TestASearchWithNothingToTryIsNoExperiment(t *testing.T) {
 func TestASharedFrontEndIsJoinedToItsBuild(t *testing.T) {
 	const own = "clang -c own.cl -o own.bc"
 	for commands, want := range map[string]string{
-		own + "; clang -O3 k.cl -Xclang -disable-llvm-passes -c -o f.bc; clang -x ir -O3 -mllvm -a f.bc -S -o k.s": own + "; clang -O3 k.cl -mllvm -a -o k.s",
+		own + "; clang -O3 k.cl -Xclang -disable-llvm-passes -c -o f.bc; " +
+			"clang -x ir -O3 -mllvm -a f.bc -S -o k.s": own + "; clang -O3 k.cl -mllvm -a -o k.s",
 		own + "; clang -O3 k.cl -S -o k.s": own + "; clang -O3 k.cl -S -o k.s",
 	} {
 		var split [][]string

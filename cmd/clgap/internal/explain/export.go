@@ -42,7 +42,8 @@ var unoptimised = []string{"-Xclang", "-disable-llvm-passes"}
 func (e *Explanation) export(ctx context.Context, folder string) error {
 	rec := e.Stock.record
 	if pin.Tools(e.run, rec).Kind != string(spec.LLVM) {
-		return fmt.Errorf("%s is no compiler of kind llvm, so no script can repeat its build; choose one with --compiler", rec.Compiler)
+		return fmt.Errorf("%s is no compiler of kind llvm, so no script can repeat its build; "+
+			"choose one with --compiler", rec.Compiler)
 	}
 	sources, err := e.sources(rec)
 	if err != nil {
@@ -50,7 +51,7 @@ func (e *Explanation) export(ctx context.Context, folder string) error {
 	}
 	files := map[string][]byte{}
 	notes := slices.Clone(e.Notes)
-	// A report of a crash is worth having without the IR that the crash prevents.
+	// If the build crashed, clang may write no IR either. The export is still useful without it.
 	for name, extra := range map[string][]string{"before.ll": unoptimised, "after.ll": nil} {
 		if files[name], err = e.ir(ctx, rec, extra...); err != nil {
 			delete(files, name)
@@ -106,7 +107,8 @@ func (e *Explanation) script() string {
 		}
 	}
 	if binary := e.binaryName(); binary != "" {
-		lines = append(lines, "sha256sum "+wording.Shell(binary), "echo "+wording.Shell(rec.Build.SHA256+"  "+binary)+" | sha256sum -c -")
+		lines = append(lines, "sha256sum "+wording.Shell(binary),
+			"echo "+wording.Shell(rec.Build.SHA256+"  "+binary)+" | sha256sum -c -")
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -127,31 +129,37 @@ func (e *Explanation) binaryName() string {
 }
 
 func (e *Explanation) readme(files map[string][]byte, notes []string) string {
-	// All that comes from the run stands in indented blocks, where no name can be markup.
+	// Text from the run goes into indented blocks, where Markdown does not interpret it.
 	block := func(lines []string) string {
 		for i := range lines {
 			lines[i] = "    " + lines[i]
 		}
 		return printable(lines)
 	}
-	setup := [][2]string{{"device", wording.Join(", ", e.Device.Name, e.Device.Target)}, {"driver", wording.Join(", ", e.Device.Platform, e.Device.Driver)}}
+	var setup [][2]string
+	add := func(label string, values ...string) {
+		setup = append(setup, [2]string{label, wording.Join(", ", values...)})
+	}
 	if e.Target != "" {
-		setup = [][2]string{{"target", e.Target}}
+		add("target", e.Target)
+	} else {
+		add("device", e.Device.Name, e.Device.Target)
+		add("driver", e.Device.Platform, e.Device.Driver)
 	}
 	for _, s := range e.sides() {
 		tools := pin.Tools(e.run, s.record)
-		setup = append(setup, [2]string{s.Compiler, wording.Join(", ", tools.Version, tools.Path, tools.Library, tools.Format, wording.Shell(s.Flags...))})
+		add(s.Compiler, tools.Version, tools.Path, tools.Library, tools.Format, wording.Shell(s.Flags...))
 		if s.MedianNS > 0 {
-			setup = append(setup, [2]string{"  median time", fmt.Sprintf("%.0f ns", s.MedianNS)})
+			add("  median time", fmt.Sprintf("%.0f ns", s.MedianNS))
 		}
 		if s.SHA256 != "" {
-			setup = append(setup, [2]string{"  binary", s.SHA256})
+			add("  binary", s.SHA256)
 		}
 		for _, path := range slices.Sorted(maps.Keys(tools.LibraryFiles)) {
-			setup = append(setup, [2]string{"  library", tools.LibraryFiles[path] + "  " + path})
+			add("  library", tools.LibraryFiles[path]+"  "+path)
 		}
 	}
-	setup = append(setup, [2]string{"recorded", wording.Join(", ", e.run.Started.UTC().Format("2006-01-02"), "clgap "+e.run.Version)})
+	add("recorded", e.run.Started.UTC().Format("2006-01-02"), "clgap "+e.run.Version)
 	noted := *e
 	noted.Notes = notes
 	var list []string
@@ -164,9 +172,10 @@ func (e *Explanation) readme(files map[string][]byte, notes []string) string {
 }
 
 var contents = map[string]string{
-	"before":    "the IR before optimisation, with the builtins linked",
-	"after":     "the IR after optimisation",
-	"baseline":  "the baseline compiler's listing",
-	"llvm":      "LLVM's listing",
-	"reproduce": "builds LLVM's binary again without clgap, and checks its hash; it needs the compiler and libraries at the paths above",
+	"before":   "the IR before optimisation, with the builtins linked",
+	"after":    "the IR after optimisation",
+	"baseline": "the baseline compiler's listing",
+	"llvm":     "LLVM's listing",
+	"reproduce": "builds LLVM's binary again without clgap, and checks its hash; " +
+		"it needs the compiler and libraries at the paths above",
 }

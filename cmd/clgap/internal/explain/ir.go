@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -14,9 +15,9 @@ var (
 	irLine     = regexp.MustCompile(`(?m)^  (?:%\S+ = )?(?:tail )?([a-z]+) (.*)`)
 )
 
-// reachable returns the code of the kernel with that name and of the functions
-// that it calls, and the names of all that a module defines. A record does not
-// know its entry, so if no kernel has the name, all are taken; roots says which were.
+// reachable returns the code of the named kernel and of all functions that it calls. A record does not
+// store its entry point, so if no kernel has that name, all kernels are taken. roots lists the kernels
+// that were taken, and defined maps the name of each function in the module to its code.
 func reachable(module, name string) (code string, roots []string, defined map[string]string) {
 	defined = map[string]string{}
 	for _, m := range irFunction.FindAllStringSubmatch(module, -1) {
@@ -42,7 +43,7 @@ func reachable(module, name string) (code string, roots []string, defined map[st
 	return text.String(), roots, defined
 }
 
-// describeIR says what stands in a kernel of a module that the driver goes on to compile.
+// describeIR summarises a kernel's IR, for targets where the driver makes the machine code.
 func (c *comparison) describeIR(module, kernel string) {
 	ir, roots, defined := reachable(module, kernel)
 	if len(roots) == 0 {
@@ -61,7 +62,8 @@ func (c *comparison) describeIR(module, kernel string) {
 			vectors++
 		}
 	}
-	c.add("IR", 0, "%s, %s has %d instructions; loads %d (of vectors %d), stores %d, branches %d, float divides %d, private variables in memory %d",
+	c.add("IR", 0, "%s, %s has %d instructions; loads %d (of vectors %d), stores %d, branches %d, "+
+		"float divides %d, private variables in memory %d",
 		where, c.own, len(lines), count["load"], vectors, count["store"], count["br"], count["fdiv"], count["alloca"])
 }
 
@@ -78,7 +80,8 @@ func builtinCalls(ir string, defined map[string]string) string {
 		}
 	}
 	var names []string
-	for _, name := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(calls))), func(a, b string) int { return calls[b] - calls[a] }) {
+	mostCalled := func(a, b string) int { return cmp.Or(calls[b]-calls[a], cmp.Compare(a, b)) }
+	for _, name := range slices.SortedFunc(maps.Keys(calls), mostCalled) {
 		names = append(names, fmt.Sprintf("%s (%d)", name, calls[name]))
 	}
 	if len(names) > 6 {

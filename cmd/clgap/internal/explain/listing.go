@@ -18,8 +18,8 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// list finds a side's listing among the kept files, or makes one and saves it under a name.
-func (e *Explanation) list(ctx context.Context, s *Side, name string) {
+// attachListing finds a side's listing among the run's files, or makes one and saves it under the given name.
+func (e *Explanation) attachListing(ctx context.Context, s *Side, name string) {
 	if s.SHA256 == "" {
 		return
 	}
@@ -39,7 +39,7 @@ func (e *Explanation) list(ctx context.Context, s *Side, name string) {
 }
 
 func (e *Explanation) findListing(ctx context.Context, s *Side) (err error) {
-	if e.kept(s, ".s") || e.kept(s, ".ptx") {
+	if e.readListing(s, ".s") || e.readListing(s, ".ptx") {
 		return nil
 	}
 	for _, file := range s.record.Build.Files {
@@ -59,15 +59,15 @@ func (e *Explanation) findListing(ctx context.Context, s *Side) (err error) {
 			return nil
 		}
 	}
-	if !e.kept(s, ".ll") && pin.Tools(e.run, s.record).Kind == string(spec.LLVM) {
+	if !e.readListing(s, ".ll") && pin.Tools(e.run, s.record).Kind == string(spec.LLVM) {
 		s.kind = ".ll"
 		s.listing, err = e.ir(ctx, s.record)
 	}
 	return err
 }
 
-// kept takes a side's listing from the run's file with that extension, if there is one.
-func (e *Explanation) kept(s *Side, extension string) bool {
+// readListing takes a side's listing from the run's file with that extension, if there is one.
+func (e *Explanation) readListing(s *Side, extension string) bool {
 	for _, file := range s.record.Build.Files {
 		if filepath.Ext(file) != extension {
 			continue
@@ -87,14 +87,14 @@ func (e *Explanation) read(file string) ([]byte, error) {
 	return os.ReadFile(filepath.Join(e.dir, file))
 }
 
-// timedKernel picks from a binary's kernels the one that was recorded: by its
-// figures, then by its name. It returns nil rather than guess.
-func (e *Explanation) timedKernel(recorded *result.Resources, kernels map[string]*result.Resources) (found *result.Resources) {
+// timedKernel returns the resources of the kernel that was recorded, out of all kernels of a binary. It matches
+// by resource figures and then by name, and returns nil if that leaves several kernels or none.
+func (e *Explanation) timedKernel(recorded *result.Resources, kernels map[string]*result.Resources) *result.Resources {
 	figures := func(r result.Resources) string {
 		r.Instructions = nil
 		return digest.Of(r)
 	}
-	matches := 0
+	var matches []*result.Resources
 	for name, r := range kernels {
 		if r == nil || recorded == nil || figures(*r) != figures(*recorded) {
 			continue
@@ -102,15 +102,15 @@ func (e *Explanation) timedKernel(recorded *result.Resources, kernels map[string
 		if name == e.Kernel {
 			return r
 		}
-		found, matches = r, matches+1
+		matches = append(matches, r)
 	}
-	if matches != 1 {
+	if len(matches) != 1 {
 		return nil
 	}
-	return found
+	return matches[0]
 }
 
-// sources returns the folder in which a record's commands give its binary.
+// sources returns the folder with the saved sources, in which a record's commands are run.
 func (e *Explanation) sources(rec *result.Record) (string, error) {
 	if !filepath.IsLocal(rec.Build.Sources) {
 		return "", errors.New("the run kept no sources; run it again")
@@ -124,13 +124,14 @@ func (e *Explanation) sources(rec *result.Record) (string, error) {
 // the kernel, changed to write IR to a file.
 func (e *Explanation) irCommands(rec *result.Record, file string, extra ...string) ([][]string, error) {
 	clang := pin.Tools(e.run, rec).Path
-	commands := slices.DeleteFunc(slices.Clone(rec.Build.Commands), func(c []string) bool { return len(c) < 3 || c[0] != clang })
+	commands := slices.DeleteFunc(slices.Clone(rec.Build.Commands),
+		func(c []string) bool { return len(c) < 3 || c[0] != clang })
 	if len(commands) == 0 || !strings.Contains(filepath.Base(clang), "clang") {
 		return nil, errors.New("the record has no clang command")
 	}
 	commands = inOneStage(commands)
 	last := commands[len(commands)-1]
-	last = last[:len(last)-2] // less -o FILE
+	last = last[:len(last)-2] // without -o FILE
 	for slices.Contains([]string{"-S", "-c", "-emit-llvm"}, last[len(last)-1]) {
 		last = last[:len(last)-1]
 	}
@@ -138,8 +139,8 @@ func (e *Explanation) irCommands(rec *result.Record, file string, extra ...strin
 	return commands, nil
 }
 
-// inOneStage joins the last two commands if they are a shared front end and the
-// rest of a build, since options for the IR are of use only from the source.
+// inOneStage joins the last two commands if they are a shared front-end run and the back-end run that follows it.
+// Options that affect the IR work only in a command that starts from the source.
 func inOneStage(commands [][]string) [][]string {
 	n := len(commands)
 	if n < 2 {

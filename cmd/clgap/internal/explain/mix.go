@@ -27,7 +27,7 @@ func counter(operation spec.Operation) func(*result.Instructions) int {
 var counted = []struct {
 	topic, noun string
 	kind        spec.Operation
-	cost, least int // least is the smallest difference that is told
+	cost, least int // least is the smallest difference that is reported
 }{
 	{"hardware math", "hardware exp, log, sin and cos", spec.HardwareMath, 20, 1},
 	{"integer divides", "integer divides and remainders", spec.IntegerDivide, 20, 1},
@@ -43,7 +43,7 @@ type mixes struct {
 	own, base *result.Instructions
 }
 
-// share is the part of the code that some instructions of a cost stand for.
+// share estimates the fraction of the code's cost that n instructions of the given cost make up.
 func (m mixes) share(n, cost int) float64 {
 	return math.Abs(float64(n*cost)) / float64(max(m.own.Total, m.base.Total, 1))
 }
@@ -60,20 +60,20 @@ func (c *comparison) mix(own, base *result.Instructions, callsBody bool) {
 	m.widths("global", spec.GlobalLoad)
 	m.widths("constant", spec.ConstantLoad)
 	m.widths("local", spec.LocalLoad)
-	m.count("private traffic", "loads and stores of private memory", own.ByClass[result.ScratchMemory], base.ByClass[result.ScratchMemory], 10, 1)
-	// Where one side is unrolled it has more of everything, which says nothing new.
-	if m.unrolling() {
-		for _, k := range counted {
-			if a, b := countOf(k.kind, own), countOf(k.kind, base); min(a, b) == 0 {
-				m.count(k.topic, k.noun, a, b, k.cost, k.least)
-			}
+	m.count("private traffic", "loads and stores of private memory",
+		own.ByClass[result.ScratchMemory], base.ByClass[result.ScratchMemory], 10, 1)
+	// An unrolled side has more of everything, so then only what one side lacks entirely is reported.
+	unrolled := m.unrolling()
+	for _, k := range counted {
+		if a, b := countOf(k.kind, own), countOf(k.kind, base); !unrolled || min(a, b) == 0 {
+			m.count(k.topic, k.noun, a, b, k.cost, k.least)
 		}
-	} else {
-		for _, k := range counted {
-			m.count(k.topic, k.noun, countOf(k.kind, own), countOf(k.kind, base), k.cost, k.least)
-		}
-		m.count("local traffic", "loads and stores of local memory", own.ByClass[result.LocalMemory], base.ByClass[result.LocalMemory], 4, 2)
-		m.count("float arithmetic", "single-precision adds and multiplies", countOf(spec.SingleMath, own), countOf(spec.SingleMath, base), 1, 8)
+	}
+	if !unrolled {
+		m.count("local traffic", "loads and stores of local memory",
+			own.ByClass[result.LocalMemory], base.ByClass[result.LocalMemory], 4, 2)
+		m.count("float arithmetic", "single-precision adds and multiplies",
+			countOf(spec.SingleMath, own), countOf(spec.SingleMath, base), 1, 8)
 	}
 	if own.Total != base.Total {
 		c.add("size", 0, "%s", c.against(fmt.Sprint(own.Total, " instructions"), base.Total))
@@ -81,16 +81,18 @@ func (c *comparison) mix(own, base *result.Instructions, callsBody bool) {
 }
 
 func (m mixes) count(topic, noun string, own, base, cost, least int) {
-	if max(own-base, base-own) >= least && change(own, base) >= 0.25 {
+	if max(own-base, base-own) >= least && relDiff(own, base) >= 0.25 {
 		m.add(topic, m.share(own-base, cost), "%s", m.against(fmt.Sprint(own, " ", noun), base))
 	}
 }
 
 func (m mixes) precision(topic string, precise spec.Operation, rough func(*result.Instructions) int) {
 	own, base := countOf(precise, m.own), countOf(precise, m.base)
-	if own != base && (min(own, base) == 0 || rough(m.own)+rough(m.base) > 0 && (own > base) != (rough(m.own) > rough(m.base))) {
+	ownRough, baseRough := rough(m.own), rough(m.base)
+	if own != base && (min(own, base) == 0 || ownRough+baseRough > 0 && (own > base) != (ownRough > baseRough)) {
 		const both = "%d precise and %d approximate"
-		m.add(topic, m.share(own-base, 25), "%s", m.against(fmt.Sprintf(both, own, rough(m.own)), fmt.Sprintf(both, base, rough(m.base))))
+		m.add(topic, m.share(own-base, 25), "%s",
+			m.against(fmt.Sprintf(both, own, ownRough), fmt.Sprintf(both, base, baseRough)))
 	}
 }
 
@@ -106,18 +108,19 @@ func (m mixes) calls(callsBody bool) {
 	m.add("calls", 0.02+0.3*math.Abs(float64(others-base)), "%s", text)
 }
 
-// selects tells of a side that computes both ways and chooses, where the other branches.
+// selects records a difference if one side uses selects where the other uses branches.
 func (m mixes) selects() {
 	own, base := countOf(spec.Select, m.own), countOf(spec.Select, m.base)
 	ownBranches, baseBranches := countOf(spec.Branch, m.own), countOf(spec.Branch, m.base)
-	if max(own-base, base-own) >= 8 && change(own, base) >= 0.5 && change(ownBranches, baseBranches) >= 0.5 && (own > base) != (ownBranches > baseBranches) {
+	if max(own-base, base-own) >= 8 && relDiff(own, base) >= 0.5 && relDiff(ownBranches, baseBranches) >= 0.5 &&
+		(own > base) != (ownBranches > baseBranches) {
 		const both = "%d selects and %d branches"
 		m.add("selects", m.share(own-base, 5), "%s; a select computes both ways, where a branch skips one",
 			m.against(fmt.Sprintf(both, own, ownBranches), fmt.Sprintf(both, base, baseBranches)))
 	}
 }
 
-// loads returns the number of loads of a kind, their bytes, and their widths in words.
+// loads returns the number of loads of a kind, their total bytes, and a text that lists their widths.
 func loads(k spec.Operation, mix *result.Instructions) (n, bytes int, text string) {
 	byWidth := map[int]int{}
 	for mnemonic, count := range mix.ByMnemonic {
@@ -136,13 +139,13 @@ func loads(k spec.Operation, mix *result.Instructions) (n, bytes int, text strin
 func (m mixes) widths(space string, k spec.Operation) {
 	own, ownBytes, ownText := loads(k, m.own)
 	base, baseBytes, baseText := loads(k, m.base)
-	if own > 0 && base > 0 && change(ownBytes*base, baseBytes*own) >= 0.25 {
+	if own > 0 && base > 0 && relDiff(ownBytes*base, baseBytes*own) >= 0.25 {
 		m.add("load widths", m.share(own-base, 4), "of %s loads, %s", space, m.against(ownText, baseText))
 	}
 }
 
-// unrolling tells of a side whose code repeats the work: it has half again the
-// arithmetic, and twice as much of something that no library or flag rewrites.
+// unrolling reports whether one side looks unrolled, and records that as a difference. Such a side has
+// 1.5 times the arithmetic, and twice as many of some operation that no library or flag rewrites.
 func (m mixes) unrolling() bool {
 	bytesOf := func(k spec.Operation) func(*result.Instructions) int {
 		return func(x *result.Instructions) int {
@@ -162,7 +165,8 @@ func (m mixes) unrolling() bool {
 		noun  string
 		count func(*result.Instructions) int
 	}{
-		{"square roots", counter(spec.AnyRoot)}, {"rotates", counter(spec.Rotate)}, {"barriers", counter(spec.Barrier)},
+		{"square roots", counter(spec.AnyRoot)}, {"rotates", counter(spec.Rotate)},
+		{"barriers", counter(spec.Barrier)},
 		{"bytes of global loads", bytesOf(spec.GlobalLoad)}, {"bytes of local loads", bytesOf(spec.LocalLoad)},
 	} {
 		if a, b := sign.count(more), sign.count(less); b > 0 && a >= 2*b && a-b >= 3 {
@@ -172,7 +176,9 @@ func (m mixes) unrolling() bool {
 	if len(signs) == 0 || 2*arithmetic(more) < 3*arithmetic(less) {
 		return false
 	}
-	m.add("unrolling", change(arithmetic(more), arithmetic(less)), "%s's code repeats the work more often than %s's, as unrolling or inlining does: %s, %d against %d arithmetic instructions",
+	m.add("unrolling", relDiff(arithmetic(more), arithmetic(less)),
+		"%s's code repeats the work more often than %s's, as unrolling or inlining does: "+
+			"%s, %d against %d arithmetic instructions",
 		name, other, strings.Join(signs, ", "), arithmetic(more), arithmetic(less))
 	return true
 }

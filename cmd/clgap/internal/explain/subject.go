@@ -11,7 +11,7 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// subject returns the variant that the question means, and the number of other params that it was chosen from.
+// subject returns the variant to explain, and how many other combinations of params it was chosen from.
 func (q Question) subject(run *result.Run) (stock *result.Record, others int, err error) {
 	if q.Variant == "" {
 		records, err := q.records(run)
@@ -22,14 +22,15 @@ func (q Question) subject(run *result.Run) (stock *result.Record, others int, er
 	}
 	switch stock = find(run, func(r *result.Record) bool { return r.ID == q.Variant && r.Kernel == q.Kernel }); {
 	case stock == nil:
-		return nil, 0, fmt.Errorf("the run in %s has no variant %q of %q; `clgap report %[1]s --format csv` lists the ids", q.Dir, q.Variant, q.Kernel)
+		return nil, 0, fmt.Errorf("the run in %s has no variant %q of %q; "+
+			"`clgap report %[1]s --format csv` lists the ids", q.Dir, q.Variant, q.Kernel)
 	case stock.Search != nil:
 		return nil, 0, fmt.Errorf("%s is a search's winner, which is explained without --variant", q.Variant)
 	}
 	return stock, 0, nil
 }
 
-// records returns those of the question's kernel and target.
+// records returns the records of the question's kernel and target.
 func (q Question) records(run *result.Run) (records []*result.Record, err error) {
 	var kernels, targets []string
 	for i := range run.Records {
@@ -44,25 +45,28 @@ func (q Question) records(run *result.Run) (records []*result.Record, err error)
 	}
 	switch targets = distinct(targets); {
 	case len(targets) == 0:
-		return nil, fmt.Errorf("the run in %s has no kernel %q; it has [%s]", q.Dir, q.Kernel, strings.Join(distinct(kernels), ", "))
+		return nil, fmt.Errorf("the run in %s has no kernel %q; it has [%s]",
+			q.Dir, q.Kernel, strings.Join(distinct(kernels), ", "))
 	case len(records) == 0:
-		return nil, fmt.Errorf("the run in %s has no target %q; it has [%s]", q.Dir, q.Target, strings.Join(targets, ", "))
+		return nil, fmt.Errorf("the run in %s has no target %q; it has [%s]",
+			q.Dir, q.Target, strings.Join(targets, ", "))
 	case len(targets) > 1 && q.Target == "":
-		return nil, fmt.Errorf("the run in %s has several targets; choose one of %s with --target", q.Dir, strings.Join(targets, ", "))
+		return nil, fmt.Errorf("the run in %s has several targets; choose one of %s with --target",
+			q.Dir, strings.Join(targets, ", "))
 	}
 	return records, nil
 }
 
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
-// choose returns the variant to explain: a compiler at its first flags, where its
-// gap is widest. It also counts the other params that it has.
+// choose returns the variant to explain: of one compiler with its first set of flags, the combination of
+// params with the widest gap. others is the number of its other combinations.
 func (q Question) choose(run *result.Run, records []*result.Record) (stock *result.Record, others int, err error) {
 	compared := slices.DeleteFunc(slices.Clone(records), func(r *result.Record) bool {
 		return r.Search != nil || r.ID == r.Baseline || q.Compiler != "" && r.Compiler != q.Compiler
 	})
 	if len(compared) == 0 {
-		// A search of the baseline's own compiler has no other stock.
+		// If the baseline's own compiler was searched, the baseline is the stock variant.
 		if i := slices.IndexFunc(records, func(r *result.Record) bool {
 			return r.ID == r.Baseline && (q.Compiler == "" || r.Compiler == q.Compiler)
 		}); i >= 0 {
@@ -72,16 +76,20 @@ func (q Question) choose(run *result.Run, records []*result.Record) (stock *resu
 		for _, r := range records {
 			names = append(names, r.Compiler)
 		}
-		return nil, 0, fmt.Errorf("the run in %s has no variant of %q to explain; give --compiler one of [%s]", q.Dir, q.Kernel, strings.Join(distinct(names), ", "))
+		return nil, 0, fmt.Errorf("the run in %s has no variant of %q to explain; give --compiler one of [%s]",
+			q.Dir, q.Kernel, strings.Join(distinct(names), ", "))
 	}
-	first := compared[max(0, slices.IndexFunc(compared, func(r *result.Record) bool { return pin.Tools(run, r).Kind == string(spec.LLVM) }))]
+	isLLVM := func(r *result.Record) bool { return pin.Tools(run, r).Kind == string(spec.LLVM) }
+	first := compared[max(0, slices.IndexFunc(compared, isLLVM))]
 	compared = slices.DeleteFunc(compared, func(r *result.Record) bool {
 		return r.Compiler != first.Compiler || !slices.Equal(r.Flags, first.Flags)
 	})
-	return slices.MaxFunc(compared, func(a, b *result.Record) int { return cmp.Compare(gap(run, a), gap(run, b)) }), len(compared) - 1, nil
+	byGap := func(a, b *result.Record) int { return cmp.Compare(gap(run, a), gap(run, b)) }
+	return slices.MaxFunc(compared, byGap), len(compared) - 1, nil
 }
 
-// gap is the ratio of the times, or with none of the registers; a failed variant has the least.
+// gap is a variant's time over its baseline's or, if nothing was timed, the ratio of their registers.
+// It is -1 for a failed variant.
 func gap(run *result.Run, rec *result.Record) float64 {
 	base := find(run, func(r *result.Record) bool { return r.ID == rec.Baseline })
 	switch {

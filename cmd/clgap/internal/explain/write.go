@@ -17,14 +17,12 @@ const (
 	columnWidth    = 78 // of a listing beside another
 )
 
-// WriteJSON writes the whole explanation.
-func (e *Explanation) WriteJSON(w io.Writer) error { return wording.WriteJSON(w, e) }
-
 // WriteText writes a few lines for a terminal, and both listings if asked.
 func (e *Explanation) WriteText(w io.Writer, listings bool) error {
 	lines := e.findings()
 	if x := e.Experiment; x != nil && len(x.Settings) > 0 && len(x.Commands) > 0 {
-		lines = slices.Concat(lines, section("To build the tuned variant, in a copy of "+cmp.Or(x.Sources, "the sources"), x.Commands),
+		lines = slices.Concat(lines,
+			section("To build the tuned variant, in a copy of "+cmp.Or(x.Sources, "the sources"), x.Commands),
 			section("To pin it, in the suite after the baseline's table, such as [compiler.vendor]", x.Fragment))
 	}
 	var paths [][2]string
@@ -57,7 +55,7 @@ func (e *Explanation) findings() []string {
 	if x := e.Experiment; x != nil {
 		var settings [][2]string
 		for _, s := range x.Settings {
-			settings = append(settings, [2]string{s.Option + "=" + s.Choice, x.worth(s)})
+			settings = append(settings, [2]string{s.Option + "=" + s.Choice, x.describeGain(s)})
 		}
 		title := fmt.Sprintf("By experiment (%s, in %s)", wording.Count(x.Evaluations, "evaluation"), x.Folder)
 		lines = append(lines, section(title, append([]string{e.outcome()}, aligned(settings)...))...)
@@ -72,8 +70,8 @@ func (e *Explanation) findings() []string {
 	if len(differences) == 0 && e.Baseline.record != e.Stock.record {
 		differences = [][2]string{{"none was found", ""}}
 	}
-	return slices.Concat(lines, section("By difference (counted in the code, not as executed; none is a proven cause)", aligned(differences)),
-		section("Notes", e.Notes))
+	const title = "By difference (counted in the code, not as executed; none is a proven cause)"
+	return slices.Concat(lines, section(title, aligned(differences)), section("Notes", e.Notes))
 }
 
 func (e *Explanation) headline() string {
@@ -85,12 +83,13 @@ func (e *Explanation) headline() string {
 	}
 	for _, s := range []Side{e.Stock, e.Baseline} {
 		if s.Status != result.OK {
-			return fmt.Sprintf("%s: %s is %s: %s", subject, s.Compiler, s.Status, append(wording.Lines(s.Detail), "")[0])
+			return fmt.Sprintf("%s: %s is %s: %s", subject, s.Compiler, s.Status, firstLine(s.Detail))
 		}
 	}
 	switch {
 	case e.Stock.Ratio > 0:
-		return fmt.Sprintf("%s: %s takes %s %s's time: %s.", subject, e.Stock.Compiler, interval(e.Stock.Ratio, e.Stock.Low, e.Stock.High), e.Baseline.Compiler, e.Stock.Verdict)
+		return fmt.Sprintf("%s: %s takes %s %s's time: %s.", subject, e.Stock.Compiler,
+			interval(e.Stock.Ratio, e.Stock.Low, e.Stock.High), e.Baseline.Compiler, e.Stock.Verdict)
 	case e.Stock.MedianNS > 0:
 		return fmt.Sprintf("%s: %s takes %s.", subject, e.Stock.Compiler, wording.Time(e.Stock.MedianNS))
 	case e.Stock.record == e.Baseline.record:
@@ -98,6 +97,8 @@ func (e *Explanation) headline() string {
 	}
 	return fmt.Sprintf("%s: %s against %s; nothing was timed.", subject, e.Stock.Compiler, e.Baseline.Compiler)
 }
+
+func firstLine(text string) string { return cmp.Or(wording.Lines(text)...) }
 
 func times(ratio float64) string { return wording.Ratio(ratio) + "×" }
 
@@ -113,7 +114,7 @@ func (e *Explanation) outcome() string {
 	x := e.Experiment
 	switch {
 	case x.Tuned.Status != result.OK:
-		return fmt.Sprintf("The best variant that was found is %s: %s", x.Tuned.Status, append(wording.Lines(x.Tuned.Detail), "")[0])
+		return fmt.Sprintf("The best variant that was found is %s: %s", x.Tuned.Status, firstLine(x.Tuned.Detail))
 	case len(x.Settings) == 0:
 		return "No library or flag that was tried did better than stock."
 	case x.Objective != result.Time:
@@ -127,27 +128,30 @@ func (e *Explanation) outcome() string {
 	case x.Tuned.Ratio == 0:
 		return "The tuned variant could not be compared with the baseline."
 	}
-	text := fmt.Sprintf("Tuned, it takes %s %s's time: %s.", interval(x.Tuned.Ratio, x.Tuned.Low, x.Tuned.High), e.Baseline.Compiler, x.Tuned.Verdict)
+	text := fmt.Sprintf("Tuned, it takes %s %s's time: %s.",
+		interval(x.Tuned.Ratio, x.Tuned.Low, x.Tuned.High), e.Baseline.Compiler, x.Tuned.Verdict)
 	switch {
 	case x.Stock.Verdict != result.Slower:
 	case x.Tuned.Verdict == result.Same || x.Tuned.Verdict == result.Faster:
 		text += fmt.Sprintf(" That closes the gap of %s.", times(x.Stock.Ratio))
 	case x.Tuned.High < x.Stock.Low:
-		text += fmt.Sprintf(" That closes %.0f%% of the gap of %s.", 100*min(1, (x.Stock.Ratio-x.Tuned.Ratio)/(x.Stock.Ratio-1)), times(x.Stock.Ratio))
+		closed := min(1, (x.Stock.Ratio-x.Tuned.Ratio)/(x.Stock.Ratio-1))
+		text += fmt.Sprintf(" That closes %.0f%% of the gap of %s.", 100*closed, times(x.Stock.Ratio))
 	default:
 		text += fmt.Sprintf(" That is not clearly below stock's %s.", times(x.Stock.Ratio))
 	}
 	return text
 }
 
-func (x *Experiment) worth(s result.Setting) string {
+func (x *Experiment) describeGain(s result.Setting) string {
 	text := "the winner fails without it"
 	if s.Without > 0 {
 		worse := "worse"
 		if x.Objective == result.Time {
 			worse = "the time"
 		}
-		text = fmt.Sprintf("%.0f%% of the gain; %s %s without it", 100*s.Share, interval(s.Without, s.WithoutLow, s.WithoutHigh), worse)
+		text = fmt.Sprintf("%.0f%% of the gain; %s %s without it",
+			100*s.Share, interval(s.Without, s.WithoutLow, s.WithoutHigh), worse)
 	}
 	if len(s.Flags) > 0 {
 		text += " (" + wording.Shell(s.Flags...) + ")"

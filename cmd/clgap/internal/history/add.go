@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -13,13 +12,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/trend"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A Finished is a run that can be added.
+// A Finished is a complete run, read and compressed, that can be added to a history.
 type Finished struct {
 	run    *result.Run
 	digest string
@@ -35,28 +36,27 @@ func Load(dir string) (*Finished, error) {
 		return nil, err
 	}
 	if !run.Finished || len(run.Records) < len(run.Plan) {
-		return nil, fmt.Errorf("the run in %s is unfinished (%d of %d variants); repeat the command that began it, which goes on where it stopped, and add it then",
-			dir, len(run.Records), len(run.Plan))
+		return nil, fmt.Errorf("the run in %s is unfinished (%d of %d variants); repeat the command that began it, "+
+			"which goes on where it stopped, and add it then", dir, len(run.Records), len(run.Plan))
 	}
 	if s := run.Shard; s != nil && s.Count > 1 {
-		return nil, fmt.Errorf("%s is only shard %d/%d of a run; join the shards with `clgap merge`, and add that", dir, s.Index, s.Count)
+		return nil, fmt.Errorf("%s is only shard %d/%d of a run; join the shards with `clgap merge`, and add that",
+			dir, s.Index, s.Count)
 	}
 	if again, err := os.ReadFile(path); err != nil || !bytes.Equal(again, journal) {
 		return nil, errors.Join(err, fmt.Errorf("%s changed while it was read; add it when its run has ended", path))
 	}
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	if _, err := w.Write(journal); err != nil {
+	_, err = w.Write(journal)
+	if err := errors.Join(err, w.Close()); err != nil {
 		return nil, err
 	}
-	if err := w.Close(); err != nil {
-		return nil, err
-	}
-	return &Finished{run, fmt.Sprintf("%x", sha256.Sum256(journal)), packed.Bytes()}, nil
+	return &Finished{run, digest.Bytes(journal), packed.Bytes()}, nil
 }
 
-// Add stores a run, whole or not at all, and returns its number. A commit that
-// is not empty overrides the run's own, also where the run is already there.
+// Add stores a run in one transaction, and returns its number. If commit is not empty, it
+// replaces the run's own commit, even if the run was stored before.
 func (db *DB) Add(f *Finished, commit string) (number int, isNew bool, err error) {
 	err = db.write(func(tx *sql.Tx) error {
 		err := tx.QueryRow("SELECT id FROM runs WHERE digest = ?", f.digest).Scan(&number)
@@ -68,7 +68,7 @@ func (db *DB) Add(f *Finished, commit string) (number int, isNew bool, err error
 		}
 		return err
 	})
-	return number, isNew, db.named(err)
+	return number, isNew, db.wrapError(err)
 }
 
 func insert(tx *sql.Tx, f *Finished) (number int, err error) {
@@ -84,8 +84,9 @@ func insert(tx *sql.Tx, f *Finished) (number int, err error) {
 			compilers = append(compilers, name)
 		}
 	}
-	err = tx.QueryRow("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id", f.digest, run.Started.UnixMicro(), run.Commit,
-		deviceOf(run), run.Device.Driver, strings.Join(compilers, "; "), len(run.Records), failed).Scan(&number)
+	err = tx.QueryRow("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+		f.digest, run.Started.UnixMicro(), run.Commit, deviceOf(run), run.Device.Driver,
+		strings.Join(compilers, "; "), len(run.Records), failed).Scan(&number)
 	if err != nil {
 		return 0, err
 	}
@@ -102,10 +103,11 @@ func insert(tx *sql.Tx, f *Finished) (number int, err error) {
 
 func insertPoint(tx *sql.Tx, number int, run *result.Run, rec *result.Record) error {
 	var variant int
-	err := tx.QueryRow("SELECT id FROM variants WHERE variant = ? AND device = ?", rec.ID, deviceOf(run)).Scan(&variant)
+	device := deviceOf(run)
+	err := tx.QueryRow("SELECT id FROM variants WHERE variant = ? AND device = ?", rec.ID, device).Scan(&variant)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = tx.QueryRow("INSERT INTO variants VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", rec.ID, deviceOf(run), rec.Target,
-			rec.Kernel, wording.Params(rec.Params), rec.Compiler, wording.Flags(rec.Flags)).Scan(&variant)
+		err = tx.QueryRow("INSERT INTO variants VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", rec.ID, device,
+			rec.Target, rec.Kernel, wording.Params(rec.Params), rec.Compiler, wording.Flags(rec.Flags)).Scan(&variant)
 	}
 	if err != nil {
 		return err
@@ -117,19 +119,15 @@ func insertPoint(tx *sql.Tx, number int, run *result.Run, rec *result.Record) er
 			ratio = &rec.Comparison.Ratio
 		}
 	}
-	toolchain := ""
-	for _, c := range run.Compilers {
-		if c.Name == rec.Compiler && c.Target == rec.Target {
-			toolchain = c.Version
-		}
-	}
 	r := cmp.Or(rec.Build.Resources, &result.Resources{})
-	_, err = tx.Exec("INSERT OR REPLACE INTO points VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", number, variant, string(rec.Status), ns, ratio,
-		r.Registers, r.Spills, r.Occupancy, toolchain, short(rec.Build.SHA256), short(rec.Build.Inputs), short(rec.Launch))
+	_, err = tx.Exec("INSERT OR REPLACE INTO points VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		number, variant, string(rec.Status), ns, ratio, r.Registers, r.Spills, r.Occupancy,
+		pin.Tools(run, rec).Version, short(rec.Build.SHA256), short(rec.Build.Inputs), short(rec.Launch))
 	return err
 }
 
-// deviceOf names what a run's times can be compared within. It is empty for a run that only builds.
+// deviceOf returns the device name that a run is filed under. Times are compared only between runs with the
+// same name, which is empty for a run that only builds.
 func deviceOf(run *result.Run) string {
 	if run.Device.Kind == "none" {
 		return ""
@@ -141,5 +139,5 @@ func deviceOf(run *result.Run) string {
 	return name
 }
 
-// short keeps enough of a digest to tell two nights apart.
-func short(digest string) string { return digest[:min(len(digest), 16)] }
+// short keeps enough of a digest to tell two runs apart.
+func short(sum string) string { return sum[:min(len(sum), 16)] }

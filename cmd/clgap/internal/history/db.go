@@ -94,20 +94,22 @@ func open(path string, create bool) (*DB, error) {
 			return nil, err
 		}
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("there is no history at %s; start one with `clgap history add DIR`, or name another with --history", path)
+		return nil, fmt.Errorf("there is no history at %s; start one with `clgap history add DIR`, "+
+			"or name another with --history", path)
 	case err != nil:
 		return nil, err
 	}
 	// The default rollback journal, unlike a write-ahead log, leaves one file
 	// to copy. A writer takes its lock at the start, where it can wait for it.
-	source := url.URL{Scheme: "file", Path: absolute, RawQuery: "mode=" + mode + "&_txlock=immediate&_pragma=busy_timeout(120000)"}
+	query := "mode=" + mode + "&_txlock=immediate&_pragma=busy_timeout(120000)"
+	source := url.URL{Scheme: "file", Path: absolute, RawQuery: query}
 	handle, err := sql.Open("sqlite", source.String())
 	if err != nil {
 		return nil, err
 	}
 	db := &DB{path, handle}
 	if err := db.prepare(); err != nil {
-		return nil, errors.Join(db.named(err), handle.Close())
+		return nil, errors.Join(db.wrapError(err), handle.Close())
 	}
 	return db, nil
 }
@@ -124,7 +126,8 @@ func checkHeader(path string) error {
 	if err != nil {
 		return fmt.Errorf("%w; give --history a file", err)
 	}
-	if len(header) > 0 && (len(header) < 72 || string(header[:16]) != "SQLite format 3\x00" || string(header[68:]) != "clgp") {
+	isHistory := len(header) == 72 && string(header[:16]) == "SQLite format 3\x00" && string(header[68:]) == "clgp"
+	if len(header) > 0 && !isHistory {
 		return fmt.Errorf("%s is not a clgap history, and is left as it is; name another file with --history", path)
 	}
 	return nil
@@ -137,7 +140,8 @@ func (db *DB) prepare() error {
 		return err
 	}
 	if found > version {
-		return fmt.Errorf("a newer clgap wrote this history (version %d; this one reads %d); upgrade clgap", found, version)
+		return fmt.Errorf("a newer clgap wrote this history (version %d; this one reads %d); upgrade clgap",
+			found, version)
 	}
 	if found == version {
 		return nil
@@ -147,12 +151,13 @@ func (db *DB) prepare() error {
 		if err := tx.QueryRow("PRAGMA user_version").Scan(&found); err != nil || found != 0 {
 			return err
 		}
-		_, err := tx.Exec(fmt.Sprintf("%s PRAGMA application_id = %d; PRAGMA user_version = %d", schema, applicationID, version))
+		_, err := tx.Exec(fmt.Sprintf("%s PRAGMA application_id = %d; PRAGMA user_version = %d",
+			schema, applicationID, version))
 		return err
 	})
 }
 
-// write makes all of change's writes, or none.
+// write runs change in a transaction.
 func (db *DB) write(change func(*sql.Tx) error) error {
 	tx, err := db.sql.Begin()
 	if err != nil {
@@ -169,20 +174,20 @@ func (db *DB) write(change func(*sql.Tx) error) error {
 func (db *DB) each(query string, fields []any, visit func()) error {
 	rows, err := db.sql.Query(query)
 	if err != nil {
-		return db.named(err)
+		return db.wrapError(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
 		if err := rows.Scan(fields...); err != nil {
-			return db.named(err)
+			return db.wrapError(err)
 		}
 		visit()
 	}
-	return db.named(rows.Err())
+	return db.wrapError(rows.Err())
 }
 
-// named puts the file's name before an error, and the remedy after one of SQLite's.
-func (db *DB) named(err error) error {
+// wrapError adds the file's name to an error, and a remedy if the error is SQLite's.
+func (db *DB) wrapError(err error) error {
 	if err == nil {
 		return nil
 	}

@@ -106,7 +106,8 @@ func night(n, kernels int) *result.Run {
 			id := fmt.Sprint(c.Name, k)
 			run.Plan = append(run.Plan, id)
 			run.Records = append(run.Records, result.Record{
-				ID: id, Key: id, Kernel: fmt.Sprint("k", k), Compiler: c.Name, Status: result.OK, Launch: "l", Build: result.Build{SHA256: c.Version},
+				ID: id, Key: id, Kernel: fmt.Sprint("k", k), Compiler: c.Name, Status: result.OK, Launch: "l",
+				Build:  result.Build{SHA256: c.Version},
 				Timing: &result.Timing{MedianNS: 1e5 * []float64{1, slowdown}[i] * (1 + rng.NormFloat64()/100)},
 			})
 		}
@@ -150,13 +151,15 @@ func TestRunsAddedInAnyOrderGiveTheStepAndItsCause(t *testing.T) {
 		t.Fatalf("want one change, in the second of two series: %+v", series)
 	}
 	c := series[1].Changes[0]
-	if c.At != 20 || c.Ratio < 1.17 || c.Ratio > 1.23 || !slices.Equal(c.Causes, []string{"compiler clang 19 → clang 22", "binary", "commit abc0019x → abc0020x"}) {
+	if c.At != 20 || c.Ratio < 1.17 || c.Ratio > 1.23 ||
+		!slices.Equal(c.Causes, []string{"compiler clang 19 → clang 22", "binary", "commit abc0019x → abc0020x"}) {
 		t.Errorf("got %+v", c)
 	}
 	if Regressions(series, runs, 3) != 0 || Regressions(series, runs, 4) != 1 {
 		t.Error("the step became certain in the fourth run from the end")
 	}
-	for ref, want := range map[string]string{"latest": "abc0024x", "latest~24": "abc0000x", "abc0007": "abc0007x", fmt.Sprint(runs[3].Run): "abc0003x",
+	for ref, want := range map[string]string{"latest": "abc0024x", "latest~24": "abc0000x",
+		"abc0007": "abc0007x", fmt.Sprint(runs[3].Run): "abc0003x",
 		"latest~25": "no run", "latest~-1": "no run", "26": "no run", "": "no run", "abc001": "give more"} {
 		if e, err := db.Find(ref); e.Commit != want && (err == nil || !strings.Contains(err.Error(), want)) {
 			t.Errorf("%q: got %q, %v; want %q", ref, e.Commit, err, want)
@@ -165,7 +168,8 @@ func TestRunsAddedInAnyOrderGiveTheStepAndItsCause(t *testing.T) {
 }
 
 func TestWritersAtOnceOnANewFile(t *testing.T) {
-	dirs := []string{folder(t, night(0, 5)), folder(t, night(1, 5)), folder(t, night(2, 5)), folder(t, night(3, 5)), folder(t, night(4, 5))}
+	dirs := []string{folder(t, night(0, 5)), folder(t, night(1, 5)), folder(t, night(2, 5)),
+		folder(t, night(3, 5)), folder(t, night(4, 5))}
 	for range 5 {
 		file := filepath.Join(t.TempDir(), DefaultFile)
 		gate, open, err := os.Pipe()
@@ -198,7 +202,8 @@ func holds(t *testing.T, file string, want int) {
 		t.Fatalf("the file is %q with %d runs, want %d", state, len(runs), want)
 	}
 	for _, e := range runs {
-		if len(must(db.Run(fmt.Sprint(e.Run))).Records) != e.Variants || len(must(db.Series([]Entry{e}, nil))) != e.Variants {
+		if len(must(db.Run(fmt.Sprint(e.Run))).Records) != e.Variants ||
+			len(must(db.Series([]Entry{e}, nil))) != e.Variants {
 			t.Errorf("run %d is not whole", e.Run)
 		}
 	}
@@ -223,6 +228,7 @@ func TestAKillInMidWriteLosesNothing(t *testing.T) {
 }
 
 func TestOtherFilesAreRefusedAndUntouched(t *testing.T) {
+	newer := fmt.Sprint("PRAGMA user_version = 2; PRAGMA application_id = ", applicationID)
 	database := func(statements string) []byte {
 		file := filepath.Join(t.TempDir(), "db")
 		db := must(sql.Open("sqlite", file))
@@ -233,9 +239,9 @@ func TestOtherFilesAreRefusedAndUntouched(t *testing.T) {
 	for content, want := range map[string]string{
 		"\n":                          "not a clgap history",
 		strings.Repeat("notes\n", 99): "not a clgap history",
-		string(database("CREATE TABLE runs (x); PRAGMA user_version = 1")):                               "not a clgap history",
-		string(database(fmt.Sprint("PRAGMA user_version = 2; PRAGMA application_id = ", applicationID))): "upgrade clgap",
-		string(must(os.ReadFile("testdata/v1.db"))[:5000]):                                               "restore it",
+		string(database("CREATE TABLE runs (x); PRAGMA user_version = 1")): "not a clgap history",
+		string(database(newer)):                            "upgrade clgap",
+		string(must(os.ReadFile("testdata/v1.db"))[:5000]): "restore it",
 	} {
 		file := filepath.Join(t.TempDir(), "file")
 		check(t, os.WriteFile(file, []byte(content), 0o600))
@@ -249,12 +255,13 @@ func TestOtherFilesAreRefusedAndUntouched(t *testing.T) {
 }
 
 // The files in testdata stand for what users have stored, and are never made
-// again. They are a run and a build of saxpy, less the folders of the tools.
+// again. They are a run and a build of saxpy, with the tools' paths removed.
 func TestTheFirstFormatsOpen(t *testing.T) {
 	file := filepath.Join(t.TempDir(), DefaultFile)
 	check(t, os.WriteFile(file, must(os.ReadFile("testdata/v1.db")), 0o600))
 	holds := func(run *result.Run) {
-		if !run.Finished || len(run.Records) != 2 || run.Records[1].Kernel != "saxpy" || run.Records[1].Timing.MedianNS <= 0 || run.Records[1].Comparison.Ratio <= 0 {
+		if !run.Finished || len(run.Records) != 2 || run.Records[1].Kernel != "saxpy" ||
+			run.Records[1].Timing.MedianNS <= 0 || run.Records[1].Comparison.Ratio <= 0 {
 			t.Errorf("got %+v", run)
 		}
 	}

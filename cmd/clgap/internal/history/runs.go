@@ -33,11 +33,12 @@ func (db *DB) List() ([]Entry, error) {
 	entries := []Entry{}
 	var e Entry
 	var started int64
-	err := db.each("SELECT id, started, commit_id, device, driver, compilers, variants, failed FROM runs ORDER BY started, id",
-		[]any{&e.Run, &started, &e.Commit, &e.Device, &e.Driver, &e.Compilers, &e.Variants, &e.Failed}, func() {
-			e.Started = time.UnixMicro(started).UTC()
-			entries = append(entries, e)
-		})
+	fields := []any{&e.Run, &started, &e.Commit, &e.Device, &e.Driver, &e.Compilers, &e.Variants, &e.Failed}
+	const columns = "id, started, commit_id, device, driver, compilers, variants, failed"
+	err := db.each("SELECT "+columns+" FROM runs ORDER BY started, id", fields, func() {
+		e.Started = time.UnixMicro(started).UTC()
+		entries = append(entries, e)
+	})
 	return entries, err
 }
 
@@ -63,16 +64,17 @@ func (db *DB) Find(ref string) (Entry, error) {
 	if i := slices.IndexFunc(entries, func(e Entry) bool { return e.Commit == ref }); i >= 0 && ref != "" {
 		return entries[i], nil
 	}
-	// A mistaken run number must not pass for a commit.
+	// A short prefix is refused, so that a wrong run number is not taken for a commit.
 	const leastPrefix = 4
-	matches := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return len(ref) < leastPrefix || !strings.HasPrefix(e.Commit, ref) })
-	if len(matches) == 0 {
-		return Entry{}, fmt.Errorf("%s has no run %q among its %d; give a number from `clgap history list`, latest, latest~N, or at least %d characters of a commit",
-			db.path, ref, len(entries), leastPrefix)
+	matches := slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return !strings.HasPrefix(e.Commit, ref) })
+	if len(ref) < leastPrefix || len(matches) == 0 {
+		return Entry{}, fmt.Errorf("%s has no run %q among its %d; give a number from `clgap history list`, "+
+			"latest, latest~N, or at least %d characters of a commit", db.path, ref, len(entries), leastPrefix)
 	}
 	for _, e := range matches {
 		if e.Commit != matches[0].Commit {
-			return Entry{}, fmt.Errorf("%s: %q begins both %s and %s; give more of the commit", db.path, ref, matches[0].Commit, e.Commit)
+			return Entry{}, fmt.Errorf("%s: %q begins both %s and %s; give more of the commit",
+				db.path, ref, matches[0].Commit, e.Commit)
 		}
 	}
 	return matches[0], nil
@@ -82,14 +84,14 @@ func (db *DB) Find(ref string) (Entry, error) {
 func (db *DB) Journal(run int) ([]byte, error) {
 	var packed []byte
 	if err := db.sql.QueryRow("SELECT gzip FROM journals WHERE run = ?", run).Scan(&packed); err != nil {
-		return nil, db.named(err)
+		return nil, db.wrapError(err)
 	}
 	r, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
-		return nil, db.named(err)
+		return nil, db.wrapError(err)
 	}
 	journal, err := io.ReadAll(r)
-	return journal, db.named(err)
+	return journal, db.wrapError(err)
 }
 
 // Run returns the run that ref names, as in Find, with the commit under which it was added.
@@ -108,13 +110,13 @@ func (db *DB) Run(ref string) (*result.Run, error) {
 	}
 	run, err := result.Read(dir)
 	if err != nil {
-		return nil, db.named(fmt.Errorf("run %d: %w", entry.Run, err))
+		return nil, db.wrapError(fmt.Errorf("run %d: %w", entry.Run, err))
 	}
 	run.Commit = entry.Commit
 	return run, nil
 }
 
-// Export makes dir a folder of the run with that number. It replaces no other run.
+// Export writes the results.jsonl of the run with that number into dir. It refuses to replace another run.
 func (db *DB) Export(run int, dir string) error {
 	journal, err := db.Journal(run)
 	if err != nil {

@@ -35,8 +35,11 @@ func (db *DB) Series(runs []Entry, globs []string) ([]trend.Series, error) {
 		ns, ratio, registers, spills, occupancy sql.NullFloat64
 		setup                                   trend.Setup
 	)
-	fields := []any{&run, &id, &status, &ns, &ratio, &registers, &spills, &occupancy, &setup.Toolchain, &setup.Binary, &setup.Inputs, &setup.Launch}
-	err = db.each("SELECT run, variant, status, time_ns, ratio, registers, spills, occupancy, toolchain, binary, inputs, launch FROM points", fields, func() {
+	fields := []any{&run, &id, &status, &ns, &ratio, &registers, &spills, &occupancy,
+		&setup.Toolchain, &setup.Binary, &setup.Inputs, &setup.Launch}
+	const columns = "run, variant, status, time_ns, ratio, registers, spills, occupancy, " +
+		"toolchain, binary, inputs, launch"
+	err = db.each("SELECT "+columns+" FROM points", fields, func() {
 		i, listed := order[int(run)]
 		v := variants[id]
 		if !listed || v == nil {
@@ -44,12 +47,13 @@ func (db *DB) Series(runs []Entry, globs []string) ([]trend.Series, error) {
 		}
 		e := runs[i]
 		setup.Driver = e.Driver
-		p := trend.Point{Run: e.Run, Time: e.Started, Commit: e.Commit, Status: result.Status(status), Ratio: ratio.Float64, Setup: setup}
+		p := trend.Point{Run: e.Run, Time: e.Started, Commit: e.Commit, Status: result.Status(status),
+			Ratio: ratio.Float64, Setup: setup}
 		if v.name.Device != "" {
 			v.add(trend.Time, p, ns)
 			return
 		}
-		// Registers alone carry the failures, so that each is told once.
+		// Only the series of registers includes failed builds, so that each failure is reported once.
 		v.add(trend.Registers, p, registers)
 		if p.Status == result.OK && spills.Valid {
 			v.add(trend.Spills, p, spills)
@@ -85,8 +89,8 @@ func (v *variant) add(metric string, p trend.Point, value sql.NullFloat64) {
 	v.points[metric] = append(v.points[metric], p)
 }
 
-// variants returns, by their ids, those whose kernels match. A glob that
-// matches nothing is an error, as it would pass every gate.
+// variants returns the variants whose kernels match a glob, by id. A glob that
+// matches nothing is an error, since --fail-within would then always pass.
 func (db *DB) variants(globs []string) (map[int64]*variant, error) {
 	for _, glob := range globs {
 		if _, err := path.Match(glob, ""); err != nil {
@@ -100,7 +104,7 @@ func (db *DB) variants(globs []string) (map[int64]*variant, error) {
 		[]any{&id, &s.ID, &s.Device, &s.Target, &s.Kernel, &s.Params, &s.Compiler, &s.Flags}, func() {
 			wanted := len(globs) == 0
 			for _, glob := range globs {
-				if match, _ := path.Match(glob, s.Kernel); match { // the pattern is sound
+				if match, _ := path.Match(glob, s.Kernel); match { // the pattern was checked above
 					wanted, used[glob] = true, true
 				}
 			}
@@ -119,7 +123,7 @@ func (db *DB) variants(globs []string) (map[int64]*variant, error) {
 	return variants, nil
 }
 
-// Regressions counts those that became certain in one of the last n runs.
+// Regressions counts the regressions that became certain in one of the last n runs.
 func Regressions(series []trend.Series, runs []Entry, n int) (count int) {
 	recent := map[int]bool{}
 	for _, e := range runs[max(0, len(runs)-n):] {

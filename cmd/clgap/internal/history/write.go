@@ -23,7 +23,8 @@ func WriteList(w io.Writer, runs []Entry, format string) error {
 	}
 	rows := [][]string{{"run", "started", "commit", "device", "driver", "variants", "failed", "compilers"}}
 	for _, e := range runs {
-		row := []string{strconv.Itoa(e.Run), e.Started.Format(time.RFC3339), e.Commit, e.Device, e.Driver, strconv.Itoa(e.Variants), strconv.Itoa(e.Failed), e.Compilers}
+		row := []string{strconv.Itoa(e.Run), e.Started.Format(time.RFC3339), e.Commit, e.Device, e.Driver,
+			strconv.Itoa(e.Variants), strconv.Itoa(e.Failed), e.Compilers}
 		if format == "table" {
 			row[2], row[3] = trend.ShortCommit(e.Commit), cmp.Or(e.Device, "none")
 		}
@@ -37,7 +38,8 @@ func WritePoints(w io.Writer, series []trend.Series, format string) error {
 	if format == "json" {
 		return writeSeriesJSON(w, series)
 	}
-	rows := [][]string{{"kernel", "params", "compiler", "flags", "device", "target", "metric", "run", "started", "commit", "status", "value", "ratio", "change", "causes", "id"}}
+	rows := [][]string{{"kernel", "params", "compiler", "flags", "device", "target", "metric",
+		"run", "started", "commit", "status", "value", "ratio", "change", "causes", "id"}}
 	for _, s := range series {
 		for i, p := range s.Points {
 			var value, ratio, causes string
@@ -54,14 +56,15 @@ func WritePoints(w io.Writer, series []trend.Series, format string) error {
 				}
 			}
 			rows = append(rows, []string{s.Kernel, s.Params, s.Compiler, s.Flags, s.Device, s.Target, s.Metric,
-				strconv.Itoa(p.Run), p.Time.Format(time.RFC3339), p.Commit, string(p.Status), value, ratio, strings.Join(changes, "; "), causes, s.ID})
+				strconv.Itoa(p.Run), p.Time.Format(time.RFC3339), p.Commit, string(p.Status),
+				value, ratio, strings.Join(changes, "; "), causes, s.ID})
 		}
 	}
 	return writeRows(w, rows, format)
 }
 
 // WriteTrend prints the changes, newest first, and then each series' latest
-// nights, as a table or markdown. Other formats are as in WritePoints.
+// runs, as a table or markdown. Other formats are as in WritePoints.
 func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 	if format != "table" && format != "markdown" {
 		return WritePoints(w, series, format)
@@ -76,15 +79,17 @@ func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 			if c.Regression {
 				what, regressions = what+" (regression)", regressions+1
 			}
-			changes = append(changes, slices.Concat([]string{strconv.Itoa(p.Run), p.Time.Format("2006-01-02 15:04")}, name, []string{what, strings.Join(c.Causes, "; ")}))
+			when := []string{strconv.Itoa(p.Run), p.Time.Format("2006-01-02 15:04")}
+			changes = append(changes, slices.Concat(when, name, []string{what, strings.Join(c.Causes, "; ")}))
 		}
 		value, ratio := s.PointText(s.Points[len(s.Points)-1])
-		latest = append(latest, slices.Concat(name, []string{s.Figure(), strconv.Itoa(len(s.Points)), value, ratio, sparkline(s)}))
+		latest = append(latest, append(name, s.Figure(), strconv.Itoa(len(s.Points)), value, ratio, sparkline(s)))
 	}
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "Series: %d. Changes: %d. Regressions among them: %d.\n", len(series), len(changes), regressions)
 	slices.SortStableFunc(changes, func(a, b []string) int { return cmp.Compare(b[1], a[1]) })
-	changes = slices.Insert(changes, 0, []string{"run", "started (UTC)", "kernel", "compiler", "on", "change", "what changed there"})
+	header := []string{"run", "started (UTC)", "kernel", "compiler", "on", "change", "what changed there"}
+	changes = slices.Insert(changes, 0, header)
 	for _, rows := range [][][]string{changes, latest} {
 		if len(rows) > 1 {
 			b.WriteByte('\n')
@@ -128,10 +133,10 @@ func sparkline(s trend.Series) string {
 
 // writeRows prints a header and its rows as csv, markdown or a table. It overwrites the cells.
 func writeRows(w io.Writer, rows [][]string, format string) error {
-	escape := map[string]func(string) string{"csv": wording.Cell, "markdown": wording.Markdown, "table": wording.Line}[format]
+	escapes := map[string]func(string) string{"csv": wording.Cell, "markdown": wording.Markdown, "table": wording.Line}
 	for _, row := range rows {
 		for i := range row {
-			row[i] = escape(row[i])
+			row[i] = escapes[format](row[i])
 		}
 	}
 	if format == "csv" {

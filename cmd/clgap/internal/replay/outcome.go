@@ -65,9 +65,11 @@ func (s *Space) row(row int) *Row {
 
 // String says in a few lines what was found.
 func (r *Outcome) String() string {
-	head := fmt.Sprintf("%s search, seed %d: %d of %d rows tried, %d failed\n", r.Strategy, r.Seed, len(r.Trace), r.Points, r.Failed)
+	head := fmt.Sprintf("%s search, seed %d: %d of %d rows tried, %d failed\n",
+		r.Strategy, r.Seed, len(r.Trace), r.Points, r.Failed)
 	if r.Best == nil {
-		return head + fmt.Sprintf("best     none\noptimum  %v\nEvery row tried had failed; raise --budget.\n", &r.Optimum)
+		return head + fmt.Sprintf("best     none\noptimum  %v\nEvery row tried had failed; raise --budget.\n",
+			&r.Optimum)
 	}
 	// Rounded down, so that only the optimum reads as 1.
 	return head + fmt.Sprintf("best     %v\noptimum  %v\nReached %.3f of the optimum at evaluation %d.\n",

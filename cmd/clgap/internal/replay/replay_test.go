@@ -48,7 +48,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		s, err := read(t, content)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got := fmt.Sprint(s.Names, s.Params(0), s.Params(1), s.Times); got != "[tile mode] [16 é] [2 b] [1.5 +Inf]" {
+			continue
+		}
+		if got := fmt.Sprint(s.Names, s.Params(0), s.Params(1), s.Times); got != "[tile mode] [16 é] [2 b] [1.5 +Inf]" {
 			t.Errorf("%s: read %s", name, got)
 		}
 	}
@@ -72,7 +74,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		{"a,time_ms\n1,1,5\n", "has 2 cells and this row has 3"},
 		{"a,time_ms\n1\n", "has 2 cells and this row has 1"},
 		{"a,time_ms\n\"1,1\n2,2\n", ":2: extraneous or missing"},
-		{"a,time_ms\n" + strings.Repeat(",", mostColumns), "more than 1000 columns"},
+		{"a,time_ms\n" + strings.Repeat(",", maxColumns), "more than 1000 columns"},
 		{packed("a,time_ms\n1,1\n")[:20], "damaged or cut short"},
 		{strings.Repeat(packed(strings.Repeat("\n", 1<<20)), 1000), "unpacks to more than 64 MiB"},
 	} {
@@ -107,7 +109,8 @@ func TestAShorterBudgetGivesAPrefix(t *testing.T) {
 	for _, name := range strategy.Names() {
 		short, _ := s.Search(t.Context(), name, 25, 3)
 		long, _ := s.Search(t.Context(), name, 1000, 3)
-		if len(long) != 60 || len(slices.Compact(slices.Sorted(slices.Values(long)))) != 60 || !slices.Equal(short, long[:25]) {
+		if len(long) != 60 || len(slices.Compact(slices.Sorted(slices.Values(long)))) != 60 ||
+			!slices.Equal(short, long[:25]) {
 			t.Errorf("%s tried %v, and then %v", name, short, long)
 		}
 	}

@@ -40,7 +40,8 @@ func (t *table) space() (*Space, error) {
 			if len(c.labels) == 1 && c.labels[0] == "" {
 				continue
 			}
-			return nil, fmt.Errorf("%s: column %d has no name; name it if it is a parameter, else remove it", t.path, i+1)
+			return nil, fmt.Errorf("%s: column %d has no name; name it if it is a parameter, else remove it",
+				t.path, i+1)
 		}
 		dim, choices, choiceOf := t.dimension(c.labels)
 		s.Names, s.dims, s.choices = append(s.Names, t.header[i]), append(s.dims, dim), append(s.choices, choices)
@@ -53,7 +54,8 @@ func (t *table) space() (*Space, error) {
 	}
 	for row, p := range s.points {
 		if first, ok := s.rows[key(p)]; ok {
-			return nil, t.errorf(t.lines[row], "the parameters are those of line %d; keep one row for each point", t.lines[first])
+			return nil, t.errorf(t.lines[row], "the parameters are those of line %d; keep one row for each point",
+				t.lines[first])
 		}
 		s.rows[key(p)] = row
 	}
@@ -70,7 +72,7 @@ func (t *table) dimension(labels []string) (dim strategy.Dim, choices []any, cho
 	values, index, ordered := make([]any, len(labels)), map[any]int{stock: 0}, true
 	for i, label := range labels {
 		values[i] = label
-		if v, ok := t.number(label); ok && math.Abs(v) < 1<<53 { // beyond, two whole numbers could become one
+		if v, ok := t.number(label); ok && math.Abs(v) < 1<<53 { // larger integers lose digits
 			values[i] = v
 		} else if label != stock {
 			ordered = false

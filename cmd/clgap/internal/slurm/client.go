@@ -25,12 +25,13 @@ type task struct {
 }
 
 // ended lists the states in which a task has no process and will have none.
-// Any other counts as alive, so that a state of a later Slurm starts no twin.
-var ended = []string{"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"}
+// Any other state counts as alive, so that one added by a later Slurm does not cause a duplicate task.
+var ended = []string{"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL",
+	"OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"}
 
 func (t task) alive() bool { return !slices.Contains(ended, t.state) }
 
-// tasks returns those alive and those that the controller still remembers.
+// tasks returns the live tasks, and the ended ones that the controller still remembers.
 func (q queue) tasks(ctx context.Context) ([]task, error) {
 	out, err := call(ctx, "squeue", "--me", "--name="+q.name, "--all", "--states=all", "--array", "--noheader",
 		"--Format=ArrayJobID:24,ArrayTaskID:24,State:32,exit_code:24,Reason:200")
@@ -103,26 +104,28 @@ func (q queue) cancel(ctx context.Context) error {
 	ctx, stop := context.WithTimeout(ctx, 2*time.Minute)
 	defer stop()
 	// scancel also fails for a task that has just ended, so the queue decides.
-	_, refusal := call(ctx, "scancel", "--user="+strconv.Itoa(os.Getuid()), "--name="+q.name)
-	for wait := quickest / 4; ; wait = slower(wait) {
+	_, cancelErr := call(ctx, "scancel", "--user="+strconv.Itoa(os.Getuid()), "--name="+q.name)
+	for wait := minPoll / 4; ; wait = backOff(wait) {
 		tasks, err := q.tasks(ctx)
 		if err == nil && !slices.ContainsFunc(tasks, task.alive) {
 			return nil
 		}
 		if err != nil || sleep(ctx, wait) != nil {
-			return errors.Join(fmt.Errorf("jobs may be left; end them with `scancel --name=%s`", q.name), refusal, err)
+			left := fmt.Errorf("jobs may be left; end them with `scancel --name=%s`", q.name)
+			return errors.Join(left, cancelErr, err)
 		}
 	}
 }
 
-// withheld begin the variables that would hide jobs, ask questions, block, or send jobs to another cluster.
-var withheld = []string{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_CLUSTERS=", "SLURM_CLUSTERS="}
+// droppedVariables are prefixes of the environment variables that are kept from Slurm's commands,
+// because they would hide jobs, make a command prompt or block, or send jobs to another cluster.
+var droppedVariables = []string{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SBATCH_CLUSTERS=", "SLURM_CLUSTERS="}
 
 // call runs one of Slurm's commands and returns its output.
 func call(ctx context.Context, program string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return slices.ContainsFunc(withheld, func(prefix string) bool {
+		return slices.ContainsFunc(droppedVariables, func(prefix string) bool {
 			return strings.HasPrefix(variable, prefix)
 		})
 	})
@@ -143,13 +146,13 @@ func indent(text string) string {
 	return "  " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n  ")
 }
 
-// The controller is asked soon after a submission, and ever more rarely from then on.
+// The polling interval starts short after a submission, and grows from then on.
 const (
-	quickest = time.Second
-	slowest  = 30 * time.Second
+	minPoll = time.Second
+	maxPoll = 30 * time.Second
 )
 
-func slower(wait time.Duration) time.Duration { return min(wait+wait/4, slowest) }
+func backOff(wait time.Duration) time.Duration { return min(wait+wait/4, maxPoll) }
 
 func sleep(ctx context.Context, d time.Duration) error {
 	select {

@@ -30,15 +30,15 @@ func DigestInputs(program string, s *spec.Suite) (string, error) {
 		sums = append(sums, sum)
 	}
 	for _, k := range s.Kernels {
-		for _, b := range someBuffers(k) {
+		for _, b := range firstBuffers(k) {
 			sums = append(sums, digest.Bytes(b.Fill.Data), digest.Bytes(b.Expect))
 		}
 	}
 	return digest.Of(sums), nil
 }
 
-// someBuffers returns the buffers of one case, whose data files are those of all.
-func someBuffers(k *spec.Kernel) []spec.Buffer {
+// firstBuffers returns the buffers of the kernel's first valid case. All cases use the same data files.
+func firstBuffers(k *spec.Kernel) []spec.Buffer {
 	values := make([]any, len(k.Params))
 	for n := range limit.Variants {
 		for i, p := range k.Params {
@@ -48,7 +48,7 @@ func someBuffers(k *spec.Kernel) []spec.Buffer {
 			break
 		}
 		for _, kind := range []spec.DeviceKind{spec.GPU, spec.CPU, spec.Emulator} {
-			if c, _ := configs.Case(k, kind, values); c != nil { // an error is the tasks' to report
+			if c, _ := configs.Case(k, kind, values); c != nil { // the tasks report any error
 				return c.Buffers
 			}
 		}

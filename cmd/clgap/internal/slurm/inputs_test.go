@@ -9,7 +9,8 @@ import (
 
 func TestEveryInputOutdatesAShard(t *testing.T) {
 	t.Chdir(t.TempDir())
-	files := map[string]string{"program": "1", "k.cl": `#include "a.h"`, "a.h": "1", "b.h": "1", "x.bin": "1", "y.bin": "1", "k.co": "1", "suite.toml": `
+	files := map[string]string{"program": "1", "k.cl": `#include "a.h"`, "a.h": "1", "b.h": "1",
+		"x.bin": "1", "y.bin": "1", "k.co": "1", "suite.toml": `
 [compiler.llvm.sweep]
 header = ["", "-include b.h"]
 [compiler.mine]

@@ -19,7 +19,8 @@ type Resources struct {
 }
 
 // reserved are the options of sbatch that clgap sets, or under which it would lose sight of its jobs.
-var reserved = []string{"array", "chdir", "clusters", "error", "job-name", "output", "quiet", "requeue", "test-only", "wait", "wrap"}
+var reserved = []string{"array", "chdir", "clusters", "error", "job-name", "output", "quiet",
+	"requeue", "test-only", "wait", "wrap"}
 
 // options returns the options for sbatch.
 func (r Resources) options() ([]string, error) {
@@ -46,7 +47,8 @@ func (r Resources) options() ([]string, error) {
 		}
 		for _, own := range reserved {
 			if strings.HasPrefix(own, name) { // sbatch takes abbreviations
-				return nil, fmt.Errorf("--sbatch %q: clgap could not follow its jobs with sbatch's --%s; leave it out", option, own)
+				return nil, fmt.Errorf("--sbatch %q: clgap could not follow its jobs with sbatch's --%s; leave it out",
+					option, own)
 			}
 		}
 	}

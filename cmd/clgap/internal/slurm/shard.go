@@ -19,7 +19,7 @@ type shard struct {
 	records, planned int
 	losses           int  // in a row, with no new record between them
 	recordsAtLoss    int  // how many it had when it was last lost or first seen
-	missed           bool // it has left the queue, and its files have had one poll to show up
+	missed           bool // it was absent from the queue at one poll; its files may be slow to appear
 }
 
 // exit returns clgap's exit code, or -1 if the task did not live to write it.
@@ -32,13 +32,13 @@ func (s *shard) exit() int {
 	return code
 }
 
-// read brings the counts and done up to date. A finished journal without an
-// exit code may be an earlier run's, which the task has yet to put aside.
+// read updates records, planned and done. A finished journal without an exit
+// code may be left from an earlier run, which the task has not yet moved away.
 func (s *shard) read() {
 	code := s.exit()
 	run, err := result.Read(s.dir)
 	if err != nil {
-		return // there is none yet; a damaged one is the task's to report
+		return // there is no journal yet, or it is damaged, which the task reports
 	}
 	s.planned, s.done = len(run.Plan), run.Finished && (code == 0 || code == 1)
 	if s.done || !run.Finished {
@@ -53,31 +53,34 @@ func (s *shard) log() string {
 	return strings.Join(lines[max(0, len(lines)-30):], "\n")
 }
 
-// mostLosses is how often in a row a shard may be lost without a new record.
-const mostLosses = 3
+// maxLosses is how often in a row a shard may be lost without a new record.
+const maxLosses = 3
 
-// lose accounts for a task that ended before its shard was done, and returns
-// an error unless another task may fare better. The task is zero if the
-// controller has forgotten it.
-func (s *shard) lose(t task, r *Request) error {
+// recordLoss records that a task ended before its shard was done. It returns an error
+// if submitting the shard again is pointless. t is zero if the controller has forgotten the task.
+func (s *shard) recordLoss(t task, r *Request) error {
 	const remedy = "--slurm needs a file system that this machine and the nodes share, under the same paths"
-	unseen := map[int]string{90: "write in " + r.shardsDir(), 91: "see the working folder " + r.Folder, 92: "see the executable " + r.Program}
+	unseen := map[int]string{ // by the exit code of task.sh
+		90: "write in " + r.shardsDir(),
+		91: "see the working folder " + r.Folder,
+		92: "see the executable " + r.Program,
+	}
 	if what, ok := unseen[t.exit]; ok {
 		return fmt.Errorf("the node of shard %d cannot %s; %s", s.number, what, remedy)
 	}
 	log := s.log()
 	// clgap also exits with 2 when it is told to stop, or meets the lock of a task that is dying.
-	passing := strings.Contains(log, "clgap: interrupted") || strings.Contains(log, "another clgap is running")
-	if s.exit() == 2 && !passing && (t.state == "FAILED" || t.state == "") {
+	transient := strings.Contains(log, "clgap: interrupted") || strings.Contains(log, "another clgap is running")
+	if s.exit() == 2 && !transient && (t.state == "FAILED" || t.state == "") {
 		return fmt.Errorf("shard %d could not run; %s.log ends:\n%s", s.number, s.dir, indent(log))
 	}
 	if s.records > s.recordsAtLoss {
 		s.losses, s.recordsAtLoss = 0, s.records
 	}
-	if s.losses++; s.losses < mostLosses {
+	if s.losses++; s.losses < maxLosses {
 		return nil
 	}
-	err := fmt.Errorf("shard %d was lost %d times without a new record, last %s", s.number, s.losses, fate(t))
+	err := fmt.Errorf("shard %d was lost %d times without a new record, last %s", s.number, s.losses, describeEnd(t))
 	switch _, noLog := os.Stat(s.dir + ".log"); {
 	case t.state == "TIMEOUT":
 		return fmt.Errorf("%w; raise --time-limit", err)
@@ -91,7 +94,7 @@ func (s *shard) lose(t task, r *Request) error {
 	return fmt.Errorf("%w; the same command tries again", err)
 }
 
-func fate(t task) string {
+func describeEnd(t task) string {
 	if t.state == "" {
 		return "gone from the queue"
 	}

@@ -1,4 +1,4 @@
-// Package slurm runs the shards of a run as a job array, and sees each to its end.
+// Package slurm runs the shards of a run as a job array, and resubmits those that are lost.
 //
 // The queue says which shards are running, and the run's folder which are
 // done, so a process can take over from one that was killed. Jobs are found by
@@ -31,7 +31,7 @@ type Request struct {
 	Program string   // clgap's executable, by its absolute path
 	Folder  string   // the absolute folder in which the tasks start
 	Args    []string // of `clgap run`, without --shard and --out
-	// Inputs comes from DigestInputs. Finished shards count only for the same.
+	// Inputs comes from DigestInputs. Finished shards are reused only if it is unchanged.
 	Inputs string
 	Out    string
 	Shards int
@@ -45,14 +45,14 @@ type Request struct {
 
 func (r *Request) shardsDir() string { return filepath.Join(r.Out, "shards") }
 
-// mostShards is Slurm's highest array index under any configuration.
-const mostShards = 4_000_000
+// maxShards is Slurm's highest array index under any configuration.
+const maxShards = 4_000_000
 
 // Run submits the shards that are neither done nor in the queue, waits for
 // all, and merges them. If it fails or ctx ends, it cancels the jobs.
 func Run(ctx context.Context, r Request) error {
-	if r.Shards < 1 || r.Shards > mostShards {
-		return fmt.Errorf("--shards must be from 1 to %d", mostShards)
+	if r.Shards < 1 || r.Shards > maxShards {
+		return fmt.Errorf("--shards must be from 1 to %d", maxShards)
 	}
 	options, err := r.options()
 	if err != nil {
@@ -63,7 +63,7 @@ func Run(ctx context.Context, r Request) error {
 		return err
 	}
 	defer lock.Close()
-	w := &watch{
+	w := &watcher{
 		Request: r, sbatch: options,
 		queue:       queue{"clgap-" + digest.Of(r.Out)[:12]},
 		fingerprint: digest.Of(r.Inputs, r.Folder, r.Args, r.Shards, r.Partition, r.Constraint, r.GPUs, r.Exclusive),
@@ -86,12 +86,13 @@ func Run(ctx context.Context, r Request) error {
 		dirs = append(dirs, s.dir)
 	}
 	if err := r.Merge(dirs); err != nil {
-		return fmt.Errorf("%w\n  The same command merges these shards again; to measure them anew, delete %s", err, r.shardsDir())
+		return fmt.Errorf("%w\n  The same command merges these shards again; to measure them anew, delete %s",
+			err, r.shardsDir())
 	}
 	return os.Remove(w.requestFile())
 }
 
-// lock makes the shards' folder and takes it, and gives Out its one true spelling.
+// lock creates and locks the shards' folder, and makes Out an absolute path with no symbolic links.
 func (r *Request) lock() (*flock.Flock, error) {
 	const remedy = "choose another folder with --out"
 	err := os.MkdirAll(r.shardsDir(), 0o777)
@@ -116,8 +117,8 @@ func (r *Request) lock() (*flock.Flock, error) {
 	return lock, nil
 }
 
-// A watch follows one request.
-type watch struct {
+// A watcher submits the tasks of one request, and polls them until all are done.
+type watcher struct {
 	Request
 	queue       queue
 	sbatch      []string
@@ -128,16 +129,16 @@ type watch struct {
 }
 
 // requestFile holds the fingerprint of the request that is under way.
-func (w *watch) requestFile() string { return filepath.Join(w.shardsDir(), "request") }
-func (w *watch) scriptFile() string  { return filepath.Join(w.shardsDir(), "task.sh") }
+func (w *watcher) requestFile() string { return filepath.Join(w.shardsDir(), "request") }
+func (w *watcher) scriptFile() string  { return filepath.Join(w.shardsDir(), "task.sh") }
 
-func (w *watch) note(format string, args ...any) {
+func (w *watcher) note(format string, args ...any) {
 	w.Progress(suite.Progress{Note: fmt.Sprintf(format, args...)})
 }
 
 // begin takes over the request that is under way, if it is the same, and
 // otherwise replaces it. It returns the tasks that still count.
-func (w *watch) begin(ctx context.Context, tasks []task) ([]task, error) {
+func (w *watcher) begin(ctx context.Context, tasks []task) ([]task, error) {
 	if earlier, _ := os.ReadFile(w.requestFile()); string(earlier) != w.fingerprint {
 		if slices.ContainsFunc(tasks, task.alive) {
 			w.note("Cancelling the jobs of a different command in %s.", w.Out)
@@ -161,7 +162,7 @@ func (w *watch) begin(ctx context.Context, tasks []task) ([]task, error) {
 	return tasks, os.WriteFile(w.scriptFile(), script, 0o666)
 }
 
-func (w *watch) replaceRequest() error {
+func (w *watcher) replaceRequest() error {
 	files, err := os.ReadDir(w.shardsDir())
 	for _, file := range files {
 		if filepath.Ext(file.Name()) == ".exit" {
@@ -174,17 +175,17 @@ func (w *watch) replaceRequest() error {
 	return os.WriteFile(w.requestFile(), []byte(w.fingerprint), 0o666)
 }
 
-// outage is how long the controller may fail to answer, as it does during a restart.
-const outage = 15 * time.Minute
+// maxOutage is how long the controller may fail to answer, as it does during a restart.
+const maxOutage = 15 * time.Minute
 
-func (w *watch) follow(ctx context.Context, tasks []task) error {
-	for wait := quickest; ; wait = slower(wait) {
+func (w *watcher) follow(ctx context.Context, tasks []task) error {
+	for wait := minPoll; ; wait = backOff(wait) {
 		finished, err := w.step(ctx, tasks)
 		if finished || err != nil {
 			return err
 		}
 		if w.submitted {
-			wait, w.submitted = quickest, false
+			wait, w.submitted = minPoll, false
 		}
 		if err := sleep(ctx, wait); err != nil {
 			return err
@@ -195,24 +196,25 @@ func (w *watch) follow(ctx context.Context, tasks []task) error {
 	}
 }
 
-// poll waits out a silent controller, which says nothing about the tasks.
-func (w *watch) poll(ctx context.Context) ([]task, error) {
+// poll lists the tasks. It retries while the controller does not answer, since the tasks may still be running.
+func (w *watcher) poll(ctx context.Context) ([]task, error) {
 	for start, first := time.Now(), true; ; first = false {
 		tasks, err := w.queue.tasks(ctx)
-		if err == nil || ctx.Err() != nil || time.Since(start) > outage {
+		if err == nil || ctx.Err() != nil || time.Since(start) > maxOutage {
 			return tasks, err
 		}
 		if first {
 			w.note("Waiting for the controller: %v", err)
 		}
-		if err := sleep(ctx, slowest); err != nil {
+		if err := sleep(ctx, maxPoll); err != nil {
 			return nil, err
 		}
 	}
 }
 
-// step acts on one view of the queue, which is older than what it reads from the disk.
-func (w *watch) step(ctx context.Context, tasks []task) (finished bool, err error) {
+// step updates every shard from one listing of the queue, and submits those that need a task.
+// The shards' files are read after the listing was made, so they are at least as new.
+func (w *watcher) step(ctx context.Context, tasks []task) (finished bool, err error) {
 	byShard := map[int][]task{}
 	for _, t := range tasks {
 		byShard[t.shard] = append(byShard[t.shard], t)
@@ -228,7 +230,7 @@ func (w *watch) step(ctx context.Context, tasks []task) (finished bool, err erro
 		case i >= 0 && own[i].state == "PENDING":
 			waiting++
 			s.job = own[i].job
-			w.explain(own[i].reason)
+			w.noteWaiting(own[i].reason)
 		case i >= 0:
 			running++
 			s.job = own[i].job
@@ -243,10 +245,10 @@ func (w *watch) step(ctx context.Context, tasks []task) (finished bool, err erro
 			if i := slices.IndexFunc(own, func(t task) bool { return t.job == s.job }); i >= 0 {
 				last = own[i]
 			}
-			if err := s.lose(last, &w.Request); err != nil {
+			if err := s.recordLoss(last, &w.Request); err != nil {
 				return false, err
 			}
-			w.note("Shard %d was lost, %s.", s.number, fate(last))
+			w.note("Shard %d was lost, %s.", s.number, describeEnd(last))
 			wanted = append(wanted, s.number)
 		}
 	}
@@ -257,8 +259,8 @@ func (w *watch) step(ctx context.Context, tasks []task) (finished bool, err erro
 	return done == w.Shards, nil
 }
 
-// explain passes on each reason for waiting once, since some never go away.
-func (w *watch) explain(reason string) {
+// noteWaiting shows each of Slurm's reasons for waiting once, since some would keep a task waiting forever.
+func (w *watcher) noteWaiting(reason string) {
 	if reason != "None" && !slices.Contains(w.reasons, reason) {
 		w.reasons = append(w.reasons, reason)
 		w.note("A shard waits in the queue: %s.", reason)
@@ -266,7 +268,7 @@ func (w *watch) explain(reason string) {
 }
 
 // show gives a total only when every shard has made its plan.
-func (w *watch) show(doing string) {
+func (w *watcher) show(doing string) {
 	state := suite.Progress{Doing: doing}
 	for _, s := range w.shards {
 		state.Done += s.records
@@ -278,7 +280,7 @@ func (w *watch) show(doing string) {
 	w.Progress(state)
 }
 
-func (w *watch) submit(ctx context.Context, numbers []int) error {
+func (w *watcher) submit(ctx context.Context, numbers []int) error {
 	if len(numbers) == 0 || ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -287,7 +289,8 @@ func (w *watch) submit(ctx context.Context, numbers []int) error {
 			return err
 		}
 	}
-	command := append([]string{w.scriptFile(), w.Folder, w.shardsDir(), w.fingerprint, strconv.Itoa(w.Shards), w.Program}, w.Args...)
+	command := append([]string{w.scriptFile(), w.Folder, w.shardsDir(), w.fingerprint, strconv.Itoa(w.Shards),
+		w.Program}, w.Args...)
 	job, err := w.queue.submit(ctx, numbers, w.sbatch, command)
 	if err != nil {
 		return err

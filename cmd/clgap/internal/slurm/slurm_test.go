@@ -10,8 +10,10 @@ import (
 )
 
 func TestOptions(t *testing.T) {
-	got, err := Resources{"p", "a&b", "mi300x:1", true, 8, 61 * time.Second, []string{"--mem=8G", "--wait-all-nodes=1"}}.options()
-	want := strings.Fields("--nodes=1 --export=ALL --partition=p --constraint=a&b --gpus=mi300x:1 --exclusive --cpus-per-task=8 --time=2 --mem=8G --wait-all-nodes=1")
+	extra := []string{"--mem=8G", "--wait-all-nodes=1"}
+	got, err := Resources{"p", "a&b", "mi300x:1", true, 8, 61 * time.Second, extra}.options()
+	want := strings.Fields("--nodes=1 --export=ALL --partition=p --constraint=a&b --gpus=mi300x:1 " +
+		"--exclusive --cpus-per-task=8 --time=2 --mem=8G --wait-all-nodes=1")
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
@@ -23,7 +25,8 @@ func TestOptions(t *testing.T) {
 }
 
 func TestCommandsStayOnThisCluster(t *testing.T) {
-	for name, want := range map[string]string{"SLURM_CLUSTERS": "", "SBATCH_CLUSTERS": "", "SQUEUE_STATES": "", "SBATCH_ACCOUNT": "set"} {
+	for name, want := range map[string]string{"SLURM_CLUSTERS": "", "SBATCH_CLUSTERS": "",
+		"SQUEUE_STATES": "", "SBATCH_ACCOUNT": "set"} {
 		t.Setenv(name, "set")
 		if got, err := call(t.Context(), "sh", "-c", `printf %s "$`+name+`"`); err != nil || got != want {
 			t.Errorf("%s is %q, %v; want %q", name, got, err, want)
@@ -38,8 +41,10 @@ func TestRanges(t *testing.T) {
 }
 
 func TestParseTasks(t *testing.T) {
-	got, err := parseTasks("7 1 FAILED 23040 NonZeroExitCode\n7 2 FAILED 90:0 None\n7 3 PENDING 0 Nodes are down\n6 N/A CANCELLED 0 None\n")
-	want := []task{{"7", "FAILED", "NonZeroExitCode", 1, 90}, {"7", "FAILED", "None", 2, 90}, {"7", "PENDING", "Nodes are down", 3, 0}, {"6", "CANCELLED", "None", 0, 0}}
+	got, err := parseTasks("7 1 FAILED 23040 NonZeroExitCode\n7 2 FAILED 90:0 None\n" +
+		"7 3 PENDING 0 Nodes are down\n6 N/A CANCELLED 0 None\n")
+	want := []task{{"7", "FAILED", "NonZeroExitCode", 1, 90}, {"7", "FAILED", "None", 2, 90},
+		{"7", "PENDING", "Nodes are down", 3, 0}, {"6", "CANCELLED", "None", 0, 0}}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
@@ -73,7 +78,7 @@ func TestLosses(t *testing.T) {
 		attempts := 0
 		for ; err == nil && attempts < 10; attempts++ {
 			s.records += c.gain
-			err = s.lose(task{state: c.state}, &Request{})
+			err = s.recordLoss(task{state: c.state}, &Request{})
 		}
 		if attempts != c.attempts || err != nil && !strings.Contains(err.Error(), c.message) {
 			t.Errorf("%+v: got %v after %d attempts", c, err, attempts)
