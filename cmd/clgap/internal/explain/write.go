@@ -185,7 +185,8 @@ func aligned(pairs [][2]string) (lines []string) {
 func sideBySide(left, right Side) (lines []string) {
 	var columns [2][]string
 	for i, s := range []Side{left, right} {
-		columns[i] = []string{wording.Shorten(wording.Line(s.Compiler), columnWidth), strings.Repeat("─", columnWidth)}
+		title := wording.Shorten(wording.Line(s.Compiler), columnWidth)
+		columns[i] = []string{title, strings.Repeat("─", columnWidth)}
 		for _, line := range wording.Lines(string(s.listing)) {
 			for part := range slices.Chunk([]rune(strings.Join(strings.Fields(line), " ")), columnWidth) {
 				columns[i] = append(columns[i], string(part))

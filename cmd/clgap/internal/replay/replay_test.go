@@ -50,7 +50,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 			continue
 		}
-		if got := fmt.Sprint(s.Names, s.Params(0), s.Params(1), s.Times); got != "[tile mode] [16 é] [2 b] [1.5 +Inf]" {
+		got := fmt.Sprint(s.Names, s.Params(0), s.Params(1), s.Times)
+		if got != "[tile mode] [16 é] [2 b] [1.5 +Inf]" {
 			t.Errorf("%s: read %s", name, got)
 		}
 	}
