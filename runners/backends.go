@@ -12,5 +12,6 @@ import (
 	_ "github.com/clgap/clgap/runners/internal/target/spir"
 )
 
-// A worker takes over here, once all of them are registered, so main needs no code for it.
+// init turns this process into a worker if it was started as one. All
+// back ends are registered by now, and main needs no code for it.
 func init() { worker.Serve() }

@@ -13,14 +13,14 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Diagnose puts every toolchain to the canary on the device that selector names, or on all
-// devices if it is empty. onWait is told if another clgap keeps this one waiting.
+// Diagnose tests every toolchain with the canary kernel, on the device that selector names or,
+// if that is empty, on all devices. It calls onWait if another clgap keeps this one waiting.
 func Diagnose(ctx context.Context, selector string, onWait func(note string)) (*doctor.Report, error) {
 	return doctor.Diagnose(ctx, selector, onWait)
 }
 
-// MeasureNoise compares a kernel with itself so many times, and half as often with a slower
-// launch of it, as a run with that method would. It tells progress of each comparison.
+// MeasureNoise compares a kernel with itself the given number of times, and half as often with a
+// slower launch of it, as a run with that method would. It calls progress before each comparison.
 func MeasureNoise(ctx context.Context, selector string, comparisons int, method *result.Method,
 	progress func(done, total int), onWait func(note string),
 ) (*doctor.Noise, error) {

@@ -26,7 +26,8 @@ func toySuite(t *testing.T, text, kernel string) (*configs.Suite, suite.Options)
 	t.Setenv("CLGAP_LOCK_DIR", dir)
 	t.Setenv("TOY_LOG", filepath.Join(dir, "launches"))
 	path := filepath.Join(dir, "suite.toml")
-	err := errors.Join(os.WriteFile(path, []byte(text), 0o666), os.WriteFile(filepath.Join(dir, "k.cl"), []byte(kernel), 0o666))
+	err := errors.Join(os.WriteFile(path, []byte(text), 0o666),
+		os.WriteFile(filepath.Join(dir, "k.cl"), []byte(kernel), 0o666))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,7 +81,8 @@ func TestAVariantGetsOneSecondTry(t *testing.T) {
 			got, neighbour := run.Records[1], run.Records[2]
 			retried := strings.Contains(strings.Join(got.Warnings, " "), "passed in a fresh worker")
 			if got.Status != c.status || retried != c.retried || (got.Timing != nil) != (c.status == result.OK) {
-				t.Errorf("got %s (%s) with the warnings %q and the timing %v", got.Status, got.Detail, got.Warnings, got.Timing)
+				t.Errorf("got %s (%s) with the warnings %q and the timing %v",
+					got.Status, got.Detail, got.Warnings, got.Timing)
 			}
 			if neighbour.Status != result.OK || math.Abs(neighbour.Comparison.Ratio-3) > 1e-9 {
 				t.Errorf("the variant beside it is %s, with %+v", neighbour.Status, neighbour.Comparison)
@@ -113,7 +115,9 @@ func slower(n int) (choices []string) {
 }
 
 // interrupt runs work with a context that ends at the first report of progress for which stop is true.
-func interrupt(t *testing.T, o suite.Options, stop func(suite.Progress) bool, work func(context.Context, suite.Options) error) {
+func interrupt(
+	t *testing.T, o suite.Options, stop func(suite.Progress) bool, work func(context.Context, suite.Options) error,
+) {
 	t.Helper()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -129,7 +133,8 @@ func interrupt(t *testing.T, o suite.Options, stop func(suite.Progress) bool, wo
 
 func TestAResumedRunRepeatsNothingThatIsOnRecord(t *testing.T) {
 	s, o := onToy(t, "", slower(40)...) // which is more than one part
-	interrupt(t, o, func(p suite.Progress) bool { return p.Done >= 5 }, func(ctx context.Context, o suite.Options) error {
+	afterFive := func(p suite.Progress) bool { return p.Done >= 5 }
+	interrupt(t, o, afterFive, func(ctx context.Context, o suite.Options) error {
 		_, err := suite.Run(ctx, s, o)
 		return err
 	})
@@ -165,7 +170,8 @@ func TestAResumedSearchRepeatsNoTrialAndPassesOverFailures(t *testing.T) {
 	if !slices.Equal(winner.Flags, []string{"-DNS=500"}) || math.Abs(winner.Comparison.Ratio-0.5) > 1e-9 {
 		t.Errorf("the winner is %q, with %+v", winner.Flags, winner.Comparison)
 	}
-	if after := runners.ToyLaunches("-DNS=50000"); before == 0 || after != before || runners.ToyLaunches("-DCRASH=1,2") != 2 {
+	after := runners.ToyLaunches("-DNS=50000")
+	if before == 0 || after != before || runners.ToyLaunches("-DCRASH=1,2") != 2 {
 		t.Errorf("a slow trial had %d launches, and now has %d", before, after)
 	}
 }

@@ -2,8 +2,8 @@
 // child processes with deadlines, so whatever a variant does becomes a Fault in its
 // artifact or its outcome; an error means that clgap cannot go on.
 //
-// It serves package suite and the command line. The names here are promised, but the
-// members of the types that they stand for are internal, and may change.
+// It serves package suite and the command line. The names declared here are stable,
+// but the fields and methods of the aliased types are internal, and may change.
 package runners
 
 import (
@@ -28,7 +28,7 @@ type (
 	Purpose = compiler.Purpose
 	// Signatures checks cases against what their kernels declare.
 	Signatures = compiler.Signatures
-	// An Artifact is what the build of a variant gave.
+	// An Artifact is the result of building a variant.
 	Artifact = compiler.Artifact
 	// A Session checks and times Members on the device.
 	Session = measure.Session

@@ -62,7 +62,8 @@ func objdump(ctx context.Context, binary []byte) (listing string, err error) {
 	}
 	if listing == "" {
 		return "", errors.New(
-			"no installed llvm-objdump can read the code object, or its listing is too long to hold; install the newest LLVM")
+			"no installed llvm-objdump can read the code object, or its listing is too long to hold; " +
+				"install the newest LLVM")
 	}
 	return listing, nil
 }

@@ -29,7 +29,8 @@ var _ = runtime.Register(runtime.Runtime{
 	Prefix:    "toy",
 	Selectors: func() []string { return []string{"toy"} },
 	Describe: func(string) (*device.Info, error) {
-		return &device.Info{Name: "toy device", Kind: spec.CPU, Driver: device.Driver{Runtime: "toy", Library: "toy"}}, nil
+		return &device.Info{Name: "toy device", Kind: spec.CPU,
+			Driver: device.Driver{Runtime: "toy", Library: "toy"}}, nil
 	},
 	Open: func(info device.Info) (device.Handle, error) { return &toyDevice{info: info}, nil },
 })

@@ -32,12 +32,13 @@ var _ = target.Register(target.Backend{
 		if dev.Name != "toy" {
 			return nil
 		}
-		return &target.Target{Name: "toy", Recipes: func(clang *llvm.Clang, _ *spec.CompilerTable) ([]llvm.Recipe, error) {
-			return []llvm.Recipe{{
-				Clang: clang, Format: "toy assembly", FileName: "kernel.toy",
-				Target: []string{"-target", "x86_64-unknown-linux"}, Emit: []string{"-S"},
-			}}, nil
-		}}
+		return &target.Target{Name: "toy",
+			Recipes: func(clang *llvm.Clang, _ *spec.CompilerTable) ([]llvm.Recipe, error) {
+				return []llvm.Recipe{{
+					Clang: clang, Format: "toy assembly", FileName: "kernel.toy",
+					Target: []string{"-target", "x86_64-unknown-linux"}, Emit: []string{"-S"},
+				}}, nil
+			}}
 	},
 	Resources: func(e target.Evidence, _ string) *result.Resources {
 		return &result.Resources{Registers: new(bytes.Count(e.Binary, []byte("\n")))}

@@ -20,7 +20,8 @@ func list(ctx context.Context, model *spec.Suite, o Options, makePlan planner) (
 		return nil, err
 	}
 	sizes, targets := spec.CPU, []string{""}
-	if len(o.Targets) > 0 || o.Device != "" || slices.ContainsFunc(kernels, func(k *spec.Kernel) bool { return len(k.Template.Sizes) > 0 && len(k.Params) > 0 }) {
+	hasSizedParams := func(k *spec.Kernel) bool { return len(k.Template.Sizes) > 0 && len(k.Params) > 0 }
+	if len(o.Targets) > 0 || o.Device != "" || slices.ContainsFunc(kernels, hasSizedParams) {
 		env, err := runners.Open(ctx, o.Device, o.Targets)
 		if err != nil {
 			return nil, err

@@ -15,7 +15,9 @@ func TestMain(m *testing.M) {
 	flag.Parse()
 	driver := cpuDriver()
 	cache, err := os.MkdirTemp("", "cache")
-	if err := errors.Join(err, os.Setenv("XDG_CACHE_HOME", cache), os.Setenv("CLGAP_LOCK_DIR", cache), os.Setenv("OCL_ICD_VENDORS", driver)); err != nil {
+	err = errors.Join(err, os.Setenv("XDG_CACHE_HOME", cache), os.Setenv("CLGAP_LOCK_DIR", cache),
+		os.Setenv("OCL_ICD_VENDORS", driver))
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(cache)

@@ -81,7 +81,7 @@ func Merge(ctx context.Context, shards []string, o MergeOptions) (*result.Run, e
 	return finish(into, out, o.Render)
 }
 
-// copyRecord takes along whatever of a record's files its shard still has.
+// copyRecord copies a record, and those of its files that its shard still has.
 func copyRecord(into *folder.Folder, from string, rec result.Record) error {
 	root, err := os.OpenRoot(from)
 	if err != nil {
@@ -97,7 +97,8 @@ func copyRecord(into *folder.Folder, from string, rec result.Record) error {
 	sources, err := root.OpenRoot(rec.Build.Sources)
 	if rec.Build.Sources = ""; err == nil {
 		defer sources.Close()
-		rec.Build.Sources, err = into.KeepSources(filepath.Base(sources.Name()), func(dir string) error { return os.CopyFS(dir, sources.FS()) })
+		copySources := func(dir string) error { return os.CopyFS(dir, sources.FS()) }
+		rec.Build.Sources, err = into.KeepSources(filepath.Base(sources.Name()), copySources)
 		if err != nil {
 			return err
 		}
@@ -120,7 +121,8 @@ func readShards(out string, dirs []string) ([]shard, error) {
 		case os.SameFile(info, outInfo):
 			return nil, fmt.Errorf("%s is one of the shards; give --out another folder", out)
 		case !run.Finished:
-			return nil, fmt.Errorf("shard %d/%d in %s is unfinished; run its command again", run.Shard.Index, run.Shard.Count, dir)
+			return nil, fmt.Errorf("shard %d/%d in %s is unfinished; run its command again",
+				run.Shard.Index, run.Shard.Count, dir)
 		}
 		part := shard{run, dir}
 		for _, other := range parts {
@@ -141,7 +143,8 @@ func readShards(out string, dirs []string) ([]shard, error) {
 		}
 	}
 	if len(missing) > 0 {
-		return nil, fmt.Errorf("missing shards: %s; run them with --shard, and name their folders too", strings.Join(missing, ", "))
+		return nil, fmt.Errorf("missing shards: %s; run them with --shard, and name their folders too",
+			strings.Join(missing, ", "))
 	}
 	return parts, nil
 }
@@ -150,7 +153,8 @@ func readShards(out string, dirs []string) ([]shard, error) {
 func (s shard) unlike(other shard) string {
 	switch {
 	case s.Shard.Count != other.Shard.Count:
-		return fmt.Sprintf("they are one of %d and one of %d; give all the same N in --shard I/N", other.Shard.Count, s.Shard.Count)
+		return fmt.Sprintf("they are one of %d and one of %d; give all the same N in --shard I/N",
+			other.Shard.Count, s.Shard.Count)
 	case s.Device != other.Device:
 		return fmt.Sprintf("their devices are %s (%s) and %s (%s); run all on one kind of machine",
 			other.Device.Name, other.Device.Driver, s.Device.Name, s.Device.Driver)

@@ -16,7 +16,7 @@ import (
 // unfinished run, its records are kept wherever nothing that they depend on
 // has changed; a finished one is moved to earlier/ within it.
 //
-// What a variant does is never an error: see result.Run.Holds. After an error,
+// A variant's failure is never an error: see result.Run.Holds. After an error,
 // such as the end of ctx, the same call goes on where this one stopped.
 func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) {
 	compilers := s.Spec.Compilers
@@ -27,7 +27,8 @@ func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) 
 		return list(ctx, s.Spec, o, makePlan)
 	}
 	return execute(ctx, s.Spec, o, makePlan, func(j *job) error {
-		if len(o.Targets) == 0 && len(compilers) == 1 && len(j.groups[0].Variants) == 1 && compilers[0].Kind != spec.Vendor {
+		hasOneVariant := len(compilers) == 1 && len(j.groups[0].Variants) == 1
+		if len(o.Targets) == 0 && hasOneVariant && compilers[0].Kind != spec.Vendor {
 			j.run.Warnings = append(j.run.Warnings,
 				"the suite has one compiler, so nothing is compared; put [compiler.vendor] before it")
 		}
@@ -85,7 +86,7 @@ func (j *job) pending(groups []*evaluate.Group) []*evaluate.Group {
 	isDone := func(v *evaluate.Variant) bool { return j.recorder.Has(v.Planned.Key) }
 	return slices.DeleteFunc(groups, func(g *evaluate.Group) bool {
 		baseline := g.Variants[0]
-		// A baseline that is on record as failed gets no second chance: no ratio may rest on it.
+		// A baseline that is recorded as failed is not tried again, so that no ratio is based on it.
 		g.Resumed, baseline.Failed = isDone(baseline), j.recorder.Failure(baseline.Planned.Key)
 		g.Variants = append(g.Variants[:1], slices.DeleteFunc(g.Variants[1:], isDone)...)
 		return g.Resumed && len(g.Variants) == 1

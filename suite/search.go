@@ -34,7 +34,7 @@ type SearchOptions struct {
 	Compilers []string
 	// Catalogues are files that extend the catalogue of options.
 	Catalogues []string
-	// RelaxedMath gives every compiler -cl-fast-relaxed-math, and adds the options that loosen numerics.
+	// RelaxedMath gives every compiler -cl-fast-relaxed-math, and adds the options that relax floating-point rules.
 	RelaxedMath bool
 }
 
@@ -63,7 +63,8 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 	})
 	makePlan := func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
 		if sizes == spec.Emulator {
-			return nil, errors.New("this device gives no times to search by; use a real one, or --target with --objective")
+			return nil, errors.New("this device gives no times to search by; " +
+				"use a real one, or --target with --objective")
 		}
 		return firstGroups(kernels, sizes, targets, plan.Stock(model.Compilers[0]))
 	}
@@ -85,13 +86,16 @@ func listSearch(ctx context.Context, model *spec.Suite, o Options, tuned []*spec
 			entries = append(entries, plan.Stock(table))
 		}
 	}
-	return list(ctx, model, o, func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
+	makePlan := func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
 		return firstGroups(kernels, sizes, targets, entries...)
-	})
+	}
+	return list(ctx, model, o, makePlan)
 }
 
 // firstGroups returns each kernel's first valid case, with the entries.
-func firstGroups(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string, entries ...plan.Entry) ([]plan.Group, error) {
+func firstGroups(
+	kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string, entries ...plan.Entry,
+) ([]plan.Group, error) {
 	if len(targets) > 1 {
 		return nil, errors.New("a search takes one target; run one for each")
 	}
@@ -118,7 +122,8 @@ func (so *SearchOptions) complete(o *Options) error {
 	case so.Budget < 0 || so.Time < 0:
 		return errors.New("--budget and --time must be above 0")
 	case !slices.Contains(strategy.Names(), so.Strategy):
-		return fmt.Errorf("there is no strategy %q; choose one of %s", so.Strategy, strings.Join(strategy.Names(), ", "))
+		return fmt.Errorf("there is no strategy %q; choose one of %s",
+			so.Strategy, strings.Join(strategy.Names(), ", "))
 	case so.Objective != result.Time && !objective.IsStatic(so.Objective):
 		return fmt.Errorf("there is no objective %q; choose time, %s", so.Objective, objective.StaticNames())
 	case so.Objective == result.Time && len(o.Targets) > 0:
@@ -149,7 +154,8 @@ func (so *SearchOptions) tables(model *spec.Suite) ([]*spec.CompilerTable, error
 	}
 	for _, name := range so.Compilers {
 		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("--compiler %q: the suite's compilers that can be tuned are [%s]", name, strings.Join(names, ", "))
+			return nil, fmt.Errorf("--compiler %q: the suite's compilers that can be tuned are [%s]",
+				name, strings.Join(names, ", "))
 		}
 	}
 	if len(tuned) == 0 {

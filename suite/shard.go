@@ -51,7 +51,8 @@ func shardsOf[T any](items []T, count int, describe func(T) (c *spec.Case, varia
 // shard returns the groups of the run's shard, and cuts its plan down to them.
 func (j *job) shard(groups []*evaluate.Group) []*evaluate.Group {
 	caseOf := func(g *evaluate.Group) *spec.Case { return g.Variants[0].Source.Case() }
-	owners := shardsOf(groups, j.Shards, func(g *evaluate.Group) (*spec.Case, int) { return caseOf(g), len(g.Variants) })
+	describe := func(g *evaluate.Group) (*spec.Case, int) { return caseOf(g), len(g.Variants) }
+	owners := shardsOf(groups, j.Shards, describe)
 	own, whole := map[string]bool{}, ""
 	for _, g := range groups {
 		for _, v := range g.Variants {

@@ -15,8 +15,8 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// checkedPlan plans the kernels with their structs laid out, and holds the first
-// case of each to its signature. The other cases are checked as they are built.
+// checkedPlan plans the kernels with their structs laid out, and checks the first
+// case of each against its signature. The other cases are checked as they are built.
 func checkedPlan(ctx context.Context, signatures *runners.Signatures, kernels []*spec.Kernel, jobs int, run *result.Run,
 	makePlan func([]*spec.Kernel) ([]plan.Group, error),
 ) ([]plan.Group, error) {
@@ -38,7 +38,8 @@ func checkedPlan(ctx context.Context, signatures *runners.Signatures, kernels []
 		return nil, err
 	}
 	firsts := slices.CompactFunc(casesOf(groups), func(a, b *spec.Case) bool { return a.Kernel.Name == b.Kernel.Name })
-	if err := evaluate.InParallel(ctx, len(firsts), jobs, func(ctx context.Context, i int) error { return signatures.Prepare(ctx, firsts[i]) }); err != nil {
+	prepare := func(ctx context.Context, i int) error { return signatures.Prepare(ctx, firsts[i]) }
+	if err := evaluate.InParallel(ctx, len(firsts), jobs, prepare); err != nil {
 		return nil, err
 	}
 	for _, c := range firsts {
@@ -59,9 +60,8 @@ func casesOf(groups []plan.Group) []*spec.Case {
 	return slices.Compact(cases)
 }
 
-// resolve returns the kernel of cases with its structs laid out. A param can
-// change a layout, so each case has its own; one whose source does not parse
-// borrows another's, and is left to the builds.
+// resolve returns the kernel of cases with its structs laid out. A param can change a layout, so each case
+// has its own. A case whose source does not parse uses another's layout, and its build reports the error.
 func resolve(ctx context.Context, signatures *runners.Signatures, cases []*spec.Case, jobs int) (*spec.Kernel, error) {
 	k := cases[0].Kernel
 	layouts, failures := make([]map[string]spec.Type, len(cases)), make([]error, len(cases))

@@ -42,7 +42,7 @@ type job struct {
 // A planner lists the groups of some kernels, at the sizes for a kind of device, for each target.
 type planner func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error)
 
-// execute sets a job up, has work do it, and returns the finished run.
+// execute sets up a job, calls work with it, and returns the finished run.
 func execute(
 	ctx context.Context, model *spec.Suite, o Options, makePlan planner, work func(*job) error,
 ) (_ *result.Run, err error) {
@@ -103,7 +103,8 @@ func execute(
 
 func newRun(ctx context.Context, model *spec.Suite, method *result.Method) *result.Run {
 	run := &result.Run{
-		Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *method, Commit: commitOf(ctx, model.Dir),
+		Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *method,
+		Commit: commitOf(ctx, model.Dir),
 	}
 	if model.Path != "" {
 		run.WorkDir, _ = os.Getwd() // without it, only explain's experiments are lost

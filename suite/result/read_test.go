@@ -122,7 +122,8 @@ func TestRead(t *testing.T) {
 		return fmt.Sprintf(`{"schema":1,"type":%q,"data":{%s}}`+"\n", entryType, data)
 	}
 	record := func(key, status, more string) string {
-		return line("record", fmt.Sprintf(`"id":%[1]q,"key":%[1]q,"compiler":%[1]q,"baseline":"a","status":%q%s`, key, status, more))
+		return line("record", fmt.Sprintf(`"id":%[1]q,"key":%[1]q,"compiler":%[1]q,"baseline":"a","status":%q%s`,
+			key, status, more))
 	}
 	start, end := line("start", `"plan":["a","b"]`), line("end", "")
 	a, b := record("a", "ok", ""), record("b", "ok", `,"comparison":{"ratio":2}`)

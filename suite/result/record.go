@@ -39,8 +39,7 @@ type Record struct {
 	// Target is set in a run that only builds, which can have several.
 	Target string   `json:"target,omitempty"`
 	Flags  []string `json:"flags"`
-	// Relaxed lists the OpenCL options that loosen numerics for this variant
-	// and for its baseline alike.
+	// Relaxed lists the OpenCL options that relax floating-point rules for this variant and for its baseline alike.
 	Relaxed []string `json:"relaxed,omitempty"`
 	// Baseline is the ID of the variant that this one is compared with. A
 	// baseline names itself.
@@ -79,14 +78,14 @@ type Build struct {
 	Commands [][]string `json:"commands,omitempty"`
 	Log      string     `json:"log,omitempty"`
 	SHA256   string     `json:"sha256,omitempty"` // of the binary
-	Origin   string     `json:"origin,omitempty"` // the ready-made file that it comes from
+	Origin   string     `json:"origin,omitempty"` // the prebuilt file that it comes from
 	// Inputs digests all that the binary is built from: sources, options and tools.
 	Inputs string `json:"inputs,omitempty"`
 	// Sources is the folder, relative to the run's, in which Commands give the binary again.
 	Sources string `json:"sources,omitempty"`
 	// Files are what the run kept of the build, relative to its folder.
 	Files     []string   `json:"files,omitempty"`
-	Resources *Resources `json:"resources,omitempty"` // nil where the toolchain tells none
+	Resources *Resources `json:"resources,omitempty"` // nil where the toolchain reports none
 }
 
 // Check says what a variant's output was compared with, and how far off it was.
@@ -109,7 +108,7 @@ type Timing struct {
 	// SharedWith is the ID of a variant with the same binary, whose
 	// measurement this one repeats.
 	SharedWith string `json:"shared_with,omitempty"`
-	// Conditions is nil unless the device is a GPU that tells of them.
+	// Conditions is nil unless the device is a GPU that reports them.
 	Conditions *Conditions `json:"conditions,omitempty"`
 }
 

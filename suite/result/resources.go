@@ -24,8 +24,8 @@ type Resources struct {
 	Instructions *Instructions `json:"instructions,omitempty"`
 }
 
-// Instructions counts what stands in the code, not what is executed. Each map
-// adds up to Total, and has no zeros.
+// Instructions counts the instructions in the code, not those that are
+// executed. Each map adds up to Total, and has no zeros.
 type Instructions struct {
 	Total      int                      `json:"total"`
 	ByClass    map[InstructionClass]int `json:"by_class"`

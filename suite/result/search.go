@@ -12,8 +12,8 @@ const (
 	Occupancy Objective = "occupancy" // the only one that is better when higher
 )
 
-// A Search tells how a tuned variant was found. The figures of its record were
-// measured afterwards, and owe nothing to the luck of a trial.
+// A Search tells how a tuned variant was found. The figures in its record come
+// from a separate measurement afterwards, so a lucky trial does not bias them.
 type Search struct {
 	Strategy  string    `json:"strategy"` // "model", "random" or "exhaustive"
 	Objective Objective `json:"objective"`
@@ -28,7 +28,7 @@ type Search struct {
 	Confirmations int `json:"confirmations"`
 	// Library is the value of the suite key library that the winner needs, or empty for the stock one.
 	Library string `json:"library,omitempty"`
-	// Settings are what the winner has beyond stock, the weightiest first.
+	// Settings are the winner's choices that differ from stock, the largest Share first.
 	Settings []Setting `json:"settings"`
 	// Emulated is the status of a device-less winner on the emulator, or empty if it has not run there.
 	Emulated Status `json:"emulated,omitempty"`

@@ -37,7 +37,7 @@ func checksum(key string, payload []byte) []byte {
 	return h.Sum(nil)
 }
 
-// Get stores the entry for key, a digest, in value and reports whether there was a sound one.
+// Get decodes the entry for key, a digest, into value. It reports whether there was an undamaged entry.
 func (c Cache) Get(key string, value any) bool {
 	entry, err := limit.ReadFile(c.path(key), limit.Memory()/4)
 	if err != nil || len(entry) < sha256.Size {
@@ -51,7 +51,7 @@ func (c Cache) Get(key string, value any) bool {
 func (c Cache) Put(key string, value any) {
 	var payload bytes.Buffer
 	path := c.path(key)
-	// Each of these succeeds only on something of the wrong kind, which would be in the way for ever.
+	// Remove a file that stands where the folder belongs, and a folder that stands where the entry belongs.
 	_ = syscall.Unlink(filepath.Dir(path))
 	if info, err := os.Lstat(path); err == nil && info.IsDir() {
 		_ = os.RemoveAll(path)

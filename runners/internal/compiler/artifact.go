@@ -14,14 +14,14 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// An Artifact is what the build of a variant gave. It never changes.
+// An Artifact is the result of building a variant. It never changes.
 type Artifact struct {
 	Variant *Variant
 	// Fault says why there is nothing to launch. It is nil if the build succeeded.
 	Fault    *device.Fault
 	Build    result.Build
 	Warnings []string
-	// Alternatives are other prebuilt binaries that may be the right one, best first. Only a launch can tell.
+	// Alternatives are other prebuilt binaries that may suit the device, best first. Only a launch can tell.
 	Alternatives []*Artifact
 
 	output build.Output
@@ -60,8 +60,8 @@ func (a *Artifact) Sources() (name string, write func(dir string) error) {
 // Quote adds the text of the source lines that a message names.
 func (a *Artifact) Quote(message string) string { return a.Variant.request.Source.Quote(message) }
 
-// Preload gets the slow part of a load done, where the driver compiles at load, and returns
-// the artifact with the resources that the driver reports. Any number may be preloaded at once.
+// Preload fills the cache of a driver that compiles at load time, and returns the artifact with
+// the resources that the driver reports. Any number of artifacts may be preloaded at once.
 func (a *Artifact) Preload(ctx context.Context) *Artifact {
 	d := a.Variant.toolchain.destination
 	if a.Fault != nil || d.Check == nil || !d.Target.CompilesAtLoad {
@@ -72,8 +72,8 @@ func (a *Artifact) Preload(ctx context.Context) *Artifact {
 	return &loaded
 }
 
-// Load checks that the binary suits the device, and hands it to load, which returns the driver's log.
-// It returns the resources that only this log tells, if any, or a fault that says why the load failed.
+// Load checks that the binary suits the device, and passes it to load, which returns the driver's log.
+// Load returns the resources if only that log reports them, or a fault that says why the load failed.
 func (a *Artifact) Load(load func(device.Binary) (log string, _ error)) (*result.Resources, error) {
 	loader := a.Variant.toolchain.destination.Loader
 	found, err := binfmt.Admit(a.output.Binary.Bytes, a.output.FileName, loader, a.Variant.request.Entries)

@@ -109,7 +109,8 @@ func (v *Variant) Failed(f *device.Fault) *Artifact { return &Artifact{Variant: 
 
 func (v *Variant) artifact(out build.Output, disassembly string, warnings []string) *Artifact {
 	a := &Artifact{Variant: v, Warnings: warnings, output: out, Build: result.Build{
-		Commands: out.Commands, Log: out.Log, SHA256: digest.Bytes(out.Binary.Bytes), Origin: out.Origin, Inputs: v.inputs(),
+		Commands: out.Commands, Log: out.Log, SHA256: digest.Bytes(out.Binary.Bytes), Origin: out.Origin,
+		Inputs:    v.inputs(),
 		Resources: v.resources(target.Evidence{Binary: out.Code(), Disassembly: disassembly}),
 	}}
 	for _, other := range out.Alternatives {
@@ -118,8 +119,8 @@ func (v *Variant) artifact(out build.Output, disassembly string, warnings []stri
 	return a
 }
 
-// inputs digests what the binary is built from. A driver counts by its versions,
-// so that a machine that is set up anew each night has the same one.
+// inputs digests what the binary is built from. A driver is identified by its versions and
+// not by its files, so that a machine that is reinstalled each night keeps the same digest.
 func (v *Variant) inputs() string {
 	t, d := v.toolchain, v.toolchain.destination
 	tools := t.tools.Fingerprint()
@@ -129,7 +130,7 @@ func (v *Variant) inputs() string {
 	return digest.Of(tools, v.request.Source.Digest, v.request.Options())
 }
 
-// resources returns the most that any of the case's timed kernels takes.
+// resources returns the resources of the case's timed kernel that uses the most.
 func (v *Variant) resources(e target.Evidence) (most *result.Resources) {
 	read := v.toolchain.destination.Target.Resources
 	for _, entry := range v.request.Entries {

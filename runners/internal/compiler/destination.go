@@ -16,12 +16,12 @@ import (
 type Destination struct {
 	// Label is a target's name in records. It is empty for a device.
 	Label string
-	// Info is what the device says of itself, or what a device of the target would say.
+	// Info is what the device reports about itself, or what a device of the target would report.
 	Info   *device.Info
 	Target *target.Target
 	Loader binfmt.Loader
-	// Check launches an artifact on data, and returns its fault. It is nil where there is
-	// no executor; a build then keeps its listings, since they are all that there is to see.
+	// Check launches an artifact on data, and returns its fault. It is nil if nothing
+	// can be launched. Builds then keep their listings, which are their only result.
 	Check func(context.Context, *Artifact, []spec.Data) error
 
 	machine *Machine
@@ -45,7 +45,7 @@ func (d *Destination) Record() result.Device {
 
 // StopWorkers ends the workers that compile. A later build starts new ones.
 func (d *Destination) StopWorkers() {
-	var stopping sync.WaitGroup // a driver is slow to take a context down
+	var stopping sync.WaitGroup // a driver is slow to destroy a context
 	for _, pool := range d.pools {
 		stopping.Go(pool.Close)
 	}

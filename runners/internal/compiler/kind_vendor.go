@@ -11,8 +11,8 @@ import (
 
 var _ = register(spec.Vendor, kind{find: findVendor})
 
-// findVendor returns the driver's compiler or, where there is no driver, the compiler that
-// stands for it. If that is missing, the run goes on, and the vendor's rows say why they are empty.
+// findVendor returns the driver's compiler or, without a driver, its offline equivalent (comgr for
+// AMD). If that is missing too, the run goes on, and the vendor's records say why they are empty.
 func findVendor(ctx context.Context, d *Destination, table *spec.CompilerTable) (build.Builder, error) {
 	if d.hasDriver() {
 		return d.online, nil
@@ -29,8 +29,8 @@ func findVendor(ctx context.Context, d *Destination, table *spec.CompilerTable) 
 	return tools, err
 }
 
-// TryVendor puts the vendor's compiler to the canary. Of several that could stand
-// for it, it returns the first that passes, or else the last.
+// TryVendor tests the vendor's compiler with the canary. If there are several
+// offline equivalents, it returns the first that passes, or else the last.
 func (d *Destination) TryVendor(ctx context.Context) Trial {
 	standIn, ok := kinds[d.Target.OfflineVendor]
 	if d.hasDriver() || !ok {

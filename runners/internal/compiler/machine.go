@@ -1,6 +1,6 @@
-// Package compiler turns a variant into an artifact. A Destination is what is built for,
-// a Toolchain is a compiler that works for it, and Build is the way from source to binary.
-// Each kind of compiler registers itself from a file named kind_NAME.go.
+// Package compiler turns a variant into an artifact. A Destination is the device or target
+// that is built for, a Toolchain is a compiler that works for it, and Variant.Build makes
+// the binary. Each kind of compiler registers itself from a file named kind_NAME.go.
 package compiler
 
 import (

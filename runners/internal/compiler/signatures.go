@@ -72,7 +72,8 @@ func (s *Signatures) Check(ctx context.Context, c *spec.Case) ([]string, error) 
 	case v.Mistake:
 		return nil, errors.New(v.Fault.Detail)
 	case s.reader == nil && hasSignatures(c.Kernel):
-		v.Warnings = []string{"no clang is installed, so the suite's arguments are not checked against the kernels' signatures; install clang"}
+		v.Warnings = []string{"no clang is installed, so the suite's arguments are not checked " +
+			"against the kernels' signatures; install clang"}
 	}
 	fresh := s.untold(v.Warnings)
 	s.told = append(s.told, fresh...)
@@ -123,9 +124,11 @@ func (s *Signatures) Layouts(ctx context.Context, c *spec.Case) (map[string]spec
 		case len(names) == 0:
 			return nil, fmt.Errorf("%s: the source declares no struct; name a scalar or vector type", subject(name))
 		case !ok:
-			return nil, fmt.Errorf("%s: the source has no such tag or typedef; use one of %s", subject(name), strings.Join(names, ", "))
+			return nil, fmt.Errorf("%s: the source has no such tag or typedef; use one of %s",
+				subject(name), strings.Join(names, ", "))
 		case found.Obstacle != "":
-			return nil, fmt.Errorf("%s: %s; give its %d bytes as plain data, such as uchar or uint", subject(name), found.Obstacle, found.Type.Size)
+			return nil, fmt.Errorf("%s: %s; give its %d bytes as plain data, such as uchar or uint",
+				subject(name), found.Obstacle, found.Type.Size)
 		}
 		found.Type.Name = "struct " + name
 		layouts[name] = found.Type

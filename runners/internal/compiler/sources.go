@@ -39,7 +39,7 @@ func snapshot(k *spec.Kernel, dir string, options []string) (*source.Tree, error
 	return tree, nil
 }
 
-// DigestSources is runners.DigestSources.
+// DigestSources implements runners.DigestSources.
 func DigestSources(s *spec.Suite) (string, error) {
 	var flags []string
 	for _, c := range s.Compilers {

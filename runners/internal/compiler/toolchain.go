@@ -34,11 +34,11 @@ type kind struct {
 	find func(context.Context, *Destination, *spec.CompilerTable) (build.Builder, error)
 	// trials yields each set of tools that find would consider, with the outcome of its canary.
 	trials func(context.Context, *Destination, *spec.CompilerTable) iter.Seq[Trial]
-	// install says how to get the tools, unless that is for the target to say.
+	// install says how to get the tools. It is empty if that depends on the target.
 	install string
-	// prebuilt says that it reads no source, and that its flags are for the load.
+	// prebuilt says that the kind reads no source, and that its flags are load options.
 	prebuilt bool
-	// upstream says that it takes the catalogue's options for LLVM, and not those for the vendor.
+	// upstream says that the kind takes the catalogue's options for LLVM, and not those for the vendor.
 	upstream bool
 }
 
@@ -72,7 +72,8 @@ func (d *Destination) findTools(ctx context.Context, table *spec.CompilerTable) 
 }
 
 func (d *Destination) toolchain(table *spec.CompilerTable, dir string, tools build.Builder) *Toolchain {
-	return &Toolchain{destination: d, table: table, dir: dir, tools: tools, cached: build.Cached(tools, d.machine.cache)}
+	return &Toolchain{destination: d, table: table, dir: dir, tools: tools,
+		cached: build.Cached(tools, d.machine.cache)}
 }
 
 // Record returns what a run records of the toolchain.

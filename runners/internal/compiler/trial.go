@@ -13,8 +13,8 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A Trial is one set of tools that has been put to the canary. A *device.Fault
-// in Err says why the tools are unfit; any other error ends the trials.
+// A Trial is one set of tools that has been tested with the canary. A *device.Fault
+// in Err says why the tools do not work; any other error ends the trials.
 type Trial struct {
 	Name  string
 	Tools build.Builder // nil if they could not be set up
@@ -35,8 +35,8 @@ func (d *Destination) Trials(ctx context.Context, name spec.CompilerKind) iter.S
 	return kinds[name].trials(ctx, d, &spec.CompilerTable{Kind: name})
 }
 
-// firstFit returns the tools of the first trial that passes. If none does, the error is
-// a *device.Fault that lists the reasons, or has none in their place if there was no trial.
+// firstFit returns the tools of the first trial that passes. If none passes, it returns
+// a *device.Fault that lists the reasons, or the text none if there was nothing to try.
 func (d *Destination) firstFit(trials iter.Seq[Trial], what, none, remedy string) (build.Builder, error) {
 	var reasons []string
 	var last string
@@ -44,7 +44,7 @@ func (d *Destination) firstFit(trials iter.Seq[Trial], what, none, remedy string
 		if device.AsFault(t.Err) == nil {
 			return t.Tools, t.Err
 		}
-		// Trials come grouped by their compiler, so a fault of the compiler itself is told once.
+		// Trials come grouped by their compiler, so a fault of the compiler itself is listed once.
 		if t.Reason() != last {
 			reasons, last = append(reasons, t.Name+": "+t.Reason()), t.Reason()
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 )
 
-// Info is what a device says of itself.
+// Info is what a device reports about itself.
 type Info struct {
 	Driver Driver
 	Index  int // among the driver's devices, or among its offline ones if Kind is spec.None
@@ -50,7 +50,7 @@ type Driver struct {
 	Runtime string // its name in the registry of runtimes
 	Library string // a path, or a name for the dynamic loader; empty if the device needs none
 	Origin  string // how it was found, in words
-	// Guessed drivers are registered nowhere, so their absence is no fault.
+	// Guessed says that no ICD file names the driver, so it is no problem if it is absent.
 	Guessed bool
 }
 
@@ -61,8 +61,8 @@ type Binary struct {
 	Options []string // for the clBuildProgram that follows
 }
 
-// A Handle is an open device: it holds memory and runs programs. Its methods return when the work is
-// done, and report what a variant can cause as a *Fault.
+// A Handle is an open device: it holds memory and runs programs. Its methods return
+// when the work is done. They return a *Fault for any failure that a variant can cause.
 type Handle interface {
 	Info() *Info
 	// Alloc returns size bytes with a guard zone of at least guard bytes on each side.

@@ -18,7 +18,7 @@ type Fault struct {
 	Cause Cause
 	// Diagnostic is what a tool or a dying worker itself said was wrong, if anything.
 	Diagnostic string
-	// Contained says that nothing points to damage outside the variant's own outputs.
+	// Contained says that there is no sign of damage outside the variant's own outputs.
 	Contained bool
 }
 
@@ -79,7 +79,7 @@ func Ended(err error, statuses ...result.Status) bool {
 	return f != nil && slices.Contains(statuses, f.Status)
 }
 
-// Split returns err as a Fault if it is one, and otherwise as the error that it is.
+// Split returns err as its first result if it is a Fault, and otherwise as its second.
 func Split(err error) (*Fault, error) {
 	if f := AsFault(err); f != nil {
 		return f, nil

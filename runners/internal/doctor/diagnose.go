@@ -15,7 +15,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/runtime"
 )
 
-// Diagnose is runners.Diagnose.
+// Diagnose implements runners.Diagnose.
 func Diagnose(ctx context.Context, selector string, onWait func(note string)) (_ *Report, err error) {
 	m, err := compiler.NewMachine()
 	if err != nil {

@@ -30,9 +30,10 @@ type noiseTest struct {
 	warnings []string
 }
 
-// MeasureNoise is runners.MeasureNoise, on an environment that has an executor.
+// MeasureNoise implements runners.MeasureNoise, on an environment that has an executor.
 func MeasureNoise(
-	ctx context.Context, env *environment.Environment, comparisons int, method *result.Method, progress func(done, total int),
+	ctx context.Context, env *environment.Environment, comparisons int, method *result.Method,
+	progress func(done, total int),
 ) (*Noise, error) {
 	d := env.Destinations[0]
 	// A launch is long enough that its fixed cost hardly dilutes the slowdown.
@@ -52,7 +53,7 @@ func MeasureNoise(
 		return nil, err
 	}
 	t := &noiseTest{session: env.Executor.Main, vendor: vendor, tree: tree, data: spin.Data(items), method: *method}
-	hundreds := 1 // of turns, so that a percentage of them is whole
+	hundreds := 1 // of loop iterations, so that each percent is a whole number
 	for range 3 {
 		alone, err := t.time(ctx, 100*hundreds)
 		if err != nil {
@@ -79,11 +80,13 @@ func MeasureNoise(
 	return noise, nil
 }
 
-// time measures a group of launches with these turns, each loaded on its own, and returns the outcome of the last.
+// time measures one launch of the spin kernel for each count of loop
+// iterations in turns, and returns the outcome of the last.
 func (t *noiseTest) time(ctx context.Context, turns ...int) (last measure.Outcome, err error) {
 	var group []*measure.Member
 	for _, n := range turns {
-		a, err := t.vendor.VariantOf(spin.Case(t.data[0].Count, n), t.tree).Build(ctx, compiler.Purpose{Candidate: true})
+		variant := t.vendor.VariantOf(spin.Case(t.data[0].Count, n), t.tree)
+		a, err := variant.Build(ctx, compiler.Purpose{Candidate: true})
 		if err != nil {
 			return last, err
 		}
@@ -92,7 +95,8 @@ func (t *noiseTest) time(ctx context.Context, turns ...int) (last measure.Outcom
 	t.method.Seed++
 	err = t.session.Measurement(t.data, &t.method, func(m *measure.Member, o measure.Outcome) error {
 		if f := cmp.Or(m.Artifact.Fault, o.Fault); f != nil {
-			return fmt.Errorf("the noise test's kernel has the status %s: %s\n  `clgap doctor` shows which devices work",
+			return fmt.Errorf("the noise test's kernel has the status %s: %s\n  "+
+				"`clgap doctor` shows which devices work",
 				f.Status, f.Detail)
 		}
 		for _, warning := range o.Warnings {

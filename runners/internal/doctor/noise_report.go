@@ -12,12 +12,12 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Noise is what a device's times can tell apart. Differences are fractions.
+// Noise says how small a difference a device's times can show. Differences are fractions.
 type Noise struct {
 	Device      result.Device `json:"device"`
 	LeastEffect float64       `json:"least_effect"`
 
-	// Comparisons are those of a kernel with itself, which the next four count by verdict.
+	// Comparisons counts the comparisons of a kernel with itself. The next four fields split them by verdict.
 	Comparisons  int `json:"comparisons"`
 	Faster       int `json:"faster"`
 	Slower       int `json:"slower"`
@@ -31,7 +31,7 @@ type Noise struct {
 
 	// TypicalInterval is the median half-width of the comparisons' intervals.
 	TypicalInterval float64 `json:"typical_interval"`
-	// Resolves is the least slowdown that would have made 95% of them slower.
+	// Resolves is the smallest slowdown that 95% of the comparisons would have called slower.
 	Resolves float64  `json:"resolves"`
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -54,6 +54,7 @@ func NoiseOf(same, planted []*result.Comparison, leastEffect float64) *Noise {
 		}
 		return n
 	}
+	leastFound := func(c *result.Comparison) float64 { return (1+leastEffect)/c.Low - 1 }
 	return &Noise{
 		LeastEffect: leastEffect, Comparisons: len(same),
 		Faster: count(same, result.Faster), Slower: count(same, result.Slower),
@@ -61,7 +62,7 @@ func NoiseOf(same, planted []*result.Comparison, leastEffect float64) *Noise {
 		Planted: len(planted), PlantedFound: count(planted, result.Slower),
 		PlantedRatio:    quantile(0.5, planted, func(c *result.Comparison) float64 { return c.Ratio }),
 		TypicalInterval: quantile(0.5, same, func(c *result.Comparison) float64 { return math.Sqrt(c.High/c.Low) - 1 }),
-		Resolves:        max(leastEffect, quantile(0.95, same, func(c *result.Comparison) float64 { return (1+leastEffect)/c.Low - 1 })),
+		Resolves:        max(leastEffect, quantile(0.95, same, leastFound)),
 	}
 }
 
@@ -76,11 +77,14 @@ func (n *Noise) String() string {
 	}
 	row("a kernel and itself", "%d of %d called faster or slower (%d faster, %d slower, %d same, %d inconclusive)",
 		n.Faster+n.Slower, n.Comparisons, n.Faster, n.Slower, n.Same, n.Inconclusive)
-	row(fmt.Sprintf("a %.0f%% slowdown", 100*n.PlantedSlowdown), "found in %d of %d, at a median ratio of %.3f", n.PlantedFound, n.Planted, n.PlantedRatio)
+	row(fmt.Sprintf("a %.0f%% slowdown", 100*n.PlantedSlowdown),
+		"found in %d of %d, at a median ratio of %.3f", n.PlantedFound, n.Planted, n.PlantedRatio)
 	row("typical interval", "±%.2f%%", 100*n.TypicalInterval)
-	row("smallest difference", "%.1f%% is found in 95%% of comparisons, at a least effect of %s", 100*n.Resolves, wording.Percent(n.LeastEffect))
+	row("smallest difference", "%.1f%% is found in 95%% of comparisons, at a least effect of %s",
+		100*n.Resolves, wording.Percent(n.LeastEffect))
 	if !n.Holds() {
-		b.WriteString("\nOver 1% of the verdicts are false. Quieten the machine, or give runs a larger --least-effect.\n")
+		b.WriteString("\nOver 1% of the verdicts are false. " +
+			"Quieten the machine, or give runs a larger --least-effect.\n")
 	}
 	if len(n.Warnings) > 0 {
 		b.WriteString("\nWarnings that a run could give here\n")

@@ -1,4 +1,4 @@
-// Package doctor is what `clgap doctor` finds on a machine.
+// Package doctor implements `clgap doctor`: it finds what works on a machine, and measures a device's noise.
 package doctor
 
 import (
@@ -38,7 +38,7 @@ type DeviceReport struct {
 	Remedy   string  `json:"remedy,omitempty"` // where none works
 }
 
-// A Trial is one toolchain put to the canary.
+// A Trial is the result of testing one toolchain with the canary.
 type Trial struct {
 	Toolchain string   `json:"toolchain"`
 	Libraries []string `json:"libraries,omitempty"` // where its builtins are installed
@@ -63,7 +63,8 @@ func (r *Report) String() string {
 	if len(r.Clangs) == 0 {
 		b.WriteString("  none\n")
 	}
-	fmt.Fprintf(&b, "\nDevices that check and never time (try one with --device)\n  %s\n", strings.Join(r.Checkers, ", "))
+	fmt.Fprintf(&b, "\nDevices that check and never time (try one with --device)\n  %s\n",
+		strings.Join(r.Checkers, ", "))
 	if len(r.Problems) > 0 {
 		fmt.Fprintf(&b, "\nProblems\n  %s\n", strings.Join(r.Problems, "\n  "))
 	}

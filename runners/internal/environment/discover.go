@@ -20,7 +20,9 @@ import (
 
 // discover asks each driver for its devices, in a worker of its own. It also
 // returns what is wrong with the drivers that gave none.
-func discover(ctx context.Context, m *compiler.Machine, drivers []device.Driver) (devices []*device.Info, problems []string, err error) {
+func discover(
+	ctx context.Context, m *compiler.Machine, drivers []device.Driver,
+) (devices []*device.Info, problems []string, err error) {
 	replies := make([]worker.Reply, len(drivers))
 	failures := make([]error, len(drivers))
 	var group errgroup.Group
@@ -55,14 +57,14 @@ func discover(ctx context.Context, m *compiler.Machine, drivers []device.Driver)
 	return devices, problems, nil
 }
 
-// list asks a worker of its own, and a second if the first dies.
+// list lists a driver's devices in a new worker, and tries a second worker if the first dies.
 func list(ctx context.Context, m *compiler.Machine, q worker.List) (worker.Reply, error) {
 	pool := worker.NewPool(1, func(context.Context) (*worker.Client, error) { return worker.Start(m.Supervisor) })
 	defer pool.Close()
 	return pool.Call(ctx, worker.Starting, q)
 }
 
-// usual returns the drivers of the runtimes whose devices need not be asked for, and what to say if they have none.
+// usual returns the drivers of the runtimes that are searched by default, and the message for when they have no device.
 func usual() (drivers []device.Driver, missing string) {
 	for _, r := range runtime.All() {
 		if r.Prefix == "" {
@@ -83,14 +85,16 @@ func driversOf(r *runtime.Runtime) []device.Driver {
 // A NoDeviceError says that no driver gave a device.
 type NoDeviceError struct{ error }
 
-// Devices returns the devices that --device counts, and what is wrong with the drivers that gave none.
+// Devices returns the devices in the order of their --device indexes,
+// and what is wrong with the drivers that gave none.
 func Devices(ctx context.Context, m *compiler.Machine) (devices []*device.Info, problems []string, err error) {
 	drivers, missing := usual()
 	if devices, problems, err = discover(ctx, m, drivers); err != nil || len(devices) > 0 {
 		return devices, problems, err
 	}
 	if len(problems) > 0 {
-		missing = "no OpenCL device was found: drivers are installed, but none works\n  " + strings.Join(problems, "\n  ")
+		missing = "no OpenCL device was found: drivers are installed, but none works\n  " +
+			strings.Join(problems, "\n  ")
 	}
 	return nil, nil, NoDeviceError{errors.New(missing)}
 }

@@ -1,4 +1,4 @@
-// Package environment finds devices and targets, and joins what builds for them to what launches on them.
+// Package environment finds devices and targets, and connects their compilers to the executor that launches kernels.
 package environment
 
 import (
@@ -25,7 +25,7 @@ type Environment struct {
 	machine *compiler.Machine
 }
 
-// Open is runners.Open.
+// Open implements runners.Open.
 func Open(ctx context.Context, selector string, targets []string) (*Environment, error) {
 	m, err := compiler.NewMachine()
 	if err != nil {

@@ -15,7 +15,9 @@ import (
 
 // openTargets returns a destination for each name. "offline" stands
 // for the offline devices of selector's driver, and "offline:PART" for those with PART in their name.
-func openTargets(ctx context.Context, m *compiler.Machine, selector string, names []string) ([]*compiler.Destination, error) {
+func openTargets(
+	ctx context.Context, m *compiler.Machine, selector string, names []string,
+) ([]*compiler.Destination, error) {
 	var devices []*compiler.Destination
 	for _, name := range names {
 		var found []*compiler.Destination
@@ -47,7 +49,8 @@ func named(m *compiler.Machine, name string) ([]*compiler.Destination, error) {
 	return []*compiler.Destination{d}, nil
 }
 
-// offline numbers the devices that share a name, whose binaries can differ.
+// offline returns the offline devices with part in their label. Devices
+// that share a name are numbered, since their binaries can differ.
 func offline(ctx context.Context, m *compiler.Machine, selector, part string) ([]*compiler.Destination, error) {
 	infos, err := offlineDevices(ctx, m, selector)
 	if err != nil {
@@ -75,7 +78,8 @@ func offline(ctx context.Context, m *compiler.Machine, selector, part string) ([
 	return devices, nil
 }
 
-// offlineDevices asks selector's driver, or with no selector each driver in turn, since none of its cards need be installed.
+// offlineDevices lists the offline devices of selector's driver. With no selector it
+// asks each driver in turn, since a driver can offer them without any card installed.
 func offlineDevices(ctx context.Context, m *compiler.Machine, selector string) ([]device.Info, error) {
 	drivers, _ := usual()
 	if selector != "" {
@@ -86,10 +90,11 @@ func offlineDevices(ctx context.Context, m *compiler.Machine, selector string) (
 		drivers = []device.Driver{info.Driver}
 	}
 	for _, driver := range drivers {
-		reply, _ := list(ctx, m, worker.List{Driver: driver, Offline: true}) // doctor tells of broken drivers
+		reply, _ := list(ctx, m, worker.List{Driver: driver, Offline: true}) // doctor reports broken drivers
 		if len(reply.Devices) > 0 || ctx.Err() != nil {
 			return reply.Devices, ctx.Err()
 		}
 	}
-	return nil, errors.New("no driver offers offline devices (cl_amd_offline_devices); name targets such as gfx942 instead")
+	return nil, errors.New("no driver offers offline devices (cl_amd_offline_devices); " +
+		"name targets such as gfx942 instead")
 }

@@ -35,7 +35,7 @@ func Under(dir, pattern string) []string {
 	return matches
 }
 
-// Distinct returns the paths that exist, without those that lead to an earlier one's file.
+// Distinct returns the paths that exist, without those that resolve to the same file as an earlier one.
 func Distinct(paths ...[]string) []string {
 	var kept []string
 	seen := map[string]bool{}

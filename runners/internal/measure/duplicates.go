@@ -46,7 +46,7 @@ func (d *duplicates) share(m *Member, isBaseline bool) []*Member {
 	return first.waiting
 }
 
-// endPart lets go of all members but the baseline, which may yet fail.
+// endPart forgets all members but the baseline, which may still fail.
 func (d *duplicates) endPart() {
 	for m, first := range d.byMember {
 		if first.waiting = nil; !first.isBaseline {

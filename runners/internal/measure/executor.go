@@ -16,7 +16,7 @@ import (
 type Executor struct {
 	// Main is the session of a command that needs only one.
 	Main *Session
-	// OnWait, if set, is told once that another clgap keeps this one waiting.
+	// OnWait, if set, is called once if another clgap keeps this one waiting.
 	OnWait func(note string)
 
 	supervisor *proc.Supervisor
@@ -34,7 +34,7 @@ func NewExecutor(supervisor *proc.Supervisor, dev *device.Info) *Executor {
 	return e
 }
 
-// WarmUp starts a GPU's workers beside whatever comes next. If that fails, their first use tries again.
+// WarmUp starts a GPU's workers in the background. If that fails, their first use tries again.
 func (e *Executor) WarmUp(ctx context.Context) {
 	if l := e.Main.launchers[0]; e.dev.Kind == spec.GPU {
 		l.starting.Go(func() { _ = l.start(ctx) })
@@ -59,7 +59,7 @@ type Session struct {
 	launchers []*launcher // the first one times, and the others only precheck
 }
 
-// NewSession returns one more session. Its user ends it with Renew.
+// NewSession returns one more session. The caller ends its workers with Renew.
 func (e *Executor) NewSession() *Session {
 	return &Session{executor: e, launchers: []*launcher{{executor: e}}}
 }
@@ -71,8 +71,8 @@ func (s *Session) Renew() {
 	}
 }
 
-// occupy waits for the device: alone to time, or beside others to check. If other
-// processes cannot be kept off it, the work goes on, and warnings say so.
+// occupy waits for the device: exclusively for timing, or shared for checking. If the
+// device cannot be locked against other processes, the work goes on, with a warning.
 func (e *Executor) occupy(ctx context.Context, alone bool) (leave func(), warnings []string, err error) {
 	enter, exit := e.gate.RLock, e.gate.RUnlock
 	if alone {
@@ -93,6 +93,6 @@ func (e *Executor) occupy(ctx context.Context, alone bool) (leave func(), warnin
 		exit()
 		return nil, nil, ctx.Err()
 	}
-	return exit, []string{fmt.Sprintf("another clgap could use the device at the same time, as it cannot be locked (%v); "+
-		"set %s to a folder that all users can write", err, devicelock.Variable)}, nil
+	return exit, []string{fmt.Sprintf("another clgap could use the device at the same time, "+
+		"as it cannot be locked (%v); set %s to a folder that all users can write", err, devicelock.Variable)}, nil
 }

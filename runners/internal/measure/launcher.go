@@ -20,7 +20,7 @@ import (
 type launcher struct {
 	executor *Executor
 
-	starting  sync.WaitGroup // of WarmUp
+	starting  sync.WaitGroup // for the start that WarmUp began
 	worker    *worker.Client
 	data      []spec.Data // what launches should run on
 	dataSent  bool

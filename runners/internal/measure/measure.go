@@ -68,8 +68,8 @@ func (g *Measurement) Measure(ctx context.Context, part []*Member) error {
 	return err
 }
 
-// distinct finishes the members that have failed already, sets aside those that
-// repeat an earlier binary, and returns the rest, less the baseline.
+// distinct finishes the members that have failed already, sets aside those
+// that repeat an earlier binary, and returns the rest, without the baseline.
 func (g *Measurement) distinct(part []*Member) (rest []*Member, err error) {
 	for _, m := range part {
 		if !m.ok() {
@@ -134,8 +134,8 @@ func (g *Measurement) precheck(ctx context.Context, members []*Member) error {
 	return err
 }
 
-// check returns the members that pass, loaded for timing. A failure can cost the
-// worker, and then the members before it are loaded and checked again in the next.
+// check returns the members that pass, loaded for timing. A failure can end the worker. The
+// members that were checked before it are then loaded and checked again in a new worker.
 func (g *Measurement) check(ctx context.Context, members []*Member) ([]*Member, error) {
 	for {
 		for _, m := range members {

@@ -11,15 +11,15 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A Member is an artifact that takes part in a measurement. Make a new one for each
-// measurement: it remembers, out of the caller's sight, how far it has come.
+// A Member is an artifact that takes part in a measurement. It holds
+// that measurement's state, so make a new one for each measurement.
 type Member struct {
 	// ID names it in the outcomes of its duplicates.
 	ID       string
 	Artifact *compiler.Artifact
-	// GiveUp, unless 0, is a time so slow that two rounds of it are enough.
+	// GiveUp, unless 0, is the time above which the member gets only two rounds.
 	GiveUp time.Duration
-	// Apart has it measured even if its binary repeats another's.
+	// Apart says to measure the member even if another has the same binary.
 	Apart bool
 
 	outcome  Outcome
@@ -33,7 +33,7 @@ type Outcome struct {
 	// Picked is the one of several prebuilt binaries that was launched, and Note says why.
 	Picked *compiler.Artifact
 	Note   string
-	// Resources is set where the load told more than the build.
+	// Resources is set if the driver's load reported more than the build did.
 	Resources  *result.Resources
 	Check      *result.Check
 	Timing     *result.Timing

@@ -50,8 +50,8 @@ func (m *Member) mustPick() bool {
 	return m.ok() && m.outcome.Picked == nil && len(m.Artifact.Alternatives) > 0
 }
 
-// pickBinary chooses among a member's prebuilt binaries, where their content
-// left several: it keeps the first that passes a checked launch.
+// pickBinary chooses among a member's prebuilt binaries if several suit
+// the device. It keeps the first that passes a checked launch.
 func (s *Session) pickBinary(ctx context.Context, m *Member, data []spec.Data) error {
 	if !m.mustPick() {
 		return nil

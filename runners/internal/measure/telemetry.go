@@ -11,12 +11,12 @@ import (
 	"github.com/clgap/clgap/runners/internal/worker"
 )
 
-// A telemetry reads the card in a worker of its own, so that a library that
-// crashes or hangs costs no measurement. Only the session that times uses it.
+// A telemetry reads the card's sensors in a worker of its own, so that a crash or hang
+// of the vendor's library loses no measurement. Only the session that times uses it.
 type telemetry struct {
 	starting sync.WaitGroup // of a first reading, which is slow
 	worker   *worker.Client
-	silent   bool // it failed, or the card tells nothing
+	silent   bool // it failed, or the card reports nothing
 }
 
 func (t *telemetry) stop() {
@@ -26,7 +26,7 @@ func (t *telemetry) stop() {
 	t.worker = nil
 }
 
-// sense returns the card's state, or as little of it as can be read.
+// sense returns as much of the card's state as can be read.
 func (e *Executor) sense(ctx context.Context) sensors.Reading {
 	e.telemetry.starting.Wait()
 	return e.telemetry.read(ctx, e.supervisor, e.dev)
@@ -50,13 +50,14 @@ func (t *telemetry) read(ctx context.Context, supervisor *proc.Supervisor, dev *
 	return reply.Reading
 }
 
-// annotate adds to the outcomes of rounds that have just ended the conditions that they ran in.
+// annotate adds the card's conditions, and any warnings, to the outcomes of rounds that have just ended.
 func (e *Executor) annotate(ctx context.Context, outcomes []sampling.Outcome, warnings []string) {
 	reading := e.sense(ctx)
 	warnings = append(warnings, reading.Warnings()...)
 	if sampling.Drifts(&outcomes[0].Timing) {
 		warnings = append(warnings,
-			"the device's speed drifted during the rounds, which ratios withstand better than times; raise --warmup, or quieten the machine")
+			"the device's speed drifted during the rounds, which ratios withstand better than times; "+
+				"raise --warmup, or quieten the machine")
 	}
 	for i := range outcomes {
 		outcomes[i].Timing.Conditions = reading.Conditions

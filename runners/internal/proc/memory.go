@@ -14,7 +14,7 @@ import (
 
 const (
 	memoryVariable = "CLGAP_BUILD_MIB"
-	// watchInterval is short enough that a process adds some 100 MiB at most between two looks.
+	// watchInterval is short enough that a process grows by about 100 MiB at most between two checks.
 	watchInterval = 50 * time.Millisecond
 )
 
@@ -26,24 +26,26 @@ type budget struct {
 	taken     map[*Process]limit.Bytes
 }
 
-// newBudget allows half of the machine's memory. The user can allow each process less.
+// newBudget allows half of the machine's memory. The user can set a lower limit for each process.
 func newBudget() (*budget, error) {
 	b := &budget{each: limit.Memory() / 2, all: limit.Memory() / 2, taken: map[*Process]limit.Bytes{}}
 	if text := os.Getenv(memoryVariable); text != "" {
 		mib, err := strconv.ParseUint(text, 10, 32)
 		if err != nil || mib == 0 {
-			return nil, fmt.Errorf("%s is %q; set it to a number of MiB, such as 4096, or unset it", memoryVariable, text)
+			return nil, fmt.Errorf("%s is %q; set it to a number of MiB, such as 4096, or unset it",
+				memoryVariable, text)
 		}
 		b.each = min(b.each, limit.Bytes(mib)<<20)
 	}
 	return b, nil
 }
 
-// charge notes what p has taken. It says so if that is too much for one,
-// or if all together have too much and none has more than p.
+// charge records how much memory p has taken. It returns a message if p is over the
+// limit for one process, or if p is the largest and all together are over their limit.
 func (b *budget) charge(p *Process, taken limit.Bytes) (excess string) {
 	if taken > b.each {
-		return fmt.Sprintf("took too much memory: %v, where a build may take %v (half of this machine's, or %s if that is less)",
+		return fmt.Sprintf("took too much memory: %v, where a build may take %v "+
+			"(half of this machine's, or %s if that is less)",
 			taken, b.each, memoryVariable)
 	}
 	b.mu.Lock()
@@ -56,7 +58,8 @@ func (b *budget) charge(p *Process, taken limit.Bytes) (excess string) {
 	if total <= b.all || taken < largest {
 		return ""
 	}
-	return fmt.Sprintf("took too much memory: %v, where all builds together may take %v; if it is only large, lower --jobs",
+	return fmt.Sprintf("took too much memory: %v, where all builds together may take %v; "+
+		"if it is only large, lower --jobs",
 		taken, b.all)
 }
 
@@ -66,9 +69,9 @@ func (b *budget) release(p *Process) {
 	delete(b.taken, p)
 }
 
-// Watch kills p if the memory that it and its descendants take from now on
-// breaks the budget. stop ends the watch, and returns "" or, if p was killed,
-// the rest of a sentence about it. stop may be called more than once.
+// Watch kills p if the memory that it and its descendants take from now on exceeds
+// the budget. stop ends the watch, and may be called more than once. If p was
+// killed, stop returns a phrase such as "took too much memory", and otherwise "".
 func (s *Supervisor) Watch(p *Process) (stop func() (excess string)) {
 	before := resident(strconv.Itoa(p.pid))
 	done := make(chan struct{})
@@ -101,7 +104,7 @@ func resident(pid string) limit.Bytes {
 	statm, _ := os.ReadFile("/proc/" + pid + "/statm") // a process that has ended has none
 	_, _ = fmt.Sscan(string(statm), &size, &pages, &shared)
 	total := limit.Bytes(pages-shared) * limit.Bytes(os.Getpagesize())
-	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children") // the pattern is sound
+	lists, _ := filepath.Glob("/proc/" + pid + "/task/*/children") // the pattern is valid
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
 		for child := range strings.FieldsSeq(string(children)) {
@@ -111,7 +114,7 @@ func resident(pid string) limit.Bytes {
 	return total
 }
 
-// offerToOOMKiller has the kernel end this process before the main one, should memory run out all the same.
+// offerToOOMKiller asks Linux to kill this process before the main one if memory runs out despite the budget.
 func offerToOOMKiller(pid int) {
 	_ = os.WriteFile(fmt.Sprintf("/proc/%d/oom_score_adj", pid), []byte("1000"), 0) // it may have ended
 }

@@ -17,9 +17,9 @@ func init() { Serve(reaperRole, reaper) }
 // mark is the variable in the environment of every process that descends from a Supervisor.
 func mark(scratch string) string { return "CLGAP_SCRATCH=" + scratch }
 
-// reaper waits for the end of its standard input, which comes when the parent
-// ends, however it does. Then it kills the marked processes and removes the
-// scratch folder. A list of them from the parent would miss one that had just started.
+// reaper waits until its standard input closes, which happens however the parent ends.
+// Then it kills the marked processes and removes the scratch folder. It finds them by
+// their mark, since a list from the parent could miss one that had just started.
 func reaper() {
 	signal.Ignore(syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	scratch := os.Args[1]

@@ -16,12 +16,12 @@ const outputGrace = 500 * time.Millisecond
 type Outcome struct {
 	State    *os.ProcessState
 	TimedOut bool
-	Excess   string // if it was killed for its memory, the rest of a sentence that says so
+	Excess   string // if it was killed for its memory, a phrase such as "took too much memory"
 	Output   string // standard output and error together; the middle of a long one is left out
 }
 
-// killedFromOutside reports whether someone else's SIGKILL ended the command, or
-// a child of it, as a shell and clang's driver report that.
+// killedFromOutside reports whether a SIGKILL that clgap did not send ended the command or one of
+// its children. A shell reports the latter in its exit status, and clang's driver in its output.
 func (o Outcome) killedFromOutside() bool {
 	if o.TimedOut || o.Excess != "" || o.State.Success() {
 		return false
@@ -31,10 +31,10 @@ func (o Outcome) killedFromOutside() bool {
 		strings.Contains(o.Output, "unable to execute command: Killed")
 }
 
-// Run runs cmd until it ends, its time is up, it takes too much memory or ctx is
-// cancelled. Only the last, and a failure to start, are errors. A command that
-// is killed from outside is run once more, so it has no Stdin, and its Stdout is
-// nil or has a Reset method, as a *bytes.Buffer does, and gets that output alone.
+// Run runs cmd until it ends, its time is up, it takes too much memory or ctx is cancelled.
+// Only cancellation and a failure to start are errors. A command that is killed from outside
+// is run once more. So cmd must have no Stdin, and its Stdout must be nil or have a Reset
+// method, as a *bytes.Buffer does. With a Stdout, Outcome.Output has only standard error.
 func (s *Supervisor) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
 	for retry := new(Retry); ; {
 		again := &exec.Cmd{Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Dir: cmd.Dir, Stdout: cmd.Stdout}
@@ -72,9 +72,8 @@ func (s *Supervisor) runOnce(ctx context.Context, cmd *exec.Cmd, limit time.Dura
 	return out, ctx.Err()
 }
 
-// AwaitShutdown waits a moment for ctx to end if a child was told to terminate.
-// A batch system tells every process of a job at once, and the child that hears
-// first must not go on record as a crash.
+// AwaitShutdown waits a moment for ctx to end if a child died of SIGTERM. A batch system signals every
+// process of a job at once, and a child that gets the signal first must not be recorded as a crash.
 func AwaitShutdown(ctx context.Context, state *os.ProcessState) {
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() && status.Signal() == syscall.SIGTERM {
 		select {

@@ -28,7 +28,8 @@ func TestAChildThatIsTerminatedFirstIsNoCrash(t *testing.T) {
 	supervisor := newKeeper(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := supervisor.Run(&lateContext{Context: ctx, cancel: cancel}, exec.Command("sh", "-c", "kill -TERM $$"), time.Minute)
+	cmd := exec.Command("sh", "-c", "kill -TERM $$")
+	_, err := supervisor.Run(&lateContext{Context: ctx, cancel: cancel}, cmd, time.Minute)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want the interruption", err)
 	}
@@ -71,7 +72,8 @@ func TestTheMemoryOfAGrandchildCounts(t *testing.T) {
 	t.Setenv(memoryVariable, "20")
 	// tail holds a line whole, and sleep keeps this one from ending.
 	cmd := exec.Command("sh", "-c", "(head -c 100000000 /dev/zero; sleep 60) | tail -n 1")
-	if out, err := newKeeper(t).Run(t.Context(), cmd, 30*time.Second); err != nil || !strings.Contains(out.Excess, "may take 20 MiB") {
+	out, err := newKeeper(t).Run(t.Context(), cmd, 30*time.Second)
+	if err != nil || !strings.Contains(out.Excess, "may take 20 MiB") {
 		t.Errorf("got %+v and %v", out, err)
 	}
 }

@@ -16,8 +16,8 @@ func Self(role string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Serve runs main and exits if Self started this process in the role. Called
-// from an init function, it spares programs that import clgap any set-up.
+// Serve runs main and exits if Self started this process in the role. It is
+// called from an init function, so programs that import clgap need no set-up.
 func Serve(role string, main func()) {
 	if os.Getenv(roleVariable) != role {
 		return

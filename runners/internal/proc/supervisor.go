@@ -12,14 +12,13 @@ import (
 	"syscall"
 )
 
-// A Supervisor owns a scratch folder and the process groups started through it.
-// Its reaper, a process of its own, clears both away when the program ends,
-// even by kill -9.
+// A Supervisor owns a scratch folder and the process groups started through it. Its
+// reaper, a separate process, removes both when the program ends, even by kill -9.
 type Supervisor struct {
 	scratch  string
 	budget   *budget
 	reaper   *exec.Cmd
-	lifeline io.Closer // the reaper goes to work when it closes
+	lifeline io.Closer // closing it makes the reaper clean up
 }
 
 // NewSupervisor makes the scratch folder and starts the reaper.
@@ -94,7 +93,7 @@ func (s *Supervisor) Start(cmd *exec.Cmd) (*Process, error) {
 	p := &Process{pid: cmd.Process.Pid, exited: make(chan struct{})}
 	offerToOOMKiller(p.pid)
 	go func() {
-		_ = cmd.Wait() // the state says it all
+		_ = cmd.Wait() // ProcessState says how it ended
 		_ = syscall.Kill(-p.pid, syscall.SIGKILL)
 		p.state = cmd.ProcessState
 		close(p.exited)

@@ -42,7 +42,8 @@ var namedValues = []struct {
 	{regexp.MustCompile(`features|clusters|channels|^dims?$`), fewFeatures},
 	{regexp.MustCompile(`bins|buckets`), poly{256}},
 	{regexp.MustCompile(`^inc[xy]?$|^stride$`), one},
-	{regexp.MustCompile(`^[nmwh]$|^n[i-mxyz]$|^ld[a-z]?$|^n_|^n[a-z]+s$|num|size|count|len|width|height|depth|rows|cols|columns|dim|pitch|stride|total|elem`), sizeN},
+	{regexp.MustCompile(`^[nmwh]$|^n[i-mxyz]$|^ld[a-z]?$|^n_|^n[a-z]+s$|` +
+		`num|size|count|len|width|height|depth|rows|cols|columns|dim|pitch|stride|total|elem`), sizeN},
 }
 
 func guessLaunch(unit *signature.Unit, k *signature.Kernel) *guess {
@@ -147,9 +148,13 @@ func (g *guess) chooseN(budget float64) int {
 		items := g.items().at(n)
 		return n <= maxItems && items <= maxItems && (!g.work.isKnown() || items*g.work.at(n) <= budget) &&
 			!slices.ContainsFunc(g.uses, func(u *use) bool {
-				most := map[signature.Space]float64{signature.Local: maxLocalBytes, signature.Constant: 2 * maxLocalBytes, signature.Global: maxBufferBytes}
+				most := map[signature.Space]float64{
+					signature.Local: maxLocalBytes, signature.Constant: 2 * maxLocalBytes,
+					signature.Global: maxBufferBytes,
+				}
 				count := g.count(u)
-				return u.Space != signature.ByValue && count.degree() > 0 && count.at(n)*float64(elementSize(u)) > most[u.Space]
+				return u.Space != signature.ByValue && count.degree() > 0 &&
+					count.at(n)*float64(elementSize(u)) > most[u.Space]
 			})
 	}
 	for n < leastN || g.work.isKnown() && fits(float64(2*n)) {
@@ -178,7 +183,8 @@ func (g *guess) count(u *use) poly {
 	case u.unbounded && u.Space == signature.Constant:
 		count = above(count, poly{256})
 	case u.unbounded:
-		count = above(count, above(g.items(), sizeN).scaled(float64(4*max(u.Type.Size, 4)/elementSize(u))).plus(poly{256}))
+		count = above(count,
+			above(g.items(), sizeN).scaled(float64(4*max(u.Type.Size, 4)/elementSize(u))).plus(poly{256}))
 	}
 	// A count is easier to read without what a halo takes off it.
 	if count = count.each(poly{}, math.Max); count.degree() == 0 {

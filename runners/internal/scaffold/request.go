@@ -75,7 +75,8 @@ func (s Request) Write(ctx context.Context) (text string, notes []string, err er
 	case len(all) == 0:
 		return "", nil, fmt.Errorf("%s has no __kernel function; if a macro selects one, pass -D NAME", files)
 	case len(names) == 0:
-		return "", nil, fmt.Errorf("--kernel %q matches no kernel; %s has %s", strings.Join(s.Kernels, ","), files, strings.Join(all, ", "))
+		return "", nil, fmt.Errorf("--kernel %q matches no kernel; %s has %s",
+			strings.Join(s.Kernels, ","), files, strings.Join(all, ", "))
 	case !runnable:
 		return "", nil, fmt.Errorf("no kernel of %s can be put in a suite:\n  %s", files, strings.Join(notes, "\n  "))
 	}
@@ -95,7 +96,8 @@ func (s Request) parseAll(ctx context.Context, reader *signature.Reader) ([]pars
 	alone := true
 	for _, file := range s.Sources {
 		if language := spec.LanguageOf(file); !language.IsSource {
-			return nil, fmt.Errorf("%s is %s, and init reads only OpenCL C; write its table by hand", file, language.Name)
+			return nil, fmt.Errorf("%s is %s, and init reads only OpenCL C; write its table by hand",
+				file, language.Name)
 		}
 		u, err := s.parse(ctx, reader, file)
 		if err != nil {

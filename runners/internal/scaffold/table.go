@@ -68,13 +68,15 @@ func (t Table) Write(unit *signature.Unit, k *signature.Kernel) (text, reason st
 	if reason == "" {
 		return "\n" + b.String(), ""
 	}
-	return fmt.Sprintf("\n# %s is left out: %s.\n# %s\n", k.Name, reason, strings.ReplaceAll(strings.TrimSpace(b.String()), "\n", "\n# ")), reason
+	return fmt.Sprintf("\n# %s is left out: %s.\n# %s\n",
+		k.Name, reason, strings.ReplaceAll(strings.TrimSpace(b.String()), "\n", "\n# ")), reason
 }
 
 func undescribable(k *signature.Kernel) string {
 	for i, p := range k.Params {
 		if p.Space == signature.ByValue && len(p.Type.Components) == 0 {
-			return fmt.Sprintf("argument %d (%s) cannot be given as numbers: %s", i+1, p.Name, cmp.Or(p.Obstacle, "a suite has no name for its type"))
+			return fmt.Sprintf("argument %d (%s) cannot be given as numbers: %s",
+				i+1, p.Name, cmp.Or(p.Obstacle, "a suite has no name for its type"))
 		}
 	}
 	return ""

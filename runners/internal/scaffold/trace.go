@@ -160,12 +160,14 @@ func (t *trace) branch(n *signature.Node) {
 	afterElse := t.variables
 	t.variables = afterThen
 	t.perhaps(then)
-	if last := append([]*signature.Node{then}, then.Inner...); then.Kind == "ReturnStmt" || last[len(last)-1].Kind == "ReturnStmt" {
+	last := append([]*signature.Node{then}, then.Inner...)
+	if then.Kind == "ReturnStmt" || last[len(last)-1].Kind == "ReturnStmt" {
 		t.variables = afterElse
 		return
 	}
 	for id, other := range afterElse {
-		if own, ok := t.variables[id]; ok && (own.low != other.low || own.high != other.high || own.into != other.into) {
+		own, ok := t.variables[id]
+		if ok && (own.low != other.low || own.high != other.high || own.into != other.into) {
 			t.variables[id] = variable{either(own.value, other.value), own.loops}
 		}
 	}
@@ -180,7 +182,8 @@ func (t *trace) loop(condition *signature.Node, body ...*signature.Node) {
 			u.indexes, u.counts = true, true
 		}
 		step := t.step(c.Inner[0], body)
-		if len(t.tile) == 2 && end.high == (poly{float64(slices.Min(t.tile))}) && step.degree() == 0 && start.high == (poly{}) {
+		if len(t.tile) == 2 && end.high == (poly{float64(slices.Min(t.tile))}) &&
+			step.degree() == 0 && start.high == (poly{}) {
 			t.band = max(t.band, int(step[0]))
 		}
 		if end.high.isKnown() {

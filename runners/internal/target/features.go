@@ -16,8 +16,10 @@ var features = []struct {
 	complaint       *regexp.Regexp
 	also            string // its name in OpenCL C 3.0
 }{
-	{"cl_khr_fp16", "half-precision arithmetic", regexp.MustCompile(`cl_khr_fp16|'(__private )?half\d*'|undeclared identifier '\w*half\d*'`), ""},
-	{"cl_khr_fp64", "double precision", regexp.MustCompile(`cl_khr_fp64|__opencl_c_fp64|'double\d+'`), ",-__opencl_c_fp64"},
+	{"cl_khr_fp16", "half-precision arithmetic",
+		regexp.MustCompile(`cl_khr_fp16|'(__private )?half\d*'|undeclared identifier '\w*half\d*'`), ""},
+	{"cl_khr_fp64", "double precision",
+		regexp.MustCompile(`cl_khr_fp64|__opencl_c_fp64|'double\d+'`), ",-__opencl_c_fp64"},
 }
 
 // Predefined returns the arguments that give clang's preprocessor what the device's own
@@ -44,12 +46,15 @@ var lacksGeneric = regexp.MustCompile(`changes address space of pointer`)
 // MarkUnsupported makes a failed build unsupported if it failed on a type or a language version that the device lacks.
 func MarkUnsupported(dev *device.Info, options []string, fault *device.Fault) {
 	first := fault.Summary()
-	if fault.Status == result.BuildFailed && (fault.Cause == device.LanguageVersion ||
-		slices.Contains(options, "-cl-std=CL2.0") && !strings.HasPrefix(dev.Version, "OpenCL 2.") && lacksGeneric.MatchString(fault.Diagnostic)) {
-		fault.Status, fault.Detail = result.Unsupported, "the compiler lacks this version of OpenCL C, or a part of it: "+first
+	needsGeneric := slices.Contains(options, "-cl-std=CL2.0") && !strings.HasPrefix(dev.Version, "OpenCL 2.") &&
+		lacksGeneric.MatchString(fault.Diagnostic)
+	if fault.Status == result.BuildFailed && (fault.Cause == device.LanguageVersion || needsGeneric) {
+		fault.Status = result.Unsupported
+		fault.Detail = "the compiler lacks this version of OpenCL C, or a part of it: " + first
 	}
 	for _, f := range features {
-		if fault.Status == result.BuildFailed && dev.Driver.Library != "" && !dev.Has(f.extension) && f.complaint.MatchString(fault.Diagnostic) {
+		lacks := dev.Driver.Library != "" && !dev.Has(f.extension)
+		if fault.Status == result.BuildFailed && lacks && f.complaint.MatchString(fault.Diagnostic) {
 			fault.Status, fault.Detail = result.Unsupported, "the device has no "+f.what+" ("+f.extension+"): "+first
 		}
 	}

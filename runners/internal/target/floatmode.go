@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// relaxing maps each OpenCL option that relaxes floating-point rules to the flags of clang
-// and LLVM, for any target, that take the same freedom or a part of it.
+// relaxing maps each OpenCL option that relaxes floating-point rules to the flags
+// of clang and LLVM, for any target, that relax the same rules or some of them.
 var relaxing = map[string][]string{
 	"-cl-fast-relaxed-math": {"-ffast-math", "-Ofast", "-ffp-model=fast", "-ffp-model=aggressive"},
 	"-cl-unsafe-math-optimizations": {
@@ -43,14 +43,14 @@ func FloatMode(flags []string) []string {
 			}
 		}
 	}
-	if forcesWidth && !keepsOrder { // LLVM takes a forced width as leave to reorder float sums
+	if forcesWidth && !keepsOrder { // a forced vector width lets LLVM reorder float sums
 		options = append(options, "-cl-unsafe-math-optimizations")
 	}
 	slices.Sort(options)
 	return slices.Compact(options)
 }
 
-// bare returns a flag as relaxing spells it. A value of true or 1 is left out.
+// bare returns a flag in the spelling of the relaxing table. It drops a value of true or 1.
 func bare(flag string) string {
 	for _, carrier := range []string{"-Wf,", "-Wb,", "-mllvm=", "-Xclang="} {
 		flag = strings.TrimPrefix(flag, carrier)

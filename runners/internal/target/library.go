@@ -28,8 +28,8 @@ func inLibraryPath(want *spec.CompilerTable, name string) []string {
 	return found
 }
 
-// FindLibrary returns the copies of a library file. One that the compiler table
-// points to stands alone, so that no other silently takes its place.
+// FindLibrary returns the copies of a library file. If the compiler table's library_path
+// has any, it returns only those, so that no other copy silently takes their place.
 func FindLibrary(want *spec.CompilerTable, name string, usual ...[]string) []string {
 	if chosen := host.Distinct(inLibraryPath(want, name)); len(chosen) > 0 {
 		return chosen
@@ -58,9 +58,9 @@ func plainName(symbol string) (name string, overloaded bool) {
 	return name, overloaded
 }
 
-// Undefined is the fault of a build that lacks symbols, or nil if it lacks none. elsewhere says who has
-// the OpenCL builtins that the library lacks. special gives the fault of a symbol that means something
-// to the target, and nil for any other.
+// Undefined returns the fault of a build that lacks symbols, or nil if it lacks none.
+// elsewhere is a sentence that says where to get the OpenCL builtins that the library lacks.
+// special returns the fault for a symbol that the target knows, and nil for any other.
 func Undefined(symbols []string, library, elsewhere string, special func(name string) *device.Fault) error {
 	if len(symbols) == 0 {
 		return nil
@@ -73,7 +73,8 @@ func Undefined(symbols []string, library, elsewhere string, special func(name st
 		switch {
 		case f != nil:
 		case builtin || name == "printf" || name == "__printf_alloc":
-			f = device.Faultf(result.Unsupported, "%s is undefined: %s lacks this builtin. %s", name, library, elsewhere)
+			f = device.Faultf(result.Unsupported,
+				"%s is undefined: %s lacks this builtin. %s", name, library, elsewhere)
 		default:
 			f = device.Faultf(result.BuildFailed,
 				"%s is undefined. No source file defines it. If it is declared inline, make it static inline.", name)

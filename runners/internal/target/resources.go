@@ -7,8 +7,8 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Heavier reports whether a takes more than b: by spills, then registers, then
-// instructions. Either may be nil, which takes the least.
+// Heavier reports whether a uses more resources than b: by spills, then
+// registers, then instructions. Either may be nil, which counts as the least.
 func Heavier(a, b *result.Resources) bool { return slices.Compare(weight(a), weight(b)) > 0 }
 
 func weight(r *result.Resources) (figures []int) {
@@ -40,7 +40,7 @@ func Count(mix *result.Instructions, mnemonic string, class result.InstructionCl
 	mix.ByMnemonic[mnemonic]++
 }
 
-// Evidence is what there is to know of a binary. All but Binary may be empty.
+// Evidence is what a kernel's resources are read from. Every field but Binary may be empty.
 type Evidence struct {
 	Binary      []byte
 	Disassembly string // llvm-objdump's

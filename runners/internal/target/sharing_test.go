@@ -17,11 +17,14 @@ import (
 	"github.com/clgap/clgap/runners/internal/target"
 )
 
-var sharedKernels = flag.String("kernels", "nbody.cl", "a pattern for the corpus's sources on which shared front ends are tested")
+var sharedKernels = flag.String("kernels", "nbody.cl",
+	"a pattern for the corpus's sources on which shared front ends are tested")
 
 func TestASharedFrontEndChangesNoByte(t *testing.T) {
 	names, _ := fs.Glob(kernels.Sources(), *sharedKernels)
-	for processor, own := range map[*target.Target]string{named(t, "sm_90"): "-nvptx-sched4reg", named(t, "gfx942"): "-amdgpu-sched-strategy=max-ilp"} {
+	for processor, own := range map[*target.Target]string{
+		named(t, "sm_90"): "-nvptx-sched4reg", named(t, "gfx942"): "-amdgpu-sched-strategy=max-ilp",
+	} {
 		tc := toolchain(t, processor, spec.CompilerTable{Clang: "clang-22"})
 		for _, name := range names {
 			compile := func(mayShare bool, flags string) (binary []byte, shared bool) {
@@ -46,7 +49,8 @@ func TestASharedFrontEndChangesNoByte(t *testing.T) {
 			} {
 				got, shared := compile(true, flags)
 				if alone, _ := compile(false, flags); shared != want || !bytes.Equal(got, alone) {
-					t.Errorf("%s for %s with %s: shared %t, want %t; the same bytes: %t", name, processor.Name, flags, shared, want, bytes.Equal(got, alone))
+					t.Errorf("%s for %s with %s: shared %t, want %t; the same bytes: %t",
+						name, processor.Name, flags, shared, want, bytes.Equal(got, alone))
 				}
 			}
 		}
@@ -63,7 +67,8 @@ func BenchmarkSharedFrontEnd(b *testing.B) {
 			tree, err := source.Snapshot(kernels.Sources(), "", []string{"nbody.cl"}, options)
 			for _, mayShare := range []bool{true, false} {
 				if start := time.Now(); err == nil {
-					_, err = tc.Build(b.Context(), build.Request{Source: tree, Timeout: time.Minute, MayShare: mayShare})
+					request := build.Request{Source: tree, Timeout: time.Minute, MayShare: mayShare}
+					_, err = tc.Build(b.Context(), request)
 					spent[mayShare] += time.Since(start)
 				}
 			}

@@ -17,20 +17,19 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A Backend is a line of targets that share a triple and a binary format.
-// Examples, Named and ForDevice are required.
+// A Backend is a family of targets that share a triple and a binary format. Examples, Named and ForDevice are required.
 type Backend struct {
 	// Examples are names of its targets, and Hint lists them in words for an error.
 	Examples []string
 	Hint     string
-	// Named describes the absent device that a target's name stands for, and its usual
-	// loader. It returns no device for a name that is not one of this back end's.
+	// Named returns a description of the device that a target's name stands for, and its
+	// usual loader. It returns no device for a name that belongs to another back end.
 	Named func(name string) (*device.Info, binfmt.Loader, error)
 	// ForDevice returns a device's target, or nil if the device is not one of this back end's.
 	ForDevice func(*device.Info) *Target
 	// Fallback says that the back end gets only the devices that no other takes.
 	Fallback bool
-	// LoaderRules adds to a loader what the device's driver takes of this back end's formats.
+	// LoaderRules adds to a loader those of this back end's formats that the device's driver loads.
 	LoaderRules func(*device.Info, *binfmt.Loader)
 
 	// FileName is the name under which a binary of the driver's own compiler is kept.
@@ -41,13 +40,13 @@ type Backend struct {
 	CompilesAtLoad bool
 	// SplitsLaunches says that the driver makes several launches of a very large range.
 	SplitsLaunches bool
-	// OfflineVendor is the kind of compiler that stands for the vendor's where there is no driver, if any does.
+	// OfflineVendor is the kind of compiler, if any, that replaces the vendor's when there is no driver.
 	OfflineVendor spec.CompilerKind
 
 	// Resources returns a kernel's figures, or nil if the evidence has none.
 	Resources func(e Evidence, entry string) *result.Resources
-	// KernelsOf is set if llvm-objdump lists the back end's binaries. It returns the
-	// names of the kernels in a binary, and whether the binary is one of those.
+	// KernelsOf is set if llvm-objdump can disassemble the back end's binaries. It returns
+	// the names of the kernels in a binary, and whether the binary belongs to this back end.
 	KernelsOf func(binary []byte) ([]string, bool)
 	// Operations gives a pattern for the start of the mnemonics that do each operation.
 	Operations map[spec.Operation]string
@@ -56,10 +55,10 @@ type Backend struct {
 
 	// Catalogue has the options that a search varies.
 	Catalogue catalogue.File
-	// CheckFlag says what is wrong with a flag that LLVM would take in silence, or returns "".
+	// CheckFlag says what is wrong with a flag that LLVM would silently ignore, or returns "".
 	CheckFlag func(flag string) string
-	// Relaxing gives, for an OpenCL option that relaxes floating-point rules, the
-	// back end's own flags that take the same freedom or a part of it.
+	// Relaxing gives, for an OpenCL option that relaxes floating-point rules,
+	// the back end's own flags that relax the same rules or some of them.
 	Relaxing map[string][]string
 
 	operations map[spec.Operation]*regexp.Regexp
@@ -68,7 +67,8 @@ type Backend struct {
 // A Target is a processor, or an intermediate form, that LLVM can build for.
 type Target struct {
 	*Backend // For fills it in
-	// Name is what LLVM calls it, such as "sm_90" or "gfx90a:xnack-". It is empty if LLVM writes nothing for the device.
+	// Name is LLVM's name for the target, such as "sm_90" or
+	// "gfx90a:xnack-". It is empty if LLVM cannot build for the device.
 	Name string
 	// Recipes returns the ways in which clang might serve this target within
 	// what a compiler table asks for, best first. The error says why there is none.
@@ -77,8 +77,9 @@ type Target struct {
 	Install string
 	// FrontEnd makes clang parse a source as it would for this target. Without it, a generic 64-bit device is used.
 	FrontEnd []string
-	// Finish, if set, returns the name for a prebuilt file that cannot be loaded as it is, and the commands
-	// that make FileName of it. It returns no name for any other file. clang is nil if none has a linker.
+	// Finish, if set, handles a prebuilt file that must be assembled or linked. It returns
+	// the name to save the file under, and the commands that turn it into FileName. For
+	// any other file it returns no name. clang is nil if no installed clang has a linker.
 	Finish func(clang *llvm.Clang, file *binfmt.Description) (input string, commands [][]string, _ error)
 	// OtherVendor says that the catalogue's options for the vendor's compiler are meant for another driver.
 	OtherVendor bool
@@ -119,7 +120,7 @@ func For(dev *device.Info) *Target {
 	return nil
 }
 
-// Named describes the absent device that a target's name stands for, and its usual loader.
+// Named returns a description of the device that a target's name stands for, and its usual loader.
 func Named(name string) (*device.Info, binfmt.Loader, error) {
 	var hints []string
 	for _, b := range backends {

@@ -29,7 +29,9 @@ import (
 )
 
 // toolchain returns a target's first recipe for a compiler table, after edits.
-func toolchain(t testing.TB, processor *target.Target, want spec.CompilerTable, edits ...func(*llvm.Recipe)) *llvm.Builder {
+func toolchain(
+	t testing.TB, processor *target.Target, want spec.CompilerTable, edits ...func(*llvm.Recipe),
+) *llvm.Builder {
 	t.Helper()
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	supervisor, err := proc.NewSupervisor()
@@ -92,11 +94,15 @@ func TestAMDGPUCodeObjects(t *testing.T) {
 		flags        uint32 // e_flags: the processor, xnack and sramecc
 		objectFormat int
 	}{
-		{id: "gfx90a:sramecc+:xnack-", want: spec.CompilerTable{Clang: "clang-19", LibraryPath: []string{debian}}, flags: 0xe3f, objectFormat: 5},
-		{id: "gfx803", want: spec.CompilerTable{Clang: "clang-15", LibraryPath: []string{debian}}, flags: 0x2a, objectFormat: 4},
-		{id: "gfx1030", want: spec.CompilerTable{Clang: "clang-22", LibraryPath: []string{debian}}, flags: 0x36, objectFormat: 5},
+		{id: "gfx90a:sramecc+:xnack-", want: spec.CompilerTable{Clang: "clang-19", LibraryPath: []string{debian}},
+			flags: 0xe3f, objectFormat: 5},
+		{id: "gfx803", want: spec.CompilerTable{Clang: "clang-15", LibraryPath: []string{debian}},
+			flags: 0x2a, objectFormat: 4},
+		{id: "gfx1030", want: spec.CompilerTable{Clang: "clang-22", LibraryPath: []string{debian}},
+			flags: 0x36, objectFormat: 5},
 		{id: "gfx942", want: spec.CompilerTable{Clang: "clang-22", Library: "libclc"}, flags: 0x54c, objectFormat: 4},
-		{id: "gfx1201", want: spec.CompilerTable{Clang: "clang-22", CodeObject: 6}, conda: true, flags: 0x4e, objectFormat: 6},
+		{id: "gfx1201", want: spec.CompilerTable{Clang: "clang-22", CodeObject: 6}, conda: true,
+			flags: 0x4e, objectFormat: 6},
 	} {
 		t.Run(c.id, func(t *testing.T) {
 			if c.conda {
@@ -121,7 +127,8 @@ func TestAMDGPUCodeObjects(t *testing.T) {
 					t.Errorf("%s is undefined", s.Name)
 				}
 			}
-			if r := processor.Resources(target.Evidence{Binary: binary}, "blackscholes"); r == nil || *r.Registers < 8 || *r.ScalarRegisters < 8 {
+			r := processor.Resources(target.Evidence{Binary: binary}, "blackscholes")
+			if r == nil || *r.Registers < 8 || *r.ScalarRegisters < 8 {
 				t.Errorf("resources are %+v", r)
 			}
 		})
@@ -130,13 +137,16 @@ func TestAMDGPUCodeObjects(t *testing.T) {
 
 func TestNVPTXNeedsOnlyTheDriver(t *testing.T) {
 	tc := toolchain(t, named(t, "sm_90"), spec.CompilerTable{Clang: "clang-22", Library: "libclc"})
-	text, err := compile(t, tc, kernelText(`size_t i = get_global_id(1) + get_global_offset(0) + get_work_dim() + get_num_groups(2);
-		double x = y[i];
-		y[i] = log(y[0]) + rsqrt(y[1]) + sinpi(y[2]) + isinf(y[3]) + length(vload4(1, y)) + log(x) + rsqrt(x) + sinpi(x) + sqrt(x);`), "k.cl")
+	text, err := compile(t, tc, kernelText(`
+		size_t i = get_global_id(1) + get_global_offset(0) + get_work_dim() + get_num_groups(2);
+		y[i] = log(y[0]) + rsqrt(y[1]) + sinpi(y[2]) + isinf(y[3]) + length(vload4(1, y)) +
+			log(x) + rsqrt(x) + sinpi(x) + sqrt(x);`), "k.cl")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{".target sm_90, texmode_independent", ".entry k(", "%envreg4", "%envreg3", "%envreg0", "%envreg9", "%envreg8"} {
+	for _, want := range []string{
+		".target sm_90, texmode_independent", ".entry k(", "%envreg4", "%envreg3", "%envreg0", "%envreg9", "%envreg8",
+	} {
 		if !bytes.Contains(text, []byte(want)) {
 			t.Errorf("the PTX lacks %q", want)
 		}
@@ -156,13 +166,17 @@ func TestUndefinedSymbolsAreNamed(t *testing.T) {
 		status    result.Status
 		detail    string
 	}{
-		{named(t, "sm_90"), withoutMath, "*y = rsqrt(*y);", result.BuildFailed, "__nv_rsqrtf is undefined. It is in CUDA's libdevice.10.bc"},
-		{named(t, "sm_90"), asItIs, "*y = helper(*y);", result.BuildFailed, "helper is undefined. No source file defines it."},
-		{named(t, "gfx942"), asItIs, "*y = helper(*y);", result.BuildFailed, "helper is undefined. No source file defines it."},
+		{named(t, "sm_90"), withoutMath, "*y = rsqrt(*y);", result.BuildFailed,
+			"__nv_rsqrtf is undefined. It is in CUDA's libdevice.10.bc"},
+		{named(t, "sm_90"), asItIs, "*y = helper(*y);", result.BuildFailed,
+			"helper is undefined. No source file defines it."},
+		{named(t, "gfx942"), asItIs, "*y = helper(*y);", result.BuildFailed,
+			"helper is undefined. No source file defines it."},
 		{named(t, "gfx942"), asItIs, "*y = amd_bitalign(1u, (uint)*y, 3u);", result.Unsupported,
 			"amd_bitalign is undefined: libclc lacks this builtin. The ROCm device libraries have it"},
 	} {
-		_, err := compile(t, toolchain(t, c.processor, spec.CompilerTable{Clang: "clang-22", Library: "libclc"}, c.edit), kernelText(c.body), "k.cl")
+		tc := toolchain(t, c.processor, spec.CompilerTable{Clang: "clang-22", Library: "libclc"}, c.edit)
+		_, err := compile(t, tc, kernelText(c.body), "k.cl")
 		if f := device.AsFault(err); f == nil || f.Status != c.status || !strings.Contains(f.Detail, c.detail) {
 			t.Errorf("%s, %s: got %v, want %s: %s", c.processor.Name, c.body, err, c.status, c.detail)
 		}

@@ -60,8 +60,7 @@ func Start(supervisor *proc.Supervisor, env ...string) (*Client, error) {
 	return c, nil
 }
 
-// StartOn starts a worker and opens a device in it. Its errors are never
-// faults, since no variant is to blame.
+// StartOn starts a worker and opens a device in it. Its errors are never faults, since no variant causes them.
 func StartOn(ctx context.Context, supervisor *proc.Supervisor, dev *device.Info, env ...string) (*Client, error) {
 	for retry := new(proc.Retry); ; {
 		c, err := Start(supervisor, env...)

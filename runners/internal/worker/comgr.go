@@ -10,8 +10,8 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Comgr does a job in Dir with AMD's comgr, and returns Comgr and the Log. It
-// needs a worker that never loads a driver, nor another Library.
+// Comgr runs a job in Dir with AMD's comgr, and fills the reply's Comgr and
+// Log. It needs a worker that never loads a driver or another copy of comgr.
 type Comgr struct {
 	Library, Dir string
 	Job          *comgr.Job

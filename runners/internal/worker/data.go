@@ -19,8 +19,8 @@ func (q SetData) serve(s *server, _ *Reply) (err error) {
 	return err
 }
 
-// dataHead is how a SetData travels. Its contents follow it as they are, since
-// gob would copy them twice on the way.
+// A dataHead is a SetData without the buffers' contents. Those follow it
+// on the pipe as raw bytes, since gob would copy them twice.
 type dataHead struct {
 	Data    []spec.Data
 	Lengths []int // of each one's Initial and Want

@@ -11,8 +11,8 @@ import (
 
 // A Pool serves requests that leave no state behind, on several workers at once.
 //
-// It grows by one worker at a time, and only while requests wait: a driver makes
-// one context at a time anyway, and takes as long for it as for many requests.
+// It grows by one worker at a time, and only while requests wait. A driver
+// creates one context at a time anyway, and that takes as long as many requests.
 type Pool struct {
 	start func(context.Context) (*Client, error)
 	size  int
@@ -54,7 +54,8 @@ func (p *Pool) Call(ctx context.Context, stage Stage, q Request) (reply Reply, e
 	return reply, err
 }
 
-// take waits for an idle worker or for its turn to start one. Even with an error, it has taken a place among the workers.
+// take returns an idle worker, or starts one when its turn comes. It
+// counts a worker in p.workers even if it returns an error.
 func (p *Pool) take(ctx context.Context) (*Client, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()

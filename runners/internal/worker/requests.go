@@ -21,7 +21,7 @@ type Request interface {
 	serve(s *server, r *Reply) error
 }
 
-// A Reply holds what a request returns. Each fills the fields that it names.
+// A Reply holds what a request returns. Each request's comment names the fields that it fills.
 type Reply struct {
 	Devices []device.Info
 	Binary  []byte
@@ -35,7 +35,9 @@ type Reply struct {
 }
 
 func init() {
-	for _, r := range []Request{List{}, Open{}, Compile{}, dataHead{}, Load{}, Preload{}, Free{}, Check{}, Time{}, Sense{}, Comgr{}} {
+	for _, r := range []Request{
+		List{}, Open{}, Compile{}, dataHead{}, Load{}, Preload{}, Free{}, Check{}, Time{}, Sense{}, Comgr{},
+	} {
 		gob.Register(r)
 	}
 }
@@ -140,10 +142,10 @@ type Check struct {
 func (q Check) serve(s *server, r *Reply) (err error) {
 	slot := s.slots[q.Slot]
 	launch := func(buffers []device.Buffer) error {
-		for i := range slot.steps {
-			stage := Launching(slot.steps[i].Entry, q.Limit)
-			stage.Builds = s.dev.Info().GeneratesCodeAtLaunch &&
-				!slices.ContainsFunc(slot.steps[:i], func(earlier spec.Step) bool { return earlier.Entry == slot.steps[i].Entry })
+		for i, step := range slot.steps {
+			sameEntry := func(earlier spec.Step) bool { return earlier.Entry == step.Entry }
+			stage := Launching(step.Entry, q.Limit)
+			stage.Builds = s.dev.Info().GeneratesCodeAtLaunch && !slices.ContainsFunc(slot.steps[:i], sameEntry)
 			s.announce(stage)
 			if _, err := slot.program.Launch(&slot.steps[i], buffers); err != nil {
 				return err

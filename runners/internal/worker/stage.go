@@ -24,5 +24,6 @@ func Building(what string, limit time.Duration) Stage {
 // Launching is the stage in which a kernel runs.
 func Launching(entry string, limit time.Duration) Stage {
 	return Stage{What: "the launch of " + entry, Limit: limit,
-		Remedy: "if it is only slow, or the driver generates code at the first launch as PoCL does, raise timeout.launch"}
+		Remedy: "if it is only slow, or the driver generates code at the first launch as PoCL does, " +
+			"raise timeout.launch"}
 }

@@ -25,7 +25,7 @@ type Variant struct {
 	Source  *runners.Variant
 	// Candidate says that it is a point of a search, of which only the binary is needed.
 	Candidate bool
-	// Failed, if set, is a failure that is on record, and that the variant is not tried again for.
+	// Failed, if set, is a failure that an earlier run recorded. The variant is then not tried again.
 	Failed *runners.Fault
 }
 
@@ -37,9 +37,9 @@ type Group struct {
 	// Workload and Method are not needed where there is no session.
 	Workload *Workload
 	Method   *result.Method
-	// GiveUp, unless 0, is a time so slow that two rounds of it are enough.
+	// GiveUp, unless 0, is the time above which a variant gets only two rounds.
 	GiveUp time.Duration
-	// Trial says that the records will not be shown, and Resumed that some of the group's are on record.
+	// Trial says that the records will not be shown. Resumed says that an earlier run recorded some of them.
 	Trial, Resumed bool
 	// Done gets each variant's result as soon as it is known, the baseline's before any that is
 	// compared with it. It gets the baseline's a second time if that fails later on.
@@ -55,7 +55,7 @@ type Evaluator struct {
 	current    *Workload // the one whose data is in memory
 }
 
-// New returns an evaluator that does so many builds at a time. With no session, it only builds.
+// New returns an evaluator that runs up to jobs builds at a time. With no session, it only builds.
 func New(session *runners.Session, signatures *runners.Signatures, jobs int, tell func(doing string)) *Evaluator {
 	return &Evaluator{session: session, signatures: signatures, jobs: make(chan struct{}, jobs), tell: tell}
 }
@@ -135,11 +135,12 @@ func (e *Evaluator) compile(ctx context.Context, v *Variant) (*runners.Artifact,
 	}
 	e.jobs <- struct{}{}
 	defer func() { <-e.jobs }()
-	return v.Source.Build(ctx, runners.Purpose{Candidate: v.Candidate, InSweep: v.Planned.Swept, Signatures: e.signatures})
+	purpose := runners.Purpose{Candidate: v.Candidate, InSweep: v.Planned.Swept, Signatures: e.signatures}
+	return v.Source.Build(ctx, purpose)
 }
 
-// build makes a member of each entry. Preloads have a queue of their own,
-// so that no core waits for the driver to make a context.
+// build builds each entry and gives it a member. Preloads have a queue of
+// their own, so that no build waits while the driver creates a context.
 func (e *Evaluator) build(ctx context.Context, entries []*entry) error {
 	var preloads errgroup.Group
 	slots := make(chan struct{}, cap(e.jobs))
@@ -189,7 +190,7 @@ func (e *Evaluator) precheck(ctx context.Context, parts [][]*entry) error {
 	return e.session.Precheck(ctx, members, g.Workload.data)
 }
 
-// measure takes a group whose first part is built to its end, a part at a time.
+// measure measures a whole group, one part at a time. It is given the first part, which is already built.
 func (e *Evaluator) measure(ctx context.Context, part []*entry) error {
 	g, baseline := part[0].group, part[0]
 	held := unanimity{done: g.Done, over: g.Trial || g.Resumed || e.session == nil}
@@ -215,7 +216,8 @@ func (e *Evaluator) measure(ctx context.Context, part []*entry) error {
 	}
 }
 
-// measurer returns what gives each member of a group's next part its outcome, which is empty if there is no session.
+// measurer returns a function that measures the next part of a group, and
+// calls done for each member. With no session, the outcomes are empty.
 func (e *Evaluator) measurer(
 	ctx context.Context, g *Group, done func(*runners.Member, runners.Outcome) error,
 ) func(part []*runners.Member) error {

@@ -35,7 +35,7 @@ func assemble(v *Variant, a *runners.Artifact, o runners.Outcome, w *Workload) R
 		if rec.Status, rec.Detail = fault.Status, fault.Detail; fault.IsMismatch() {
 			rec.Detail += w.otherParams(v)
 		}
-	case w != nil && !w.HasAnswers(): // it passed only for want of a right answer
+	case w != nil && !w.HasAnswers(): // it passed only because there is no right answer to compare with
 		rec.Status, rec.Detail, o.Check = result.Unsupported, w.unknown, nil
 	}
 	if o.Check != nil {

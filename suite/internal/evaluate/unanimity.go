@@ -6,12 +6,12 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A unanimity holds the records of a group's first part back for as long as some
-// are wrong and none is right, because then it may be that no compiler is to blame.
+// A unanimity holds back the records of a group's first part while some are wrong and none is
+// ok. If every compiler is wrong, the kernel is the likelier cause, and the records will say so.
 type unanimity struct {
 	done func(Result) error
 	held []Result
-	over bool // some variant is ok, or is on record and so may be
+	over bool // hold nothing back: some variant is ok, or an earlier run's may have been
 }
 
 func (u *unanimity) add(v Result) error {
@@ -23,7 +23,7 @@ func (u *unanimity) add(v Result) error {
 	return u.flush()
 }
 
-// end hands on what is still held. more says that another part follows.
+// end passes on the records that are still held. more says that another part follows.
 func (u *unanimity) end(w *Workload, more bool) error {
 	if u.over = true; len(u.held) == 0 {
 		return nil
@@ -32,12 +32,15 @@ func (u *unanimity) end(w *Workload, more bool) error {
 	if more {
 		claim = "With the first flags of the sweep it is wrong under every compiler that ran it"
 	}
-	suspects := map[string]string{"go": ", its arguments or its Go reference", "baseline": " or its arguments"}[w.reference]
+	suspects := map[string]string{
+		"go": ", its arguments or its Go reference", "baseline": " or its arguments",
+	}[w.reference]
 	if suspects == "" {
 		suspects = ", its arguments, or expect and its tolerance"
 	}
 	isWrong := func(v Result) bool { return v.Record.Status == result.Wrong }
-	if slices.ContainsFunc(u.held, func(v Result) bool { return isWrong(v) && v.Record.Compiler != u.held[0].Record.Compiler }) {
+	isWrongElsewhere := func(v Result) bool { return isWrong(v) && v.Record.Compiler != u.held[0].Record.Compiler }
+	if slices.ContainsFunc(u.held, isWrongElsewhere) {
 		for i, v := range u.held {
 			if isWrong(v) {
 				u.held[i].Record.Detail = claim + ", so suspect the kernel" + suspects + ".\n" + v.Record.Detail

@@ -19,7 +19,8 @@ func TestUnanimityClaimsOnlyWhatItHasSeen(t *testing.T) {
 		}
 		_ = held.end(&Workload{reference: "go"}, more)
 	}
-	if len(details) != 4 || !strings.HasPrefix(details[0], "With the first flags") || details[1] != details[0] || details[2]+details[3] != "" {
+	if len(details) != 4 || !strings.HasPrefix(details[0], "With the first flags") ||
+		details[1] != details[0] || details[2]+details[3] != "" {
 		t.Errorf("got %q", details)
 	}
 }

@@ -26,7 +26,7 @@ type Workload struct {
 	source    *Variant    // the baseline whose output is the right answer, if any
 	doubts    []string    // warnings about the right answer
 	unknown   string      // why there is no right answer, if there is none
-	// members are the baselines that are built, and keep what their launch for the answers showed.
+	// members are the baselines that have been built. Each keeps the outcome of its launch for the reference.
 	members map[*Variant]*runners.Member
 }
 
@@ -130,17 +130,20 @@ func (e *Evaluator) captureReference(ctx context.Context, w *Workload) error {
 			return nil
 		}
 	}
-	w.unknown = fmt.Sprintf("its output cannot be checked, because the baseline %s gave no right answer to compare with; "+
-		"mend that, or give the answer with expect", w.Baselines[0].Planned.Compiler)
+	w.unknown = fmt.Sprintf("its output cannot be checked, because the baseline %s gave no right answer "+
+		"to compare with; mend that, or give the answer with expect", w.Baselines[0].Planned.Compiler)
 	return nil
 }
 
-// uniformAnswers warns of each captured answer that is one value many times over, as when random inputs saturate a result.
+// uniformAnswers warns of each captured answer whose elements are all
+// equal, as happens when random inputs saturate a result.
 func uniformAnswers(before, after []spec.Data) (warnings []string) {
 	const many = 64
 	for i, d := range after {
-		if before[i].Want == nil && d.Want != nil && d.Count >= many && bytes.Equal(d.Want[d.Type.Size:], d.Want[:len(d.Want)-d.Type.Size]) {
-			warnings = append(warnings, "every element of "+d.Name+" has the same value, so the check proves little; give inputs that suit the kernel")
+		if before[i].Want == nil && d.Want != nil && d.Count >= many &&
+			bytes.Equal(d.Want[d.Type.Size:], d.Want[:len(d.Want)-d.Type.Size]) {
+			warnings = append(warnings, "every element of "+d.Name+" has the same value, "+
+				"so the check proves little; give inputs that suit the kernel")
 		}
 	}
 	return warnings

@@ -1,5 +1,5 @@
-// Package folder looks after a run's folder: one run in it at a time, every
-// finished record on the disk, and nothing of an earlier run lost.
+// Package folder manages a run's folder. It allows one run at a time,
+// writes each finished record to the disk, and keeps earlier runs.
 package folder
 
 import (
@@ -25,8 +25,11 @@ const (
 	sourcesDir = "sources"
 )
 
-// derived is what a run puts beside its journal.
-var derived = []string{buildsDir, sourcesDir, "explain", "summary.md", "report.html", "gap.svg", "gap.png", "search.svg", "search.png", "flags.svg", "flags.png"}
+// derived are the files and folders that a run writes beside its journal.
+var derived = []string{
+	buildsDir, sourcesDir, "explain", "summary.md", "report.html",
+	"gap.svg", "gap.png", "search.svg", "search.png", "flags.svg", "flags.png",
+}
 
 // A Folder is a run's folder, locked.
 type Folder struct {
@@ -50,7 +53,8 @@ func Lock(dir string) (*Folder, error) {
 	if !exists(filepath.Join(dir, spec.JournalFile)) {
 		for _, name := range derived {
 			if exists(filepath.Join(dir, name)) {
-				return nil, fmt.Errorf("%s holds no run, yet has a %s, which a run would overwrite; %s", dir, name, remedy)
+				return nil, fmt.Errorf("%s holds no run, yet has a %s, which a run would overwrite; %s",
+					dir, name, remedy)
 			}
 		}
 	}
@@ -120,7 +124,8 @@ func (f *Folder) putAside(run *result.Run) error {
 		return err
 	}
 	for _, name := range append(slices.Clone(derived), spec.JournalFile) {
-		if err := os.Rename(filepath.Join(f.dir, name), filepath.Join(f.Earlier, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err := os.Rename(filepath.Join(f.dir, name), filepath.Join(f.Earlier, name))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -136,7 +141,8 @@ func portable(name string) string {
 
 // Add keeps a variant's files, then its record.
 func (f *Folder) Add(rec *result.Record, files map[string][]byte) error {
-	dir := path.Join(buildsDir, portable(rec.Kernel), portable(strings.TrimSuffix(rec.Compiler+"-"+rec.Target, "-"))+"-"+rec.ID)
+	compiler := strings.TrimSuffix(rec.Compiler+"-"+rec.Target, "-")
+	dir := path.Join(buildsDir, portable(rec.Kernel), portable(compiler)+"-"+rec.ID)
 	// What is there belongs to an outdated record of the same variant.
 	if err := os.RemoveAll(filepath.Join(f.dir, dir)); err != nil {
 		return err
@@ -156,7 +162,7 @@ func (f *Folder) Add(rec *result.Record, files map[string][]byte) error {
 	return f.journal.Append(journal.Record, rec)
 }
 
-// KeepSources has write fill the folder of that name, unless it is there, and returns its path within the run's.
+// KeepSources calls write to fill sources/NAME, unless that exists. It returns the path relative to the run's folder.
 func (f *Folder) KeepSources(name string, write func(dir string) error) (string, error) {
 	relative := path.Join(sourcesDir, name)
 	dir := filepath.Join(f.dir, relative)

@@ -70,7 +70,8 @@ func scan(f *os.File, visit func(Entry) error) (int64, error) {
 		switch {
 		case err != nil:
 		case e.Schema > schema:
-			return length, fmt.Errorf("%s:%d: a newer clgap wrote this file (format %d; this one reads %d); upgrade clgap",
+			return length, fmt.Errorf("%s:%d: a newer clgap wrote this file "+
+				"(format %d; this one reads %d); upgrade clgap",
 				f.Name(), n, e.Schema, schema)
 		case e.Schema < 1:
 			err = errors.New("it has no schema")
@@ -106,8 +107,8 @@ func Open(path string, visit func(Entry) error) (*Writer, error) {
 	return &Writer{f: f}, nil
 }
 
-// Append writes one line, which from then on outlasts the process. It waits for
-// the disk at a run's start and end, and in between once a second.
+// Append writes one line, which survives even if the process is killed. It syncs
+// the file at a run's start and end, and at most once a second in between.
 func (w *Writer) Append(entryType string, data any) error {
 	line, err := json.Marshal(struct {
 		Entry

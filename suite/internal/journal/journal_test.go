@@ -38,7 +38,8 @@ func TestRoundTripKeepsIntegersExact(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := errors.Join(w.Append(Start, map[string]uint64{"n": 1<<64 - 1}), w.Append(End, nil), w.Close()); err != nil {
+	err := errors.Join(w.Append(Start, map[string]uint64{"n": 1<<64 - 1}), w.Append(End, nil), w.Close())
+	if err != nil {
 		t.Fatal(err)
 	}
 	wantContent(t, path, startLine+endLine)

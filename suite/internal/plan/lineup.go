@@ -16,8 +16,8 @@ type entrant struct {
 	swept   bool
 }
 
-// granted returns e with the options of a mode that it does not have yet.
-// shared are the options that every compiler gets.
+// granted returns e in a floating-point mode: it adds the options of relaxed
+// that e does not have yet. shared are the options that every compiler gets.
 func (e entrant) granted(relaxed, shared []string) entrant {
 	has := runners.FloatMode(slices.Concat(shared, e.flags))
 	e.flags, e.relaxed = slices.Clone(e.flags), relaxed
@@ -29,8 +29,8 @@ func (e entrant) granted(relaxed, shared []string) entrant {
 	return e
 }
 
-// lineUp expands the compilers' sweeps and sorts the entrants by floating-point
-// mode. Each list starts with the baseline, given that same mode.
+// lineUp expands the compilers' sweeps, and returns one list for each
+// floating-point mode. Each list starts with the baseline in that mode.
 func lineUp(compilers []*spec.CompilerTable, shared []string) [][]entrant {
 	var lists [][]entrant
 	var baseline *entrant

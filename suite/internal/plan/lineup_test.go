@@ -31,20 +31,23 @@ func TestLineUp(t *testing.T) {
 		want           []string // for each line-up, its mode and entrants; * marks a swept one
 	}{
 		{"plain", vendor, compiler("llvm", "-O3"), nil, []string{"[] vendor[] llvm[-O3]"}},
-		{"the last axis changes fastest", vendor, compiler("llvm", "", []string{"-a", "-b"}, []string{"", "-c -d"}), nil,
+		{"the last axis changes fastest", vendor,
+			compiler("llvm", "", []string{"-a", "-b"}, []string{"", "-c -d"}), nil,
 			[]string{"[] vendor[] *llvm[-a] *llvm[-a -c -d] *llvm[-b] *llvm[-b -c -d]"}},
 		{"equal combinations come once", vendor, compiler("llvm", "", []string{"", "-a"}, []string{"", "-a"}), nil,
 			[]string{"[] vendor[] *llvm[] *llvm[-a] *llvm[-a -a]"}},
 		{"one choice is no sweep", vendor, compiler("llvm", "", []string{"-a"}), nil, []string{"[] vendor[] llvm[-a]"}},
-		{"a relaxed choice gets its own baseline", vendor, compiler("llvm", "", []string{"", "-Ofast", "-ffast-math"}), nil, []string{
-			"[] vendor[] *llvm[]",
-			"[-cl-fast-relaxed-math] *vendor[-cl-fast-relaxed-math] *llvm[-Ofast] *llvm[-ffast-math]",
-		}},
+		{"a relaxed choice gets its own baseline", vendor,
+			compiler("llvm", "", []string{"", "-Ofast", "-ffast-math"}), nil, []string{
+				"[] vendor[] *llvm[]",
+				"[-cl-fast-relaxed-math] *vendor[-cl-fast-relaxed-math] *llvm[-Ofast] *llvm[-ffast-math]",
+			}},
 		{"the baseline's mode goes to all", compiler("vendor", "-cl-mad-enable"), compiler("llvm", "-O3"), nil,
 			[]string{"[-cl-mad-enable] vendor[-cl-mad-enable] llvm[-O3 -cl-mad-enable]"}},
 		{"a shared option is labelled, not repeated", vendor, compiler("llvm", "-O3"), []string{"-cl-mad-enable"},
 			[]string{"[-cl-mad-enable] vendor[] llvm[-O3]"}},
-		{"a swept baseline is led by its first choice", compiler("vendor", "", []string{"-a", "-b"}), compiler("llvm", ""), nil,
+		{"a swept baseline is led by its first choice", compiler("vendor", "", []string{"-a", "-b"}),
+			compiler("llvm", ""), nil,
 			[]string{"[] *vendor[-a] *vendor[-b] llvm[]"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -28,7 +28,9 @@ type Variant struct {
 
 // Make lists the groups of the kernels at their sizes for a kind of device, in
 // file order. Each case has groups for each target; a run on a device has the one target "".
-func Make(kernels []*spec.Kernel, compilers []*spec.CompilerTable, kind spec.DeviceKind, targets []string) ([]Group, error) {
+func Make(
+	kernels []*spec.Kernel, compilers []*spec.CompilerTable, kind spec.DeviceKind, targets []string,
+) ([]Group, error) {
 	if err := checkSize(kernels, compilers, len(targets)); err != nil {
 		return nil, err
 	}

@@ -25,7 +25,8 @@ args = [{ name = "y", buffer = "int", count = 1, access = "out" }]
 func load(t *testing.T, text string) *spec.Suite {
 	t.Helper()
 	dir := t.TempDir()
-	for name, content := range map[string]string{"suite.toml": text, "k.cl": "kernel void k(global int *y) { *y = 0; }"} {
+	files := map[string]string{"suite.toml": text, "k.cl": "kernel void k(global int *y) { *y = 0; }"}
+	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
 			t.Fatal(err)
 		}
@@ -50,7 +51,8 @@ func groupsOf(t *testing.T, text string) []Group {
 func TestGroupsAreInFileOrderAndLedByTheirBaseline(t *testing.T) {
 	var got []string
 	ids := map[string]bool{}
-	for _, g := range groupsOf(t, kernelTable("z", "params = { B = [2, 1], A = [1, 2] }\nwhere = ['A + B < 4']")+kernelTable("a", "")) {
+	tables := kernelTable("z", "params = { B = [2, 1], A = [1, 2] }\nwhere = ['A + B < 4']") + kernelTable("a", "")
+	for _, g := range groupsOf(t, tables) {
 		first := g.Variants[0]
 		got = append(got, fmt.Sprintln(first.Kernel, first.Params, first.Compiler, len(g.Variants), first.Swept))
 		for _, v := range g.Variants {
@@ -61,7 +63,8 @@ func TestGroupsAreInFileOrderAndLedByTheirBaseline(t *testing.T) {
 		}
 	}
 	want := []string{
-		"z map[A:1 B:2] vendor 2 true\n", "z map[A:1 B:1] vendor 2 true\n", "z map[A:2 B:1] vendor 2 true\n", "a map[] vendor 2 false\n",
+		"z map[A:1 B:2] vendor 2 true\n", "z map[A:1 B:1] vendor 2 true\n", "z map[A:2 B:1] vendor 2 true\n",
+		"a map[] vendor 2 false\n",
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
@@ -96,7 +99,8 @@ func TestMakeRefuses(t *testing.T) {
 		"params = { " + strings.Join(axes, ", ") + " }": "a run takes at most 1000000",
 	} {
 		s := load(t, kernelTable("k", keys))
-		if _, err := Make(s.Kernels, s.Compilers, spec.CPU, []string{""}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Make(s.Kernels, s.Compilers, spec.CPU, []string{""})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -23,14 +23,16 @@ func Select(s *spec.Suite, patterns, tags []string) ([]*spec.Kernel, error) {
 	slices.Sort(known)
 	for _, tag := range tags {
 		if !slices.Contains(known, tag) {
-			return nil, fmt.Errorf("--tag %q: no kernel has it; the suite's tags are [%s], and a kernel's table sets them with tags = [...]", tag, strings.Join(slices.Compact(known), ", "))
+			return nil, fmt.Errorf("--tag %q: no kernel has it; the suite's tags are [%s], "+
+				"and a kernel's table sets them with tags = [...]", tag, strings.Join(slices.Compact(known), ", "))
 		}
 	}
 	kernels = slices.DeleteFunc(slices.Clone(kernels), func(k *spec.Kernel) bool {
 		return !slices.ContainsFunc(k.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
 	})
 	if len(kernels) == 0 {
-		return nil, fmt.Errorf("no kernel that --kernel names has the tag %s; drop one of the two", strings.Join(tags, " or "))
+		return nil, fmt.Errorf("no kernel that --kernel names has the tag %s; drop one of the two",
+			strings.Join(tags, " or "))
 	}
 	return kernels, nil
 }
@@ -55,7 +57,8 @@ func selectByName(s *spec.Suite, patterns []string) ([]*spec.Kernel, error) {
 			}
 		}
 		if !matched {
-			return nil, fmt.Errorf("--kernel %q matches no kernel; the suite has %s", pattern, strings.Join(names, ", "))
+			return nil, fmt.Errorf("--kernel %q matches no kernel; the suite has %s",
+				pattern, strings.Join(names, ", "))
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(s.Kernels), func(k *spec.Kernel) bool { return !chosen[k.Name] }), nil

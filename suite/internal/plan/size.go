@@ -15,7 +15,8 @@ func checkSize(kernels []*spec.Kernel, compilers []*spec.CompilerTable, targets 
 	}
 	for _, k := range kernels {
 		if total += flagSets * count(paramValues(k)); total > limit.Variants {
-			return fmt.Errorf("%s: with kernel %q the suite has %.4g variants, and a run takes at most %d; sweep fewer params or flags",
+			return fmt.Errorf("%s: with kernel %q the suite has %.4g variants, and a run takes at most %d; "+
+				"sweep fewer params or flags",
 				k.Pos, k.Name, total, limit.Variants)
 		}
 	}
@@ -31,7 +32,8 @@ type budget struct {
 func (b *budget) admit(c *spec.Case) error {
 	k := c.Kernel
 	if b.launches += len(c.Steps); b.launches > limit.AllLaunches {
-		return fmt.Errorf("%s: with kernel %q the suite has over %d launches, which is the limit; repeat less, or sweep fewer params",
+		return fmt.Errorf("%s: with kernel %q the suite has over %d launches, which is the limit; "+
+			"repeat less, or sweep fewer params",
 			k.Pos, k.Name, limit.AllLaunches)
 	}
 	var size limit.Bytes
@@ -39,8 +41,9 @@ func (b *budget) admit(c *spec.Case) error {
 		size += limit.Bytes(buffer.Size())
 	}
 	if b.memory > 0 && size*limit.Copies > b.memory {
-		return fmt.Errorf("%s: kernel %q: its buffers take %v, a run holds them %d times, and this machine has %v of memory; "+
-			"give smaller counts, with sizes if only for this kind of device", k.Pos, k.Name, size, limit.Copies, b.memory)
+		return fmt.Errorf("%s: kernel %q: its buffers take %v, a run holds them %d times, "+
+			"and this machine has %v of memory; give smaller counts, with sizes if only for this kind of device",
+			k.Pos, k.Name, size, limit.Copies, b.memory)
 	}
 	return nil
 }

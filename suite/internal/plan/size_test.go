@@ -22,7 +22,8 @@ func TestBudgetOfAPlan(t *testing.T) {
 		Data: &spec.BufferTemplate{Buffer: spec.Buffer{Type: uchar, Count: int(limit.Memory() / 16)}}}
 	sixteenth.Type = uchar
 	large := &spec.Template{Args: slices.Repeat([]*spec.ArgTemplate{sixteenth}, 8), Steps: []*spec.StepTemplate{{}}}
-	if err := plan(large, 1, ""); err == nil || !strings.Contains(err.Error(), "this machine has "+limit.Memory().String()) {
+	err := plan(large, 1, "")
+	if err == nil || !strings.Contains(err.Error(), "this machine has "+limit.Memory().String()) {
 		t.Errorf("a run with buffers of half the memory: %v", err)
 	}
 	if err := plan(large, 1, "gfx942"); err != nil {

@@ -34,7 +34,8 @@ func Together(c *spec.Case, target string, entries ...Entry) Group {
 	}
 	var entrants []entrant
 	for _, e := range entries {
-		entrants = append(entrants, entrant{table: e.Table, flags: e.Flags}.granted(runners.FloatMode(all), c.Kernel.Options))
+		planned := entrant{table: e.Table, flags: e.Flags}
+		entrants = append(entrants, planned.granted(runners.FloatMode(all), c.Kernel.Options))
 	}
 	g := group(c, target, entrants)
 	for i := range g.Variants {
@@ -43,18 +44,19 @@ func Together(c *spec.Case, target string, entries ...Entry) Group {
 	return g
 }
 
-// Relaxes reports whether flags loosen numerics.
+// Relaxes reports whether flags relax floating-point rules.
 func Relaxes(flags []string) bool { return len(runners.FloatMode(flags)) > 0 }
 
-// FirstCase returns a kernel's first valid combination of params without
-// listing them all. Where the first many are ruled out, it tries some at random.
+// FirstCase returns a kernel's first valid combination of params, without listing them
+// all. If there are very many and the first ones are all ruled out, it tries random ones.
 func FirstCase(k *spec.Kernel, kind spec.DeviceKind, launched bool) (*spec.Case, error) {
 	const tries = 100_000
 	random := rand.New(rand.NewPCG(1, 1))
 	for n := range int(min(count(paramValues(k)), 10*tries)) {
 		values, rest := make([]any, len(k.Params)), n
 		for i, p := range slices.Backward(k.Params) {
-			if values[i], rest = p.Values[rest%len(p.Values)], rest/len(p.Values); n >= tries && count(paramValues(k)) > 10*tries {
+			values[i], rest = p.Values[rest%len(p.Values)], rest/len(p.Values)
+			if n >= tries && count(paramValues(k)) > 10*tries {
 				values[i] = p.Values[random.IntN(len(p.Values))]
 			}
 		}
@@ -66,7 +68,8 @@ func FirstCase(k *spec.Kernel, kind spec.DeviceKind, launched bool) (*spec.Case,
 			return c, nil
 		}
 	}
-	return nil, fmt.Errorf("%s: kernel %q: where rules out every combination of params that was tried; loosen it", k.Pos, k.Name)
+	return nil, fmt.Errorf("%s: kernel %q: where rules out every combination of params that was tried; loosen it",
+		k.Pos, k.Name)
 }
 
 // Fits returns an error if this machine cannot hold a case's buffers.

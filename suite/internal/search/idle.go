@@ -13,7 +13,7 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// idleFlags warns of each of the table's own flags without which the stock binary is the same.
+// idleFlags warns of each of the table's own flags that does not change the stock binary.
 func (t *tuner) idleFlags(ctx context.Context, stock tune.Point) (warnings []string, _ error) {
 	e, _ := t.space.entry(stock, t.first)
 	lists, subjects := [][]string{e.Flags}, []string{""}
@@ -23,8 +23,9 @@ func (t *tuner) idleFlags(ctx context.Context, stock tune.Point) (warnings []str
 		if slices.Contains([]string{"-mllvm", "-Xclang", "-D", "-I", "-U", "-include"}, own[i]) {
 			i = min(i+1, len(own)-1)
 		}
-		if own[start] != "-O3" { // the default, and no user's doing
-			lists, subjects = append(lists, slices.Concat(e.Flags[:start], e.Flags[i+1:])), append(subjects, strings.Join(own[start:i+1], " "))
+		if own[start] != "-O3" { // which clgap adds by default
+			lists = append(lists, slices.Concat(e.Flags[:start], e.Flags[i+1:]))
+			subjects = append(subjects, strings.Join(own[start:i+1], " "))
 		}
 	}
 	var variants []*evaluate.Variant
@@ -47,7 +48,7 @@ func (t *tuner) idleFlags(ctx context.Context, stock tune.Point) (warnings []str
 	return warnings, nil
 }
 
-// idleAxes warns of each choice of the table's sweep that never gave another binary than the first choice in its place.
+// idleAxes warns of each choice of the table's sweep that always gave the same binary as its axis's first choice.
 func (t *tuner) idleAxes(out *tune.Outcome) (warnings []string) {
 	names := map[string]string{}
 	for _, v := range out.Visits {
@@ -66,7 +67,8 @@ func (t *tuner) idleAxes(out *tune.Outcome) (warnings []string) {
 				}
 			}
 			if same && !other {
-				warnings = append(warnings, fmt.Sprintf("the sweep's choice %s changed nothing wherever it was tried", c.Label))
+				warnings = append(warnings,
+					fmt.Sprintf("the sweep's choice %s changed nothing wherever it was tried", c.Label))
 			}
 		}
 	}

@@ -99,7 +99,7 @@ func (s *Search) Run(ctx context.Context, run *result.Run, firsts []*spec.Case) 
 			return err
 		}
 	}
-	// Busy cores lengthen a GPU's short launches too, so the figures that are reported wait for a quiet machine.
+	// Busy cores lengthen a GPU's short launches too, so the final measurements wait until all searches have ended.
 	for _, k := range kernels {
 		if k.winners == nil {
 			if err := s.tune(ctx, s.Evaluator, k, 1); err != nil {
@@ -113,7 +113,7 @@ func (s *Search) Run(ctx context.Context, run *result.Run, firsts []*spec.Case) 
 	return nil
 }
 
-// atOnce returns how many of the kernels are searched side by side. Where kernels run on the host's cores, that is one.
+// atOnce returns how many kernels are searched side by side. It is 1 if kernels run on the host's cores.
 func (s *Search) atOnce(kernels int) int {
 	switch executor := s.Environment.Executor; {
 	case executor == nil:
@@ -171,8 +171,8 @@ func (s *Search) tune(ctx context.Context, evaluator *evaluate.Evaluator, k *ker
 		t := newTuner(s, evaluator, sp, k.at, digest.Of(k.keys[0], i))
 		stock := sp.stock(k.at)
 		task := tune.Task{
-			Space: sp.forStrategy(stock, t.valid), Options: len(sp.options), Stock: stock, Screen: len(sp.table.Sweep) == 0,
-			Strategy: s.Strategy, Seed: s.Method.Seed,
+			Space: sp.forStrategy(stock, t.valid), Options: len(sp.options), Stock: stock,
+			Screen: len(sp.table.Sweep) == 0, Strategy: s.Strategy, Seed: s.Method.Seed,
 			Budget: s.Budget, Deadline: s.deadline(atOnce), Batch: min(batch, max(2, s.Jobs)),
 		}
 		if s.Objective == result.Time {
@@ -212,7 +212,9 @@ func (s *Search) deadline(atOnce int) time.Time {
 func (s *Search) target() string { return s.Environment.Destinations[0].Label }
 
 // variant returns a planned variant as a toolchain builds it.
-func variant(toolchain *runners.Toolchain, c *spec.Case, planned plan.Variant, isCandidate bool) (*evaluate.Variant, error) {
+func variant(
+	toolchain *runners.Toolchain, c *spec.Case, planned plan.Variant, isCandidate bool,
+) (*evaluate.Variant, error) {
 	source, err := toolchain.Variant(c, planned.Flags)
 	return &evaluate.Variant{Planned: planned.Record, Source: source, Candidate: isCandidate}, err
 }

@@ -30,7 +30,9 @@ type space struct {
 const stockLabel = "default"
 
 // spaceOf returns a table's sweep, or else the catalogue, with the libraries that work.
-func (s *Search) spaceOf(ctx context.Context, table *spec.CompilerTable, k *spec.Kernel) (sp *space, warnings []string, err error) {
+func (s *Search) spaceOf(
+	ctx context.Context, table *spec.CompilerTable, k *spec.Kernel,
+) (sp *space, warnings []string, err error) {
 	own := s.Toolchains[table]
 	sp = &space{table: table, params: k.Params, toolchains: map[string]*runners.Toolchain{"": own}}
 	if s.RelaxedMath {
@@ -39,7 +41,8 @@ func (s *Search) spaceOf(ctx context.Context, table *spec.CompilerTable, k *spec
 	for _, axis := range table.Sweep {
 		option := spec.Option{Name: axis.Name}
 		for _, flags := range axis.Choices {
-			option.Choices = append(option.Choices, spec.Choice{Label: cmp.Or(strings.Join(flags, " "), stockLabel), Flags: flags})
+			label := cmp.Or(strings.Join(flags, " "), stockLabel)
+			option.Choices = append(option.Choices, spec.Choice{Label: label, Flags: flags})
 		}
 		sp.options = append(sp.options, option)
 	}
@@ -63,7 +66,7 @@ func (s *Search) spaceOf(ctx context.Context, table *spec.CompilerTable, k *spec
 			}
 			return sp.toolchains[c.Library] == nil || !s.RelaxedMath && plan.Relaxes(c.Flags)
 		})
-		if o.Likely > 0 { // where that one does not work, the next stands in
+		if o.Likely > 0 { // if the likely choice was dropped, the first after the default replaces it
 			o.Likely = slices.IndexFunc(o.Choices, func(c spec.Choice) bool { return c.Label == likely })
 			if o.Likely < 0 {
 				o.Likely = min(1, len(o.Choices)-1)
@@ -157,7 +160,8 @@ func (sp *space) forStrategy(stock tune.Point, valid func(tune.Point) bool) stra
 		out.Dims, out.Start[1][d] = append(out.Dims, dim), o.Likely
 	}
 	for _, param := range sp.params {
-		out.Dims, out.Valid = append(out.Dims, strategy.Dim{Size: len(param.Values), Values: numbers(param.Values)}), valid
+		out.Dims = append(out.Dims, strategy.Dim{Size: len(param.Values), Values: numbers(param.Values)})
+		out.Valid = valid
 	}
 	return out
 }
@@ -199,7 +203,7 @@ func (sp *space) replayable(visits []tune.Visit) []byte {
 	for _, param := range sp.params {
 		row = append(row, param.Name)
 	}
-	_ = w.Write(append(row, "time_ms")) // a Builder takes all
+	_ = w.Write(append(row, "time_ms")) // a strings.Builder never fails
 	for _, v := range visits {
 		row = row[:0]
 		for d, o := range sp.options {

@@ -14,8 +14,8 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// figures returns the objective's figure of each candidate. Fewer registers are
-// easily had by spilling, so a candidate that spills more than stock has none.
+// figures returns the objective's value for each candidate. Spilling is an easy way
+// to use fewer registers, so a candidate that spills more than stock gets no value.
 func (t *tuner) figures(ctx context.Context, candidates []*candidate) ([]*float64, error) {
 	if t.stock == nil {
 		stock, err := t.build(ctx, []tune.Point{t.space.stock(t.first)})
@@ -23,8 +23,10 @@ func (t *tuner) figures(ctx context.Context, candidates []*candidate) ([]*float6
 			return nil, err
 		}
 		rec := &stock[0].Record
-		if t.stock = rec.Build.Resources; rec.Status == result.OK && objective.Figure(t.stock, t.search.Objective) == nil {
-			return nil, fmt.Errorf("a build for %s does not tell its %s without the driver; search by time on the device, or use an AMD target",
+		t.stock = rec.Build.Resources
+		if rec.Status == result.OK && objective.Figure(t.stock, t.search.Objective) == nil {
+			return nil, fmt.Errorf("a build for %s does not tell its %s without the driver; "+
+				"search by time on the device, or use an AMD target",
 				t.search.target(), t.search.Objective)
 		}
 	}
@@ -33,7 +35,8 @@ func (t *tuner) figures(ctx context.Context, candidates []*candidate) ([]*float6
 		r := c.Record.Build.Resources
 		switch figure := objective.Figure(r, t.search.Objective); {
 		case c.Record.Status != result.OK || figure == nil:
-		case t.search.Objective != result.Spills && t.stock != nil && (exceeds(r.Spills, t.stock.Spills) || exceeds(r.ScratchBytes, t.stock.ScratchBytes)):
+		case t.search.Objective != result.Spills && t.stock != nil &&
+			(exceeds(r.Spills, t.stock.Spills) || exceeds(r.ScratchBytes, t.stock.ScratchBytes)):
 			c.Record.Detail = "it spills more than stock, or takes more scratch memory"
 		default:
 			values[i] = new(float64(*figure))
@@ -57,7 +60,7 @@ func (e *emulation) close() {
 	}
 }
 
-// failsOnEmulator reports whether a record from emulate speaks against its point.
+// failsOnEmulator reports whether a record from emulate rules its point out.
 func failsOnEmulator(rec result.Record) bool {
 	return rec.Status == result.Wrong || rec.Status == result.Crashed
 }

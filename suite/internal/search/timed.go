@@ -17,7 +17,7 @@ import (
 // hopeless is how many times slower than the best a trial must be to get the fewest launches.
 const hopeless = 1.25
 
-// rough is the method of a trial, and careful that of a finalist. Both follow the run's.
+// rough returns the method for a trial, and careful the method for a finalist. Both scale the run's method down.
 func (t *tuner) rough() *result.Method {
 	m := *t.search.Method
 	m.Warmup, m.MinRounds, m.Precision, m.MaxTime = m.Warmup/20, 3, 2*m.Precision, m.MaxTime/8
@@ -73,7 +73,9 @@ func (t *tuner) timeWorkload(
 	if baseline.Variant, err = t.baselineAt(g.Workload.Case); err != nil {
 		return nil, err
 	}
-	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return t.names.Of(c.kernelCase) != name })
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool {
+		return t.names.Of(c.kernelCase) != name
+	})
 	if err := try(ctx, t.evaluator, g, append([]*candidate{baseline}, candidates...)); err != nil {
 		return nil, err
 	}
@@ -105,8 +107,8 @@ func (t *tuner) baselineAt(c *spec.Case) (*evaluate.Variant, error) {
 	return variant(t.search.Toolchains[table], c, plan.Together(c, "", plan.Stock(table), stock).Variants[0], false)
 }
 
-// workloadOf returns a case's data, prepared. The workload's own case, at which the baseline
-// runs, is the first that had this data, or this one if the baseline gave no answer there.
+// workloadOf returns a case's workload, prepared. The baseline runs at the workload's Case.
+// That is the first case that had this data, or c if the baseline gave no answer at the first.
 func (t *tuner) workloadOf(ctx context.Context, c *spec.Case) (*evaluate.Workload, error) {
 	name := t.names.Of(c)
 	isLast := t.workload != nil && t.names.Of(t.workload.Case) == name
@@ -135,7 +137,8 @@ func (t *tuner) workloadOf(ctx context.Context, c *spec.Case) (*evaluate.Workloa
 // compareTimes pairs the others with the first candidate, if they have the same data, and else each with the baseline.
 func (t *tuner) compareTimes(ctx context.Context, candidates []*candidate) (ratios []tune.Ratio, _ error) {
 	base := candidates[0]
-	if slices.ContainsFunc(candidates, func(c *candidate) bool { return t.names.Of(c.kernelCase) != t.names.Of(base.kernelCase) }) {
+	hasOtherData := func(c *candidate) bool { return t.names.Of(c.kernelCase) != t.names.Of(base.kernelCase) }
+	if slices.ContainsFunc(candidates, hasOtherData) {
 		times, err := t.times(ctx, evaluate.Group{Method: t.careful()}, candidates)
 		if err != nil {
 			return nil, err

@@ -52,7 +52,7 @@ func newTuner(s *Search, evaluator *evaluate.Evaluator, sp *space, first *spec.C
 	}
 }
 
-// valid reports whether where allows a point. An error shows when the point is tried.
+// valid reports whether the kernel's where conditions allow a point. Any error is reported when the point is tried.
 func (t *tuner) valid(p tune.Point) bool {
 	c, err := configs.Case(t.first.Kernel, t.search.Environment.Sizes(), t.space.values(p))
 	return c != nil || err != nil

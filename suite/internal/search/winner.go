@@ -38,7 +38,8 @@ func (s *Search) conclude(ctx context.Context, k *kernelSearch) (err error) {
 		winners[k.keys[len(entries)]] = w
 		entries, toolchains = append(entries, e), append(toolchains, sp.toolchains[library])
 	}
-	g := &evaluate.Group{Method: s.Method, Resumed: s.Recorder.Has(k.keys[0]), Done: func(res evaluate.Result) (err error) {
+	g := &evaluate.Group{Method: s.Method, Resumed: s.Recorder.Has(k.keys[0])}
+	g.Done = func(res evaluate.Result) (err error) {
 		if w, ok := winners[res.Record.Key]; ok && res.Artifact.Fault == nil {
 			res, err = w.withEvidence(ctx, res)
 		}
@@ -46,7 +47,7 @@ func (s *Search) conclude(ctx context.Context, k *kernelSearch) (err error) {
 			return err
 		}
 		return s.Recorder.Record(res)
-	}}
+	}
 	for i, planned := range plan.Together(c, s.target(), entries...).Variants {
 		planned.Key, planned.Launch = k.keys[i], digest.Of(c.Steps, t.names.Of(c))
 		if w, ok := winners[planned.Key]; ok {
@@ -73,8 +74,8 @@ func (s *Search) conclude(ctx context.Context, k *kernelSearch) (err error) {
 // describe returns what a record says of the search that found the winner.
 func (w winner) describe(c *spec.Case) *result.Search {
 	t, out := w.tuner, w.outcome
-	search := &result.Search{Strategy: t.search.Strategy, Objective: t.search.Objective, Points: 1, Trials: t.trials, Confirmations: out.Confirmations,
-		Options: []string{}, Settings: []result.Setting{}}
+	search := &result.Search{Strategy: t.search.Strategy, Objective: t.search.Objective, Points: 1, Trials: t.trials,
+		Confirmations: out.Confirmations, Options: []string{}, Settings: []result.Setting{}}
 	_, search.Library = t.space.entry(out.Winner, c)
 	var total float64
 	for d, o := range t.space.options {
@@ -85,15 +86,18 @@ func (w winner) describe(c *spec.Case) *result.Search {
 		search.Options, search.Points = append(search.Options, o.Name), search.Points*float64(len(o.Choices))
 		if r, set := out.Without[d]; set {
 			choice := o.Choices[out.Winner[d]]
-			setting := result.Setting{Option: o.Name, Choice: choice.Label, Flags: flagsOf(choice, c), Library: choice.Library}
+			setting := result.Setting{Option: o.Name, Choice: choice.Label,
+				Flags: flagsOf(choice, c), Library: choice.Library}
 			if r.Value > 0 && !math.IsInf(r.Value, 1) {
-				setting.Without, setting.WithoutLow, setting.WithoutHigh, setting.Share = r.Value, r.Low, r.High, max(0, math.Log(r.Value))
+				setting.Without, setting.WithoutLow, setting.WithoutHigh = r.Value, r.Low, r.High
+				setting.Share = max(0, math.Log(r.Value))
 			}
 			search.Settings, total = append(search.Settings, setting), total+setting.Share
 		}
 	}
 	for _, p := range t.space.params {
-		search.Options, search.Points = append(search.Options, p.Name), min(math.MaxFloat64, search.Points*float64(len(p.Values)))
+		search.Options = append(search.Options, p.Name)
+		search.Points = min(math.MaxFloat64, search.Points*float64(len(p.Values)))
 	}
 	for i := range search.Settings {
 		search.Settings[i].Share /= cmp.Or(total, 1)

@@ -6,8 +6,8 @@ import (
 	"github.com/clgap/clgap/internal/strategy"
 )
 
-// A proposer is a strategy with a random one beside it, for when it is stuck
-// among points that all give binaries it knows.
+// A proposer is a strategy with a random one as a fallback, for when the
+// strategy keeps proposing points whose binaries have been measured already.
 type proposer struct {
 	strategy.Strategy
 	scout strategy.Strategy
@@ -23,7 +23,7 @@ func newProposer(name string, space strategy.Space, seed uint64) (_ *proposer, e
 	return p, err
 }
 
-// ask returns up to n points that neither strategy has given before, and none if the space is spent.
+// ask returns up to n points that neither strategy has given before, and none if the space is exhausted.
 func (p *proposer) ask(n int, stuck bool) (points []Point) {
 	from := p.Strategy
 	if stuck {

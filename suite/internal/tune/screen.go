@@ -20,8 +20,8 @@ func everyChoice(space strategy.Space) narrowing {
 	return kept
 }
 
-// screen builds each choice of each option, beside the likely choices of the
-// others, and keeps one choice for each binary. It measures nothing.
+// screen builds each choice of each option, with the other options at their likely
+// choices, and keeps one choice for each distinct binary. It measures nothing.
 func (s *search) screen(ctx context.Context) (narrowing, error) {
 	kept, base := everyChoice(s.Space), slices.Clone(s.Stock)
 	for d := range s.Options {
@@ -43,7 +43,7 @@ func (s *search) screen(ctx context.Context) (narrowing, error) {
 			own := names[:len(kept[first])]
 			names = names[len(own):]
 			kept[first] = slices.DeleteFunc(kept[first], func(choice int) bool {
-				// A likely choice stays even so: it may be doing nothing only because another does the same.
+				// A likely choice always stays: it may have no effect only because another option does the same.
 				return slices.Index(own, own[choice]) < choice && choice != base[first]
 			})
 			if len(kept[first]) == 1 {

@@ -6,9 +6,8 @@ import (
 	"slices"
 )
 
-// shrink takes options from the winner for as long as it keeps its cost, and
-// notes what each of the rest is worth. Every loss counts from the first winner,
-// so that small ones cannot add up.
+// shrink removes options from the winner as long as its cost hardly rises, and records what each remaining
+// option is worth. Every loss is measured against the original winner, so that small losses cannot add up.
 func (s *search) shrink(ctx context.Context) error {
 	original, lost := s.out.Winner, 1.0
 	for {
@@ -33,7 +32,9 @@ func (s *search) shrink(ctx context.Context) error {
 		if len(spare) == 0 {
 			return nil
 		}
-		slices.SortStableFunc(spare, func(a, b int) int { return cmp.Compare(s.out.Without[a].Value, s.out.Without[b].Value) })
+		slices.SortStableFunc(spare, func(a, b int) int {
+			return cmp.Compare(s.out.Without[a].Value, s.out.Without[b].Value)
+		})
 		next, ratio, err := s.dropMost(ctx, original, spare)
 		if next == nil {
 			return err
@@ -46,8 +47,8 @@ func (s *search) keeps(r Ratio) bool {
 	return r.Value > 0 && (r.Value <= 1+s.Slack || r.Low <= 1 && r.Value <= 1+s.Doubt)
 }
 
-// dropMost returns the winner without as many of the leading spare options as
-// it can bear together, and its cost over the original's; or nil if it bears none.
+// dropMost returns the winner without as many of the first removable options as it can lose
+// together, and its cost relative to the original's. It returns nil if the winner can lose none.
 func (s *search) dropMost(ctx context.Context, original Point, spare []int) (Point, float64, error) {
 	var candidates []Point
 	for n := len(spare); n > 0; n = n * 2 / 3 {
@@ -64,7 +65,7 @@ func (s *search) dropMost(ctx context.Context, original Point, spare []int) (Poi
 	return nil, 0, err
 }
 
-// dropIdle takes away the options without which the winner's binary is the same.
+// dropIdle removes the options that do not change the winner's binary.
 func (s *search) dropIdle(ctx context.Context) error {
 	set := s.set(s.out.Winner)
 	names, err := s.evaluator.Identify(ctx, append(s.withoutEach(set), s.out.Winner))

@@ -1,6 +1,5 @@
-// Package tune is the course of one search: drop what changes nothing, try
-// points, measure the best again, and shrink the winner. It knows nothing of
-// compilers or devices, which are behind an Evaluator.
+// Package tune runs the steps of one search: drop the choices that change nothing, try points, measure the
+// best again, and shrink the winner. It knows nothing of compilers or devices, which are behind an Evaluator.
 package tune
 
 import (
@@ -26,7 +25,7 @@ type Evaluator interface {
 	Evaluate(ctx context.Context, points []Point, best float64) ([]float64, error)
 	// Renew makes later measurements independent of those so far.
 	Renew()
-	// Compare measures each of others against base with care.
+	// Compare measures each of others against base, more precisely than Evaluate does.
 	Compare(ctx context.Context, base Point, others []Point) ([]Ratio, error)
 }
 
@@ -48,8 +47,8 @@ type Task struct {
 	Budget   int       // evaluations
 	Deadline time.Time // of the evaluations; zero for none
 	Batch    int
-	// Slack is the fraction of the winner's cost that shrinking may give up, and
-	// Doubt the fraction that it may where the loss is not certain.
+	// Slack is the fraction by which shrinking may raise the winner's cost. Doubt is
+	// the fraction allowed if the measurement cannot show that the cost rose at all.
 	Slack, Doubt float64
 }
 
@@ -101,22 +100,25 @@ func Run(ctx context.Context, evaluator Evaluator, task Task) (*Outcome, error) 
 
 func (s *search) late() bool { return !s.Deadline.IsZero() && time.Now().After(s.Deadline) }
 
-// After restless proposals in a row that repeat a binary, the next are random
-// ones, and after patience the space counts as spent.
+// After repeatsBeforeRandom proposals in a row that repeat a binary, the next
+// proposals are random. After maxRepeats, the space counts as exhausted.
 const (
-	restless = 24
-	patience = 200
+	repeatsBeforeRandom = 24
+	maxRepeats          = 200
 )
 
-// explore spends the budget. A repeated binary costs none of it.
+// explore evaluates points until the budget is used up. A point that repeats a binary uses none of it.
 func (s *search) explore(ctx context.Context, kept narrowing) error {
 	proposer, err := newProposer(s.Strategy, kept.space(s.Space), s.Seed)
 	if err != nil {
 		return err
 	}
 	costs, best := map[string]float64{}, math.Inf(1)
-	for repeats := 0; len(costs) < s.Budget && (len(costs) == 0 || !s.late()) && (repeats < patience || s.Strategy == strategy.Exhaustive); {
-		proposed := proposer.ask(min(s.Batch, s.Budget-len(costs)), repeats >= restless && s.Strategy == strategy.Model)
+	repeats := 0
+	exhausted := func() bool { return repeats >= maxRepeats && s.Strategy != strategy.Exhaustive }
+	for len(costs) < s.Budget && (len(costs) == 0 || !s.late()) && !exhausted() {
+		stuck := repeats >= repeatsBeforeRandom && s.Strategy == strategy.Model
+		proposed := proposer.ask(min(s.Batch, s.Budget-len(costs)), stuck)
 		if len(proposed) == 0 {
 			break
 		}
@@ -154,7 +156,9 @@ const finalists = 4
 
 // confirm returns the best of the finalists, by new measurements alone.
 func (s *search) confirm(ctx context.Context) (Point, error) {
-	ranked := slices.DeleteFunc(slices.Clone(s.out.Visits), func(v Visit) bool { return v.Repeat || math.IsInf(v.Cost, 1) })
+	ranked := slices.DeleteFunc(slices.Clone(s.out.Visits), func(v Visit) bool {
+		return v.Repeat || math.IsInf(v.Cost, 1)
+	})
 	slices.SortStableFunc(ranked, func(a, b Visit) int { return cmp.Compare(a.Cost, b.Cost) })
 	var points []Point
 	for _, v := range ranked[:min(len(ranked), finalists)] {

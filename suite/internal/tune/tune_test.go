@@ -10,7 +10,7 @@ import (
 	"github.com/clgap/clgap/internal/strategy"
 )
 
-// A model is a evaluator whose costs are known. Options 0 and 1 help, 2 and 3 do the
+// A model is an evaluator whose costs are known. Options 0 and 1 help, 2 and 3 do the
 // same good and only once, 4 changes the binary and not its cost, 5 changes
 // nothing, and 6 makes the trial look fast and fails on other inputs.
 type model struct {
@@ -56,7 +56,8 @@ func (m *model) Compare(_ context.Context, base Point, others []Point) (ratios [
 }
 
 func task(name string, budget int) Task {
-	return Task{Space: strategy.Space{Dims: slices.Repeat([]strategy.Dim{{Size: 2}}, 7)}, Options: 7, Stock: make(Point, 7),
+	return Task{Space: strategy.Space{Dims: slices.Repeat([]strategy.Dim{{Size: 2}}, 7)},
+		Options: 7, Stock: make(Point, 7),
 		Screen: true, Strategy: name, Seed: 1, Budget: budget, Batch: 4, Slack: 0.005}
 }
 
@@ -75,7 +76,8 @@ func TestTheWinnerIsConfirmedAndShrunk(t *testing.T) {
 	if !slices.Equal(out.Dropped, []int{5}) {
 		t.Errorf("dropped %v, want the option that changes nothing", out.Dropped)
 	}
-	if distinct := slices.Compact(slices.Sorted(slices.Values(evaluator.evaluated))); len(distinct) != 32 || len(evaluator.evaluated) != 32 {
+	distinct := slices.Compact(slices.Sorted(slices.Values(evaluator.evaluated)))
+	if len(distinct) != 32 || len(evaluator.evaluated) != 32 {
 		t.Errorf("%d evaluations of %d binaries, want each of 32 once", len(evaluator.evaluated), len(distinct))
 	}
 }

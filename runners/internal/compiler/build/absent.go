@@ -7,8 +7,8 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Absent is a compiler that a target does not have. Its text says why, and is
-// the detail of each of its variants.
+// Absent stands for a compiler that a target does not have. Its text
+// says why, and becomes the detail of each variant's fault.
 type Absent string
 
 // Info implements Builder.

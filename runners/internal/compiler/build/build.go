@@ -1,5 +1,5 @@
-// Package build is the contract of a compiler: a variant's source in; its
-// binary, log and exact commands out.
+// Package build defines what a compiler does: it takes a variant's
+// source, and returns the binary, the log and the exact commands.
 package build
 
 import (
@@ -21,12 +21,12 @@ import (
 
 // A Builder is one compiler, set up for one target. It is safe for concurrent use.
 type Builder interface {
-	// Info describes the tools; Name and Kind are the caller's to fill.
+	// Info describes the tools. The caller fills in Name and Kind.
 	Info() result.Compiler
 	// Fingerprint changes whenever the same request might give another binary.
 	Fingerprint() string
-	// Build reports what the variant causes as a *device.Fault, beside
-	// whatever it has of the Output.
+	// Build returns a *device.Fault for a failure that the variant causes,
+	// together with as much of the Output as it has.
 	Build(context.Context, Request) (Output, error)
 }
 
@@ -36,12 +36,12 @@ type FromLLVM interface{ LLVM() int }
 // A Request is one variant to build.
 type Request struct {
 	Source  *source.Tree
-	Defines []string // of the parameters
+	Defines []string // the -D options of the case's params
 	Entries []string // the kernels that will be launched
 	Timeout time.Duration
 	// Listings asks for the IR and the assembly too, where the compiler can give them.
 	Listings bool
-	// MayShare lets the build start from the work of a similar one.
+	// MayShare lets the build reuse the front end's output from a similar build.
 	MayShare bool
 }
 
@@ -78,13 +78,13 @@ type Output struct {
 	Commands [][]string
 	Log      string
 	Listings map[string][]byte // by file name: kernel.ll and kernel.s
-	// OwnSources are the files of clgap's that Commands read, by name.
+	// OwnSources are clgap's own files that Commands read, by name.
 	OwnSources map[string]string
 	// Unwrapped is the compiler's own output, where Binary is a container made from it.
 	Unwrapped *File
-	// Alternatives are other binaries that may be the right one, best first. Only a launch can tell.
+	// Alternatives are other binaries that may suit the device, best first. Only a launch can tell.
 	Alternatives []Output
-	Origin       string // the ready-made file that Binary comes from
+	Origin       string // the prebuilt file that Binary comes from
 }
 
 // A File is bytes with a name.
@@ -112,12 +112,15 @@ func (out *Output) Files() map[string][]byte {
 }
 
 var (
-	// errorLine takes in the next line too if it ends in a colon, as PoCL's "Error(s) while linking:" does.
-	errorLine = regexp.MustCompile(`(?im)^.*\b(error\b|fatal\b|unknown command line argument|cannot find symbol)(.*: *\n)?.*$`)
+	// errorLine matches a line with an error. If that ends in a colon, as
+	// PoCL's "Error(s) while linking:" does, it matches the next line too.
+	errorLine = regexp.MustCompile(
+		`(?im)^.*\b(error\b|fatal\b|unknown command line argument|cannot find symbol)(.*: *\n)?.*$`)
 	// remark matches a warning or a note with the source that it quotes, where a variable may be called error.
 	remark = regexp.MustCompile(`(?m)^(\S+: )?(warning|note): .*(\n.*\n[ |~]*\^[ ~]*$)?`)
 
-	// helpHint is LLVM's advice after an unknown option, which names no command that can be run, with its guess at the option.
+	// helpHint matches LLVM's advice to try --help, which names no command
+	// that the user can run. It captures the "Did you mean" that may follow.
 	helpHint = regexp.MustCompile(`\s+Try: '[^'\n]*--help'(?:\n.*:( Did you mean .*))?`)
 
 	lineBreak = regexp.MustCompile(` *\n\s*`)

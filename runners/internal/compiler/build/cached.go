@@ -10,7 +10,7 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// release is in every key, since another clgap may write other commands for the same request.
+// release is part of every key, since another version of clgap may run other commands for the same request.
 var release = version.String()
 
 // Key digests everything that the binary of a request depends on.
@@ -18,9 +18,8 @@ func Key(b Builder, r Request) string {
 	return digest.Of(release, b.Fingerprint(), r.Source.Digest, r.Options(), r.Entries, r.Listings, r.MayShare)
 }
 
-// Cached returns a Builder that remembers b's builds. Of failures it remembers
-// those that a compiler lays to the source or a flag; the cause of any other may
-// have been the machine's.
+// Cached returns a Builder that caches b's builds. It caches a failure only if the compiler
+// rejected the source or a flag, since any other may have been caused by the machine.
 func Cached(b Builder, c cache.Cache) Builder { return cached{b, c} }
 
 type cached struct {

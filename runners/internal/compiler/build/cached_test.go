@@ -49,7 +49,8 @@ func TestAnotherReleaseTriesAFailureAgain(t *testing.T) {
 	defer func(was string) { release = was }(release)
 	compiler := new(failing)
 	for _, release = range []string{"v1.0.0", "v1.0.0", "v1.0.1"} {
-		if _, err := Cached(compiler, cache.Open("")).Build(t.Context(), Request{Source: new(source.Tree)}); device.AsFault(err) == nil {
+		_, err := Cached(compiler, cache.Open("")).Build(t.Context(), Request{Source: new(source.Tree)})
+		if device.AsFault(err) == nil {
 			t.Fatal(err)
 		}
 	}

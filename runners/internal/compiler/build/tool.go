@@ -16,7 +16,9 @@ import (
 
 // Run runs one tool in dir, and adds the command and its log to out. A tool
 // that fails, crashes, or overruns its time or memory gives a *device.Fault.
-func (out *Output) Run(ctx context.Context, supervisor *proc.Supervisor, dir string, command []string, limit time.Duration) error {
+func (out *Output) Run(
+	ctx context.Context, supervisor *proc.Supervisor, dir string, command []string, limit time.Duration,
+) error {
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir = dir
 	cmd.Env = append(pin.Environment(), "TMPDIR="+dir, "LLVM_DISABLE_SYMBOLIZATION=1")
@@ -37,7 +39,8 @@ func (out *Output) Run(ctx context.Context, supervisor *proc.Supervisor, dir str
 		return device.Faultf(result.BuildFailed, "%s %s", tool, outcome.Excess).Because(device.Machine)
 	}
 	if outcome.TimedOut {
-		return device.Faultf(result.Timeout, "%s took more than %v; if it is only slow, raise timeout.build", tool, limit)
+		return device.Faultf(result.Timeout,
+			"%s took more than %v; if it is only slow, raise timeout.build", tool, limit)
 	}
 	f := device.Faultf(result.BuildFailed, "%s failed (%v)", tool, outcome.State)
 	if !outcome.State.Exited() || strings.Contains(outcome.Output, "Stack dump:") {

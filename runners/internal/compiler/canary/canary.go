@@ -1,5 +1,5 @@
-// Package canary is a small kernel with known answers. A toolchain that builds
-// and links can still be wrong for a device; one that passes this is used.
+// Package canary is a small kernel with known answers. A toolchain that builds and links can still
+// produce wrong code for a device, so clgap uses only toolchains whose canary gives those answers.
 package canary
 
 import (
@@ -27,8 +27,8 @@ func Source(options []string) (*source.Tree, error) {
 	return source.Snapshot(files, "", []string{"canary.cl"}, options)
 }
 
-// Probes returns the launches: several groups under an offset and, for a driver that
-// splits launches, more groups than the hardware takes in one.
+// Probes returns the launches to check: several work-groups with a global offset and,
+// for a driver that splits launches, more groups than the hardware takes in one launch.
 func Probes(splitsLaunches bool) []Probe {
 	probes := []Probe{probe([2]int{48, 8}, [2]int{16, 4}, [2]int{5, 3})}
 	if splitsLaunches {
@@ -58,20 +58,23 @@ func probe(global, local, offset [2]int) Probe {
 	}
 	items := global[0] * global[1]
 	uintType, _ := spec.ParseType("uint")
+	args := []spec.Arg{
+		{Kind: spec.BufferArg, Buffer: 0}, {Kind: spec.BufferArg, Buffer: 1}, {Kind: spec.BufferArg, Buffer: 2},
+		{Kind: spec.LocalArg, Type: uintType, Count: local[0] * local[1]},
+	}
 	floatType, _ := spec.ParseType("float")
+	timeout := spec.Timeout{Build: 2 * time.Minute, Launch: 30 * time.Second}
 	return Probe{
 		Data: []spec.Data{
 			{Name: "ids", Type: uintType, Count: len(ids) / 4, Access: spec.Out, Want: ids},
-			{Name: "math", Type: floatType, Count: items, Access: spec.Out, Want: results, Check: spec.Tolerance{Rel: 1e-5}},
+			{Name: "math", Type: floatType, Count: items, Access: spec.Out, Want: results,
+				Check: spec.Tolerance{Rel: 1e-5}},
 			{Name: "x", Type: floatType, Count: items, Access: spec.In, Initial: inputs},
 		},
 		Case: &spec.Case{
-			Kernel:  &spec.Kernel{Name: "canary", Timeout: spec.Timeout{Build: 2 * time.Minute, Launch: 30 * time.Second}},
+			Kernel:  &spec.Kernel{Name: "canary", Timeout: timeout},
 			Defines: []string{fmt.Sprintf("-DITEMS=%d", items)},
-			Steps: []spec.Step{{Entry: "canary", Global: global[:], Local: local[:], Offset: offset[:], Args: []spec.Arg{
-				{Kind: spec.BufferArg, Buffer: 0}, {Kind: spec.BufferArg, Buffer: 1}, {Kind: spec.BufferArg, Buffer: 2},
-				{Kind: spec.LocalArg, Type: uintType, Count: local[0] * local[1]},
-			}}},
+			Steps:   []spec.Step{{Entry: "canary", Global: global[:], Local: local[:], Offset: offset[:], Args: args}},
 		},
 	}
 }

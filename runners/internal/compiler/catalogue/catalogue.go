@@ -28,11 +28,11 @@ type Subject struct {
 	// Library is the builtin library in use, and LibraryFixed says that the suite chose it.
 	Library      string
 	LibraryFixed bool
-	Flags        []string // that every build has
-	Relaxed      bool     // numerics may be looser than OpenCL's default
+	Flags        []string // the flags that every build has
+	Relaxed      bool     // options that relax floating-point rules are allowed
 }
 
-// An Entry is an option with what its file says of it.
+// An Entry is an option with its description and conditions from the catalogue file.
 type Entry struct {
 	spec.Option
 	Description string
@@ -47,8 +47,8 @@ type Entry struct {
 	attributes       []string // one for each of Choices, if the option is a kernel attribute
 }
 
-// Load returns the options for s: the shipped ones, as changed by each of files
-// in turn. No two of them set the same flag. The compiler has not seen them yet.
+// Load returns the options for s: the shipped ones, as changed by each of files in
+// turn. No two of them set the same flag. Prober checks that the compiler accepts them.
 func Load(s Subject, files []string) (entries []Entry, warnings []string, err error) {
 	if s.Target != "" {
 		if entries, err = parse(s.Shipped.Name, s.Shipped.Text, false); err != nil {
@@ -73,7 +73,8 @@ func Load(s Subject, files []string) (entries []Entry, warnings []string, err er
 			case i >= 0:
 				entries[i] = e
 			case e.off:
-				warnings = append(warnings, e.say("this compiler has no such option to switch off; `clgap catalogue` lists the names"))
+				warnings = append(warnings,
+					e.say("this compiler has no such option to switch off; `clgap catalogue` lists the names"))
 			default:
 				entries = append(entries, e)
 			}
@@ -99,7 +100,7 @@ func (e *Entry) isFor(s Subject) bool {
 		(len(e.targets) == 0 || slices.ContainsFunc(e.targets, matches))
 }
 
-// keepFit leaves out what the suite has settled or forbids, and tells users when that is an option of theirs.
+// keepFit leaves out the options that the suite already sets or forbids. It warns of those from a user's file.
 func keepFit(entries []Entry, s Subject) (fit []Entry, warnings []string) {
 	// -O3 is every LLVM compiler's default, not a decision.
 	settled := settings(slices.DeleteFunc(slices.Clone(s.Flags), func(flag string) bool { return flag == "-O3" }))
@@ -130,7 +131,7 @@ func keepFit(entries []Entry, s Subject) (fit []Entry, warnings []string) {
 	return fit, warnings
 }
 
-// settleOverlaps lets a user's option displace a shipped one that sets the same flag.
+// settleOverlaps drops a shipped option if a user's option sets the same flag. Two of a user's are an error.
 func settleOverlaps(entries []Entry) (kept []Entry, warnings []string, err error) {
 	for _, e := range entries {
 		rival := slices.IndexFunc(entries, func(other Entry) bool {
@@ -143,14 +144,16 @@ func settleOverlaps(entries []Entry) (kept []Entry, warnings []string, err error
 		winner := &entries[rival]
 		flag := common(e.settings(), winner.settings())
 		if e.byUser {
-			return nil, nil, errors.New(winner.say("%q (%s) sets %s too; make the two into choices of one option", e.Name, e.pos, flag))
+			return nil, nil, errors.New(
+				winner.say("%q (%s) sets %s too; make the two into choices of one option", e.Name, e.pos, flag))
 		}
-		warnings = append(warnings, winner.say("it takes the place of the shipped %q, which sets %s too; give it that name to say so", e.Name, flag))
+		warnings = append(warnings, winner.say(
+			"it takes the place of the shipped %q, which sets %s too; give it that name to say so", e.Name, flag))
 	}
 	return kept, warnings, nil
 }
 
-// keep drops the choices, other than the stock one, whose index is not wanted.
+// keep drops the choices whose index is not wanted. The first choice, the default, always stays.
 func (e *Entry) keep(wanted func(i int) bool) {
 	kept := *e
 	kept.Choices, kept.attributes, kept.Likely = nil, nil, 0

@@ -109,7 +109,8 @@ func TestWhatIsOffered(t *testing.T) {
 		test.subject.Target, test.subject.LLVM = "sm_90", 22
 		entries, warnings, err := load(t, test.subject, test.file)
 		said := strings.Join(warnings, "\n")
-		if got := choicesOf(entries, test.option); err != nil || got != test.want || !strings.Contains(said, test.warning) || test.warning == "" && said != "" {
+		got := choicesOf(entries, test.option)
+		if err != nil || got != test.want || !strings.Contains(said, test.warning) || test.warning == "" && said != "" {
 			t.Errorf("%+v: got %q, %q, %v", test, got, said, err)
 		}
 	}
@@ -136,7 +137,8 @@ func TestErrorsNameTheLineAndTheRemedy(t *testing.T) {
 		"[vendor.x]\nattribute = 'amdgpu_num_vgpr(9)'":         `:2: .*only LLVM`,
 		"[llvm.x]\nflags = '-O2'\n\nrelaxed = 'yes'":           `:4: .*true or false`,
 	} {
-		if _, _, err := load(t, Subject{}, file); err == nil || !regexp.MustCompile(`mine.toml`+want).MatchString(err.Error()) {
+		_, _, err := load(t, Subject{}, file)
+		if err == nil || !regexp.MustCompile(`mine.toml`+want).MatchString(err.Error()) {
 			t.Errorf("%q: got %v, want %s", file, err, want)
 		}
 	}
@@ -149,7 +151,8 @@ func TestTheManualsExamplesLoad(t *testing.T) {
 		t.Fatal("no example was found", err)
 	}
 	for _, example := range examples {
-		if _, warnings, err := load(t, Subject{Target: "gfx942", LLVM: 22}, string(example[1])); err != nil || warnings != nil {
+		_, warnings, err := load(t, Subject{Target: "gfx942", LLVM: 22}, string(example[1]))
+		if err != nil || warnings != nil {
 			t.Error(warnings, err)
 		}
 	}
@@ -174,7 +177,8 @@ func TestProbingFindsTheCulpritInFewBuildsAndRemembers(t *testing.T) {
 		entries, _, _ := Load(withShipped(t, Subject{Target: "sm_90", LLVM: 22}), nil)
 		compiler := &picky{}
 		accepted, warnings, err := Prober{Builder: compiler, Cache: cache.Open("")}.Accepted(t.Context(), entries)
-		if got := choicesOf(accepted, "inline"); err != nil || warnings != nil || got != "default 10000*" || len(accepted) != len(entries) {
+		got := choicesOf(accepted, "inline")
+		if err != nil || warnings != nil || got != "default 10000*" || len(accepted) != len(entries) {
 			t.Errorf("got %q of %d options, %q, %v", got, len(accepted), warnings, err)
 		}
 		if n := compiler.builds.Load(); n > most {
@@ -188,7 +192,8 @@ type starved struct{ build.Absent }
 
 func (starved) Build(_ context.Context, r build.Request) (build.Output, error) {
 	if slices.Contains(r.Options(), "-mllvm") {
-		return build.Output{}, device.Faultf(result.BuildFailed, "clang took too much memory: 1 GiB").Because(device.Machine)
+		f := device.Faultf(result.BuildFailed, "clang took too much memory: 1 GiB")
+		return build.Output{}, f.Because(device.Machine)
 	}
 	return build.Output{}, nil
 }

@@ -11,10 +11,13 @@ const (
 	kernelSetting = "-D__kernel"
 )
 
-// repeatable are the flags that collect their values, so each value is a setting of its own.
+// repeatable are the flags that may be given several times, so that each value counts as a setting of its own.
 var repeatable = []string{"-force-attribute", "-force-remove-attribute", "-opt-disable", "-fpass-plugin", "-fplugin"}
 
-// settings names what flags set, whatever the value and however it is spelt.
+// takeArgument are the flags that set nothing themselves: the argument after them does.
+var takeArgument = []string{"-mllvm", "-Xclang", "-target-feature", "-include", "-D", "-I"}
+
+// settings returns the names of the settings that flags change, whatever their values and spelling.
 func settings(flags []string) (names []string) {
 	for _, flag := range flags {
 		for _, carrier := range []string{"-mllvm=", "-Xclang=", "-Wb,", "-Wf,"} {
@@ -25,7 +28,7 @@ func settings(flags []string) (names []string) {
 		}
 		name, _, _ := strings.Cut(flag, "=")
 		switch {
-		case !strings.HasPrefix(name, "-"), slices.Contains([]string{"-mllvm", "-Xclang", "-target-feature", "-include", "-D", "-I"}, name):
+		case !strings.HasPrefix(name, "-"), slices.Contains(takeArgument, name):
 			continue
 		case strings.HasPrefix(name, "-W"):
 			continue
@@ -71,9 +74,9 @@ func onKernels(attributes string) []string {
 	return []string{"-Dkernel=__kernel", kernelSetting + "=__kernel __attribute__((" + attributes + "))"}
 }
 
-// spellAttributes gives each attribute's choices their flags. All define __kernel
-// alike, with a slot for each option, so that they combine in any order. A slot
-// that no choice defines is an unknown attribute, which clang ignores.
+// spellAttributes sets the flags of each choice that is a kernel attribute. Every choice defines
+// __kernel in the same way, with one macro for each option, so that choices combine in any
+// order. A macro that no choice defines is left as an unknown attribute, which clang ignores.
 func spellAttributes(entries []Entry) {
 	slot := func(e Entry) string { return "clgap_" + strings.ReplaceAll(e.Name, "-", "_") }
 	var slots []string
@@ -84,7 +87,8 @@ func spellAttributes(entries []Entry) {
 	}
 	for _, e := range entries {
 		for i := 1; i < len(e.attributes); i++ {
-			e.Choices[i].Flags = append(onKernels(strings.Join(slots, ",")), "-Wno-unknown-attributes", "-D"+slot(e)+"="+e.attributes[i])
+			e.Choices[i].Flags = append(onKernels(strings.Join(slots, ",")),
+				"-Wno-unknown-attributes", "-D"+slot(e)+"="+e.attributes[i])
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A Listing is the answer of `clgap catalogue`.
+// A Listing is the output of `clgap catalogue`.
 type Listing struct {
 	Target    string            `json:"target"`
 	Compilers []CompilerOptions `json:"compilers"`

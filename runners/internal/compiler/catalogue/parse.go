@@ -35,7 +35,8 @@ func parse(file string, content []byte, byUser bool) ([]Entry, error) {
 			if !optionName.MatchString(option.Key()) {
 				option.Failf("name an option with letters, digits, - and _")
 			}
-			e := Entry{Option: spec.Option{Name: option.Key()}, pos: option.Pos(), byUser: byUser, vendor: section.Key() == "vendor"}
+			e := Entry{pos: option.Pos(), byUser: byUser, vendor: section.Key() == "vendor"}
+			e.Name = option.Key()
 			e.read(table{option})
 			entries = append(entries, e)
 		}
@@ -44,8 +45,8 @@ func parse(file string, content []byte, byUser bool) ([]Entry, error) {
 }
 
 func (e *Entry) read(t table) {
-	t.Table("[llvm.NAME]", "description", "flags", "choices", "attribute", "library", "values", "from", "to", "step", "factor",
-		"likely", "relaxed", "unless", "min_llvm", "max_llvm", "targets", "off")
+	t.Table("[llvm.NAME]", "description", "flags", "choices", "attribute", "library", "values", "from", "to", "step",
+		"factor", "likely", "relaxed", "unless", "min_llvm", "max_llvm", "targets", "off")
 	e.Description = get[string](t, "description", "a line of text, in quotes")
 	e.Relaxed = get[bool](t, "relaxed", "true or false")
 	e.off = get[bool](t, "off", "true or false")
@@ -69,13 +70,16 @@ func (e *Entry) read(t table) {
 }
 
 func (e *Entry) readChoices(t table) {
-	forms := slices.DeleteFunc([]string{"flags", "choices", "attribute", "library"}, func(key string) bool { return !t.has(key) })
+	forms := []string{"flags", "choices", "attribute", "library"}
+	forms = slices.DeleteFunc(forms, func(key string) bool { return !t.has(key) })
 	if len(forms) != 1 {
 		t.failf("", "give exactly one of flags, choices, attribute and library, or off = true")
 		return
 	}
 	form, values := forms[0], e.readValues(t)
-	hasHole := slices.ContainsFunc(t.Get(form).Items(), func(v document.Value) bool { return strings.Contains(fmt.Sprint(v.Scalar()), hole) })
+	hasHole := slices.ContainsFunc(t.Get(form).Items(), func(v document.Value) bool {
+		return strings.Contains(fmt.Sprint(v.Scalar()), hole)
+	})
 	if hasHole != (values != nil) || values != nil && form != "flags" && form != "attribute" {
 		t.failf(form, "write %s in flags or attribute, and give values (or from and to) for it; or have neither", hole)
 	}
@@ -164,7 +168,7 @@ func (e *Entry) readValues(t table) (values []string) {
 	return values
 }
 
-// readRange stops just past maxChoices.
+// readRange returns the numbers of a range. It stops just past maxChoices, so that add reports the excess.
 func readRange(t table) (numbers []int64) {
 	number := func(key string, absent int64) int64 {
 		if !t.has(key) {

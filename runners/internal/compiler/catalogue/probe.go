@@ -27,8 +27,8 @@ var probeKernel embed.FS
 type Prober struct {
 	Builder build.Builder
 	Cache   cache.Cache
-	Flags   []string // that every probe has
-	// CheckFlag, if set, says what is wrong with a flag that the compiler would take in silence.
+	Flags   []string // the flags that every probe has
+	// CheckFlag, if set, says what is wrong with a flag that the compiler would silently ignore.
 	CheckFlag func(flag string) string
 }
 
@@ -39,8 +39,8 @@ type pick struct {
 	refusal       string
 }
 
-// Accepted returns entries without the choices that the compiler refuses, and
-// a warning for each of those that is a user's. Libraries are not tried.
+// Accepted returns entries without the choices that the compiler refuses, and a warning
+// for each refused choice from a user's file. It does not try choices of a library.
 func (p Prober) Accepted(ctx context.Context, entries []Entry) (accepted []Entry, warnings []string, err error) {
 	if len(entries) == 0 {
 		return nil, nil, nil
@@ -79,8 +79,8 @@ func (p Prober) Accepted(ctx context.Context, entries []Entry) (accepted []Entry
 	return accepted, warnings, nil
 }
 
-// batch puts the n-th choices of all shipped options together. A user's choice
-// stands alone, since another flag could hide its fault.
+// batch groups the choices into builds. The n-th choices of all shipped options share
+// one. A user's choice is built alone, since another flag could hide its fault.
 func batch(entries []Entry) [][]pick {
 	var together, alone [][]pick
 	for i, e := range entries {
@@ -89,7 +89,7 @@ func batch(entries []Entry) [][]pick {
 			switch {
 			case len(k.flags) == 0:
 			case e.byUser && e.attributes != nil:
-				k.flags = onKernels(e.attributes[n]) // with the warning of an unknown one
+				k.flags = onKernels(e.attributes[n]) // so that clang warns of an unknown attribute
 				fallthrough
 			case e.byUser:
 				alone = append(alone, []pick{k})
@@ -104,7 +104,7 @@ func batch(entries []Entry) [][]pick {
 	return append(together, alone...)
 }
 
-// bisect fills in the refusal of each pick that fails on its own.
+// bisect sets the refusal of each choice that fails on its own.
 func (p Prober) bisect(ctx context.Context, picks []pick) error {
 	var flags []string
 	for _, k := range picks {
@@ -124,8 +124,10 @@ func (p Prober) bisect(ctx context.Context, picks []pick) error {
 	return p.bisect(ctx, picks[len(picks)/2:])
 }
 
-// ignored matches what clang says of a flag that it takes and does nothing with.
-var ignored = regexp.MustCompile(`(?m)^.*(argument unused|is not supported|not a recognized feature|unknown attribute|ignoring '|attribute ignored).*$`)
+// ignored matches clang's warnings about a flag that it accepts but ignores.
+var ignored = regexp.MustCompile(
+	`(?m)^.*(argument unused|is not supported|not a recognized feature|` +
+		`unknown attribute|ignoring '|attribute ignored).*$`)
 
 // refusal says why the compiler does not take flags, or returns "".
 func (p Prober) refusal(ctx context.Context, flags []string) (refusal string, err error) {

@@ -2,10 +2,10 @@ package catalogue
 
 import "github.com/clgap/clgap/internal/document"
 
-// A table is one of a catalogue's, read by key.
+// A table is a TOML table of a catalogue file.
 type table struct{ document.Value }
 
-// failf records a fault of key, or of the table if key is empty.
+// failf records an error at key, or at the table if key is empty.
 func (t table) failf(key, format string, args ...any) {
 	if key != "" {
 		t.Value = t.Get(key)
@@ -23,7 +23,7 @@ func (t table) keys(example string) (keys []string) {
 	return keys
 }
 
-// get returns the value of key, or zero if it is absent. wanted describes a right one.
+// get returns the value of key, or zero if it is absent. wanted describes a valid value, for the error.
 func get[T any](t table, key, wanted string) T { return scalar[T](t.Get(key), wanted) }
 
 func scalar[T any](v document.Value, wanted string) T {
@@ -34,7 +34,7 @@ func scalar[T any](v document.Value, wanted string) T {
 	return value
 }
 
-// list is get for a list, for which a single item may stand.
+// list is like get, for a list. A single item counts as a list of one.
 func list[T any](t table, key, wanted string) (values []T) {
 	for _, item := range t.Get(key).Items() {
 		values = append(values, scalar[T](item, wanted))

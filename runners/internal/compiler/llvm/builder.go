@@ -32,9 +32,9 @@ type Builder struct {
 
 // New prepares a recipe. One that cannot work gives a *device.Fault.
 func New(ctx context.Context, supervisor *proc.Supervisor, c cache.Cache, r Recipe) (*Builder, error) {
-	t := &Builder{recipe: r, supervisor: supervisor, own: map[string][]byte{}, ownSources: map[string]string{}, info: result.Compiler{
-		Version: r.Clang.String(), Path: r.Clang.Path, Library: r.Library, Format: r.Format, LibraryFiles: map[string]string{},
-	}}
+	t := &Builder{recipe: r, supervisor: supervisor, own: map[string][]byte{}, ownSources: map[string]string{}}
+	t.info = result.Compiler{Version: r.Clang.String(), Path: r.Clang.Path, Library: r.Library, Format: r.Format,
+		LibraryFiles: map[string]string{}}
 	installed := slices.Clone(r.Inputs)
 	for _, b := range r.Builtins {
 		if b.Source == "" {
@@ -146,7 +146,7 @@ func (t *Builder) inFolder(q build.Request, work func(dir string) error) error {
 	})
 }
 
-// compileCommand returns clang's arguments but for those that choose its output.
+// compileCommand returns the clang command, without the arguments that select its output.
 func (t *Builder) compileCommand(q build.Request, options []string) []string {
 	r, sources := &t.recipe, q.Source.Sources
 	command := slices.Concat([]string{r.Clang.Path}, q.Language().ClangArgs)
@@ -178,17 +178,21 @@ func LinkBuiltins(path string) []string {
 }
 
 // produce compiles and links in dir, and returns the binary.
-func (t *Builder) produce(ctx context.Context, dir string, compile []string, limit time.Duration, out *build.Output) ([]byte, error) {
+func (t *Builder) produce(
+	ctx context.Context, dir string, compile []string, limit time.Duration, out *build.Output,
+) ([]byte, error) {
 	r := &t.recipe
 	compiled := r.FileName
 	if len(r.Link) > 0 {
 		compiled = "kernel.o"
 	}
-	if err := out.Run(ctx, t.supervisor, dir, slices.Concat(compile, r.Emit, []string{"-o", compiled}), limit); err != nil {
+	compile = slices.Concat(compile, r.Emit, []string{"-o", compiled})
+	if err := out.Run(ctx, t.supervisor, dir, compile, limit); err != nil {
 		return nil, err
 	}
 	if len(r.Link) > 0 {
-		if err := out.Run(ctx, t.supervisor, dir, slices.Concat(r.Link, []string{compiled, "-o", r.FileName}), limit); err != nil {
+		link := slices.Concat(r.Link, []string{compiled, "-o", r.FileName})
+		if err := out.Run(ctx, t.supervisor, dir, link, limit); err != nil {
 			if device.AsFault(err) != nil && r.Vet != nil {
 				if reason := r.Vet(nil, out.Log); reason != nil {
 					return nil, reason
@@ -202,7 +206,8 @@ func (t *Builder) produce(ctx context.Context, dir string, compile []string, lim
 		return nil, err
 	}
 	if err != nil || len(binary) == 0 {
-		return nil, device.Faultf(result.BuildFailed, "%s wrote no binary; remove the flag that changes its output", r.Clang)
+		return nil, device.Faultf(result.BuildFailed,
+			"%s wrote no binary; remove the flag that changes its output", r.Clang)
 	}
 	if r.Vet != nil {
 		if err := r.Vet(binary, out.Log); err != nil {
@@ -212,9 +217,11 @@ func (t *Builder) produce(ctx context.Context, dir string, compile []string, lim
 	return binary, nil
 }
 
-// list compiles once more for each listing. The binary is not made from them,
-// so that it is the one that a run with no listings would load.
-func (t *Builder) list(ctx context.Context, dir string, compile []string, limit time.Duration) (map[string][]byte, error) {
+// list compiles once more for each listing. The binary is not made from
+// a listing, so it is the same whether or not listings are asked for.
+func (t *Builder) list(
+	ctx context.Context, dir string, compile []string, limit time.Duration,
+) (map[string][]byte, error) {
 	listings := map[string][]byte{}
 	for name, emit := range t.recipe.Listings {
 		err := new(build.Output).Run(ctx, t.supervisor, dir, slices.Concat(compile, emit, []string{"-o", name}), limit)

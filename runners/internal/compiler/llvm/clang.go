@@ -1,5 +1,5 @@
-// Package llvm finds installed clangs and builds with them. What to tell clang
-// for a given device is the business of package target.
+// Package llvm finds installed clangs and builds with them. Package
+// target decides which arguments clang gets for a given device.
 package llvm
 
 import (
@@ -47,7 +47,8 @@ func Find(ctx context.Context, supervisor *proc.Supervisor, memory cache.Cache) 
 	}
 	paths = slices.DeleteFunc(paths, func(p string) bool { return !clangName.MatchString(filepath.Base(p)) })
 	var found []*Clang
-	for _, path := range host.Distinct(paths, host.Under("/usr/lib", "llvm-*/bin/clang"), host.Toolchains("bin/clang")) {
+	paths = host.Distinct(paths, host.Under("/usr/lib", "llvm-*/bin/clang"), host.Toolchains("bin/clang"))
+	for _, path := range paths {
 		c, err := Recall(ctx, supervisor, memory, path)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -70,7 +71,8 @@ var (
 func Open(ctx context.Context, supervisor *proc.Supervisor, name string) (*Clang, error) {
 	path, err := exec.LookPath(name)
 	if err != nil {
-		return nil, fmt.Errorf("cannot find %s; install it, or name an installed clang (`clgap doctor` lists them)", name)
+		return nil, fmt.Errorf(
+			"cannot find %s; install it, or name an installed clang (`clgap doctor` lists them)", name)
 	}
 	out, err := supervisor.Run(ctx, exec.Command(path, "--version"), 30*time.Second)
 	if err != nil {
@@ -102,7 +104,8 @@ func Open(ctx context.Context, supervisor *proc.Supervisor, name string) (*Clang
 
 // sharedLibraries returns LLVM's libraries among those that an executable loads.
 func sharedLibraries(ctx context.Context, supervisor *proc.Supervisor, executable string) []string {
-	out, _ := supervisor.Run(ctx, exec.Command("ldd", executable), 30*time.Second) // a script or a static build has none
+	// ldd fails on a script or a static build, which load none.
+	out, _ := supervisor.Run(ctx, exec.Command("ldd", executable), 30*time.Second)
 	var paths []string
 	for _, m := range sharedLibrary.FindAllStringSubmatch(out.Output, -1) {
 		paths = append(paths, m[1])
@@ -118,7 +121,8 @@ func (c *Clang) Tool(name string) string {
 	for _, dir := range c.dirs {
 		candidates = append(candidates, filepath.Join(dir, name), filepath.Join(dir, versioned))
 	}
-	for _, candidate := range slices.Concat(candidates, []string{versioned}, host.Toolchains("bin/"+versioned), []string{name}) {
+	candidates = slices.Concat(candidates, []string{versioned}, host.Toolchains("bin/"+versioned), []string{name})
+	for _, candidate := range candidates {
 		if path, err := exec.LookPath(candidate); err == nil {
 			return path
 		}

@@ -16,7 +16,9 @@ import (
 
 // Disassemble returns llvm-objdump's listing of a code object, by the first of
 // clangs that has that tool and can read it, or "" if none can or the listing is too long.
-func Disassemble(ctx context.Context, supervisor *proc.Supervisor, c cache.Cache, clangs []*Clang, object []byte) (string, error) {
+func Disassemble(
+	ctx context.Context, supervisor *proc.Supervisor, c cache.Cache, clangs []*Clang, object []byte,
+) (string, error) {
 	for _, clang := range clangs {
 		tool := clang.Tool("llvm-objdump")
 		if tool == "" {
@@ -40,7 +42,9 @@ func Disassemble(ctx context.Context, supervisor *proc.Supervisor, c cache.Cache
 }
 
 // objdump returns nil if the tool fails, or writes more than most.
-func objdump(ctx context.Context, supervisor *proc.Supervisor, tool string, object []byte, most limit.Bytes) ([]byte, error) {
+func objdump(
+	ctx context.Context, supervisor *proc.Supervisor, tool string, object []byte, most limit.Bytes,
+) ([]byte, error) {
 	dir, err := supervisor.TempDir()
 	if err != nil {
 		return nil, err

@@ -15,25 +15,25 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 )
 
-// Builds that differ only in their -mllvm options can share clang's front end,
-// which is about half of a small kernel's build. They do so once both ways have
-// given the same bytes for one of them.
+// Builds that differ only in their -mllvm options can share the output of clang's front end, which takes about half
+// of a small kernel's build time. Sharing starts once one of the builds has given the same bytes with and without it.
 const (
 	frontEndFile = "clgap-front-end.bc"
-	// worthSharing is the number of builds from which the test of both ways is likely to pay.
+	// worthSharing is the number of builds from which that test is likely to save more time than it costs.
 	worthSharing = 8
 	maxFrontEnds = 64
 )
 
 var (
-	// separable are the options that mean the same to a build in two stages. Those
-	// for numerics are not among them: clang passes them to its back end only from source.
-	separable = regexp.MustCompile(`^(-[DUIW].+|-w|-O[1-3sz]|-cl-std=.+|-f(no-)?(unroll-loops|slp-vectorize|vectorize))$`)
+	// separable matches the options that have the same effect in a two-stage build. Floating-point
+	// options do not: clang passes them to its back end only when it compiles source.
+	separable = regexp.MustCompile(
+		`^(-[DUIW].+|-w|-O[1-3sz]|-cl-std=.+|-f(no-)?(unroll-loops|slp-vectorize|vectorize))$`)
 	// readEarly are LLVM's options that shape the IR as the front end writes it.
 	readEarly = regexp.MustCompile(`short-ptr|use-constant|code-object-version`)
 )
 
-// A frontEnd is what some builds have in common.
+// A frontEnd is a run of clang's front end that several builds can share.
 type frontEnd struct {
 	options []string
 	builds  atomic.Int32
@@ -76,16 +76,18 @@ func (t *Builder) frontEndOf(q build.Request, options []string) *frontEnd {
 // returns the compile command that goes on from there.
 func (t *Builder) resume(ir *build.Output, dir string, options []string, out *build.Output) ([]string, error) {
 	out.Commands, out.Log = append(out.Commands, ir.Commands...), ir.Log
-	command := slices.Concat([]string{t.recipe.Clang.Path}, spec.LLVMIR.ClangArgs, t.recipe.Target, []string{"-nogpulib"}, options, []string{frontEndFile})
+	command := slices.Concat([]string{t.recipe.Clang.Path}, spec.LLVMIR.ClangArgs, t.recipe.Target,
+		[]string{"-nogpulib"}, options, []string{frontEndFile})
 	return command, os.WriteFile(filepath.Join(dir, frontEndFile), ir.Binary.Bytes, 0o666)
 }
 
-// testSharing builds again in two stages what gave binary in one, and if the bytes agree, offers the IR to later builds.
+// testSharing repeats a one-stage build, which gave binary, in two stages.
+// If the bytes agree, later builds start from the first stage's IR.
 func (t *Builder) testSharing(ctx context.Context, f *frontEnd, q build.Request, options []string, binary []byte) {
 	if f == nil || f.builds.Load() < worthSharing || f.tested.Swap(true) {
 		return
 	}
-	// After any failure the builds go on in one stage, and meet it for themselves.
+	// After any error the builds stay in one stage, and report the error themselves if they meet it.
 	_ = t.inFolder(q, func(dir string) (err error) {
 		var ir, staged build.Output
 		// The order of a value's uses steers the optimiser, and bitcode keeps it only when asked.

@@ -18,10 +18,9 @@ var (
 	tripleLine = regexp.MustCompile(`(?m)^target triple\s*=\s*"([^"]*)"`)
 )
 
-// hasBareInline reports whether the sources say inline without static. C99 gives
-// such a function no definition of its own, so a call that is not inlined fails
-// to link, which drivers forgive. GNU's older rule defines it, but does the
-// reverse to extern inline.
+// hasBareInline reports whether the sources use inline without static, and never extern inline. C99
+// emits no definition for such a function, so a call that is not inlined fails to link, though drivers
+// accept it. -fgnu89-inline emits the definition, but drops that of an extern inline function.
 func hasBareInline(tree *source.Tree) (bare bool) {
 	for text := range tree.Contents() {
 		for _, m := range inlineWord.FindAllSubmatch(text, -1) {
@@ -63,7 +62,8 @@ func (t *Builder) refuseForeignIR(tree *source.Tree) error {
 	}
 	ours := t.recipe.Target[slices.Index(t.recipe.Target, "-target")+1]
 	if triple != "" && architecture(triple) != architecture(ours) {
-		return device.Faultf(result.Unsupported, "%s is IR for %s, and this device needs %s; have the front end write that", tree.Sources[0], triple, ours)
+		return device.Faultf(result.Unsupported, "%s is IR for %s, and this device needs %s; "+
+			"have the front end write that", tree.Sources[0], triple, ours)
 	}
 	return nil
 }

@@ -16,7 +16,8 @@ const mostOutput limit.Bytes = 256 << 20
 func readOutput(dir, name string) ([]byte, error) {
 	content, err := limit.ReadFile(filepath.Join(dir, name), mostOutput)
 	if errors.Is(err, limit.ErrTooLarge) {
-		return nil, device.Faultf(result.BuildFailed, "%s has more than %v; unroll less, or pass the source's tables in buffers", name, mostOutput)
+		return nil, device.Faultf(result.BuildFailed,
+			"%s has more than %v; unroll less, or pass the source's tables in buffers", name, mostOutput)
 	}
 	return content, err
 }

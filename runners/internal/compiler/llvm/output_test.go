@@ -16,7 +16,8 @@ func TestAListingPastTheLimitIsDropped(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer supervisor.Close()
-	for script, want := range map[string]string{"echo s_nop": "s_nop\n", "echo s_nop s_endpgm": "", "exec yes s_nop": ""} {
+	scripts := map[string]string{"echo s_nop": "s_nop\n", "echo s_nop s_endpgm": "", "exec yes s_nop": ""}
+	for script, want := range scripts {
 		tool := filepath.Join(t.TempDir(), "objdump")
 		if err := os.WriteFile(tool, []byte("#!/bin/sh\n"+script), 0o700); err != nil {
 			t.Fatal(err)

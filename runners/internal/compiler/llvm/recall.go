@@ -20,10 +20,10 @@ type remembered struct {
 	Folders               []string // the stamps of Dirs, which change when a configuration file comes or goes
 }
 
-// Recall is Open, but starts nothing for a clang none of whose files has changed
-// since it was last opened. A script is always asked, since it may run anything.
+// Recall is like Open, but uses the cache if none of the clang's files has changed since
+// it was last opened. A wrapper script is never cached, since it may run anything.
 func Recall(ctx context.Context, supervisor *proc.Supervisor, memory cache.Cache, name string) (*Clang, error) {
-	path, _ := exec.LookPath(name) // Open tells of a missing one
+	path, _ := exec.LookPath(name) // Open reports a missing one
 	executable, err := elf.Open(path)
 	if err != nil {
 		return Open(ctx, supervisor, name)
@@ -31,7 +31,8 @@ func Recall(ctx context.Context, supervisor *proc.Supervisor, memory cache.Cache
 	_ = executable.Close() // it was only read
 	key := digest.Of("clang", path, os.Getenv("PATH"), os.Getenv("LD_LIBRARY_PATH"), host.Stamps(path))
 	var r remembered
-	if memory.Get(key, &r) && slices.Equal(host.Stamps(r.Files...), r.Identity[:len(r.Files)]) && slices.Equal(host.Stamps(r.Dirs...), r.Folders) {
+	if memory.Get(key, &r) && slices.Equal(host.Stamps(r.Files...), r.Identity[:len(r.Files)]) &&
+		slices.Equal(host.Stamps(r.Dirs...), r.Folders) {
 		r.Clang.dirs, r.Clang.files, r.Clang.identity = r.Dirs, r.Files, r.Identity
 		return &r.Clang, nil
 	}

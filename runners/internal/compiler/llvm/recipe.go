@@ -10,7 +10,7 @@ type Recipe struct {
 	FileName string
 
 	Target []string // the arguments that select the processor
-	Emit   []string // those that select the output
+	Emit   []string // the arguments that select the output
 	// Staged says that clang generates the code, and can do so from IR that it wrote earlier.
 	Staged bool
 	// Builtins are bitcode libraries, linked in order, each for what is still undefined.
@@ -29,14 +29,14 @@ type Recipe struct {
 	// Inputs are files that the tools read on their own.
 	Inputs []string
 
-	// KnownFault, unless empty, says why the binaries compute wrong results. It
-	// stands in for the canary where nothing can be launched.
+	// KnownFault, unless empty, says why the binaries compute wrong results.
+	// It takes the place of the canary's check when nothing can be launched.
 	KnownFault string
 
 	IL          bool
 	LoadOptions []string
-	// Vet refuses a binary that must not reach the driver, and explains a failed
-	// link, for which it gets no binary. It may be nil.
+	// Vet returns an error for a binary that must not reach the driver. After a
+	// failed link it is called with no binary, to explain the log. It may be nil.
 	Vet func(binary []byte, log string) error `json:"-"`
 }
 

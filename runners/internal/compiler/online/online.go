@@ -34,7 +34,7 @@ type Builder struct {
 
 // New returns dev's compiler, whose binaries are kept under fileName. It starts no worker yet.
 func New(supervisor *proc.Supervisor, dev *device.Info, fileName string) *Builder {
-	place := 0 // offline devices can differ in nothing but their place
+	place := 0 // two offline devices may differ only in their index
 	if dev.Kind == spec.None {
 		place = dev.Index
 	}
@@ -54,7 +54,7 @@ func (c *Builder) Info() result.Compiler {
 	return result.Compiler{Version: c.dev.Platform + " " + version, Path: c.dev.Driver.Library}
 }
 
-// Fingerprint implements build.Builder. It stands for the driver as a whole.
+// Fingerprint implements build.Builder. It identifies the whole driver, not only its compiler.
 func (c *Builder) Fingerprint() string { return c.fingerprint }
 
 // Close ends the idle workers. A later build starts new ones.
@@ -63,7 +63,7 @@ func (c *Builder) Close() { c.pool.Close() }
 // Build implements build.Builder.
 func (c *Builder) Build(ctx context.Context, r build.Request) (build.Output, error) {
 	text, options := r.Source.ForDriver(r.Options())
-	text += "// " + r.Source.Digest + "\n" // NVIDIA's cache knows a build by its text, whatever its headers hold
+	text += "// " + r.Source.Digest + "\n" // NVIDIA's cache keys on this text alone, and ignores the headers
 	out := build.Output{FileName: c.fileName, Commands: [][]string{append([]string{"clBuildProgram"}, options...)}}
 	// Some drivers finish compiling when they load the binary, under the options given then.
 	out.Binary.Options = slices.DeleteFunc(slices.Clone(options), func(o string) bool {
@@ -81,9 +81,8 @@ func (c *Builder) Build(ctx context.Context, r build.Request) (build.Output, err
 	return out, build.Explain(err, out.Log)
 }
 
-// Preload has a driver that finishes compiling at load do so now, beside other
-// builds, and returns its log. The load that counts then finds the code in the
-// driver's cache, and reports any failure.
+// Preload loads a binary in a pool worker and returns the driver's log. A driver that compiles at load time
+// caches the code, so that the later load for the launch is quick. Only that later load reports failures.
 func (c *Builder) Preload(ctx context.Context, b device.Binary, limit time.Duration) string {
 	load, _ := c.preloaded.LoadOrStore(digest.Of(digest.Bytes(b.Bytes), b.Options), sync.OnceValue(func() string {
 		reply, _ := c.pool.Call(ctx, worker.Building("the loading of the binary", limit), worker.Preload{Binary: b})

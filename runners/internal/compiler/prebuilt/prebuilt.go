@@ -1,5 +1,5 @@
-// Package prebuilt stands in for a compiler where the binaries exist already.
-// It chooses among them by their content, and assembles and links those that need it.
+// Package prebuilt takes the place of a compiler for binaries that exist already. It
+// chooses among them by their content, and assembles and links those that need it.
 package prebuilt
 
 import (
@@ -32,8 +32,10 @@ type Builder struct {
 	info       result.Compiler
 }
 
-// New reads the files. The first of clangs that has a linker assembles.
-func New(supervisor *proc.Supervisor, loader binfmt.Loader, t *target.Target, clangs []*llvm.Clang, paths []string) (*Builder, error) {
+// New reads the files. The first of clangs that has a linker is used to assemble them.
+func New(
+	supervisor *proc.Supervisor, loader binfmt.Loader, t *target.Target, clangs []*llvm.Clang, paths []string,
+) (*Builder, error) {
 	s := &Builder{supervisor: supervisor, loader: loader, target: t, paths: paths, files: map[string][]byte{},
 		info: result.Compiler{Version: "ready-made", LibraryFiles: map[string]string{}}}
 	if i := slices.IndexFunc(clangs, func(c *llvm.Clang) bool { return c.Tool("ld.lld") != "" }); i >= 0 {
@@ -67,7 +69,7 @@ func (s *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 		switch f := device.AsFault(err); {
 		case f != nil:
 			f.Detail = fmt.Sprintf("%s: %s", filepath.Base(path), f.Detail)
-			if f.Status != result.LoadFailed { // no other file may hide a slip in one that is being edited
+			if f.Status != result.LoadFailed { // report an error in edited assembly, even if another file works
 				return out, f
 			}
 			reasons = append(reasons, f.Detail)

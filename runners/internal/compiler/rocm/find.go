@@ -47,6 +47,8 @@ func numbers(s string) (list []int) {
 // findHeader returns the opencl-c-base.h of a major version of clang, or "".
 func findHeader(library, major string) string {
 	pattern := "clang/" + major + "*/include/opencl-c-base.h"
-	return cmp.Or(slices.Concat(host.Under(filepath.Dir(library), pattern), host.Under(filepath.Dir(library), "llvm/lib/"+pattern),
-		host.Toolchains("lib/"+pattern), host.Under("/usr", "lib*/"+pattern), host.Under("/usr", "lib*/llvm*/lib*/"+pattern))...)
+	dir := filepath.Dir(library)
+	return cmp.Or(slices.Concat(host.Under(dir, pattern), host.Under(dir, "llvm/lib/"+pattern),
+		host.Toolchains("lib/"+pattern), host.Under("/usr", "lib*/"+pattern),
+		host.Under("/usr", "lib*/llvm*/lib*/"+pattern))...)
 }

@@ -35,15 +35,16 @@ type Builder struct {
 	pool        *worker.Pool
 }
 
-// New returns the compiler of a library that has built a small kernel for
-// targetID; one that cannot gives a *device.Fault with status Unsupported.
-// A codeObject of 0 leaves the version to the runtime. No worker stays running.
+// New returns a builder for a comgr library, after it has built a small kernel for
+// targetID. A library that cannot gives a *device.Fault with status Unsupported. A
+// codeObject of 0 means the runtime's default version. No worker stays running.
 func New(ctx context.Context, supervisor *proc.Supervisor, library, targetID string, codeObject int) (*Builder, error) {
 	library, err := filepath.Abs(library)
 	if err != nil {
 		return nil, err
 	}
-	c := &Builder{supervisor: supervisor, library: library, runtime: comgr.Runtime{TargetID: targetID, CodeObject: codeObject}}
+	c := &Builder{supervisor: supervisor, library: library,
+		runtime: comgr.Runtime{TargetID: targetID, CodeObject: codeObject}}
 	c.pool = c.newPool(goruntime.NumCPU())
 	defer c.Close()
 	err = c.probe(ctx)
@@ -61,9 +62,10 @@ func (c *Builder) newPool(size int) *worker.Pool {
 
 var probing = worker.Stage{What: "comgr's first build", Limit: 2 * time.Minute}
 
-// probe learns what the library is, and how it can be made to build.
+// probe finds the library's version and LLVM, and whether it needs a header in place of its precompiled one.
 func (c *Builder) probe(ctx context.Context) error {
-	reply, err := c.run(ctx, c.pool, probing, c.supervisor.Scratch(), comgr.Preprocess(c.runtime.TargetID, "__VERSION__"))
+	job := comgr.Preprocess(c.runtime.TargetID, "__VERSION__")
+	reply, err := c.run(ctx, c.pool, probing, c.supervisor.Scratch(), job)
 	if err != nil {
 		return build.Explain(err, reply.Log)
 	}
@@ -79,7 +81,8 @@ func (c *Builder) probe(ctx context.Context) error {
 	if f := device.AsFault(err); f != nil && precompiledHeader.MatchString(f.Diagnostic) {
 		if c.runtime.Header = findHeader(c.library, major); c.runtime.Header == "" {
 			return device.Faultf(result.Unsupported,
-				"its precompiled header is damaged, and the opencl-c-base.h of clang %s was not found; install clang-%s", major, major)
+				"its precompiled header is damaged, and the opencl-c-base.h of clang %s "+
+					"was not found; install clang-%s", major, major)
 		}
 		err = c.tryKernel(ctx)
 	}
@@ -90,7 +93,7 @@ func (c *Builder) probe(ctx context.Context) error {
 
 var precompiledHeader = regexp.MustCompile(`(?i)\b(PCH|AST file|precompiled)\b|\.pch\b`)
 
-// trialKernel has a macro of the header, since damage shows only when clang needs the header's text.
+// trialKernel uses a macro from the header, since a damaged header fails only when clang needs its text.
 const trialKernel = "kernel void k(global float *x) { x[get_global_id(0)] = sqrt(x[0]) * M_PI_F; }"
 
 func (c *Builder) tryKernel(ctx context.Context) error {
@@ -166,12 +169,15 @@ func (c *Builder) Build(ctx context.Context, r build.Request) (build.Output, err
 // setsLLVMOption reports whether a build needs a worker to itself: LLVM's
 // options are global, and comgr does not reset all of them between builds.
 func setsLLVMOption(option string) bool {
-	return strings.HasPrefix(option, "-Wb,") || strings.HasPrefix(option, "-Wf,") || strings.HasPrefix(option, "-fuse-native")
+	return strings.HasPrefix(option, "-Wb,") || strings.HasPrefix(option, "-Wf,") ||
+		strings.HasPrefix(option, "-fuse-native")
 }
 
-// run does a job. LLVM refuses an option or a program by exiting with status 1,
-// which is a failed build and no crash; its last words become the log.
-func (c *Builder) run(ctx context.Context, pool *worker.Pool, stage worker.Stage, dir string, job *comgr.Job) (worker.Reply, error) {
+// run does a job. LLVM refuses an option or a program by exiting with status 1. That
+// counts as a failed build and not as a crash, and the worker's output becomes the log.
+func (c *Builder) run(
+	ctx context.Context, pool *worker.Pool, stage worker.Stage, dir string, job *comgr.Job,
+) (worker.Reply, error) {
 	reply, err := pool.Call(ctx, stage, worker.Comgr{Library: c.library, Dir: dir, Job: job})
 	if f := device.AsFault(err); f != nil && f.Cause == device.ErrorExit {
 		return worker.Reply{Log: f.Diagnostic}, device.Faultf(result.BuildFailed, "comgr's LLVM exited with status 1")

@@ -58,8 +58,10 @@ func open(t *testing.T, library, targetID string) *Builder {
 
 func request(t *testing.T, text string, options ...string) build.Request {
 	t.Helper()
-	files := fstest.MapFS{"walk.cl": {Data: []byte(text)}, "inc/step.h": {Data: []byte("#define STEP(v) (v * SCALE)\n")}}
-	tree, err := source.Snapshot(files, "", []string{"walk.cl"}, append([]string{"-Iinc", "-DSCALE=(1 + 2)"}, options...))
+	files := fstest.MapFS{"walk.cl": {Data: []byte(text)},
+		"inc/step.h": {Data: []byte("#define STEP(v) (v * SCALE)\n")}}
+	tree, err := source.Snapshot(files, "", []string{"walk.cl"},
+		append([]string{"-Iinc", "-DSCALE=(1 + 2)"}, options...))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +79,8 @@ func mustBuild(t *testing.T, c *Builder, r build.Request) build.Output {
 
 func wantFault(t *testing.T, err error, status result.Status, words string) {
 	t.Helper()
-	if f := device.AsFault(err); f == nil || f.Status != status || !strings.Contains(strings.SplitN(f.Detail, "\n", 2)[0], words) {
+	f := device.AsFault(err)
+	if f == nil || f.Status != status || !strings.Contains(strings.SplitN(f.Detail, "\n", 2)[0], words) {
 		t.Errorf("got %#v, want %s with %q in its first line", err, status, words)
 	}
 }
@@ -107,7 +110,8 @@ func TestBuildsAnExecutableWithListings(t *testing.T) {
 			if !bytes.Equal(listed.Binary.Bytes, plain.Binary.Bytes) {
 				t.Error("listings changed the binary")
 			}
-			for name, want := range map[string]string{"kernel.s": "amdhsa--" + c.targetID, "kernel.ll": "amdgpu_kernel void @walk"} {
+			listings := map[string]string{"kernel.s": "amdhsa--" + c.targetID, "kernel.ll": "amdgpu_kernel void @walk"}
+			for name, want := range listings {
 				if !bytes.Contains(listed.Listings[name], []byte(want)) {
 					t.Errorf("%s lacks %q:\n%.500s", name, want, listed.Listings[name])
 				}
@@ -122,7 +126,9 @@ func TestOptionsAndFaults(t *testing.T) {
 		t.Errorf("version %q", got)
 	}
 	plain := mustBuild(t, c, request(t, kernel)).Binary.Bytes
-	for _, option := range []string{"-Wb,-unroll-threshold=1", "-Wb,-enable-misched=0", "-Wf,-fno-unroll-loops", "-cl-fast-relaxed-math", "-O0"} {
+	for _, option := range []string{
+		"-Wb,-unroll-threshold=1", "-Wb,-enable-misched=0", "-Wf,-fno-unroll-loops", "-cl-fast-relaxed-math", "-O0",
+	} {
 		if bytes.Equal(mustBuild(t, c, request(t, kernel, option)).Binary.Bytes, plain) {
 			t.Errorf("%s changed nothing", option)
 		}
@@ -153,8 +159,9 @@ func TestOptionsAndFaults(t *testing.T) {
 // No comgr 3 is packaged for CI, so a shim takes its numbers to a real comgr 2.
 func TestVersion3Numbering(t *testing.T) {
 	two, shim := conda(t), filepath.Join(t.TempDir(), "libamd_comgr.so.3")
-	out, err := exec.Command(need.Program(t, "gcc"), "-shared", "-fPIC", "-o", shim, "testdata/comgr3.c", `-DREAL="`+two+`"`,
-		"-I"+filepath.Join(filepath.Dir(two), "..", "include"), "-Wl,--no-as-needed,-rpath,"+filepath.Dir(two), two).CombinedOutput()
+	out, err := exec.Command(need.Program(t, "gcc"), "-shared", "-fPIC", "-o", shim, "testdata/comgr3.c",
+		`-DREAL="`+two+`"`, "-I"+filepath.Join(filepath.Dir(two), "..", "include"),
+		"-Wl,--no-as-needed,-rpath,"+filepath.Dir(two), two).CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
@@ -165,7 +172,8 @@ func TestVersion3Numbering(t *testing.T) {
 		t.Errorf("version %q", got)
 	}
 	got, want := mustBuild(t, three, r), mustBuild(t, open(t, two, "gfx90a"), r)
-	if !bytes.Equal(got.Binary.Bytes, want.Binary.Bytes) || !bytes.Equal(got.Listings["kernel.s"], want.Listings["kernel.s"]) {
+	if !bytes.Equal(got.Binary.Bytes, want.Binary.Bytes) ||
+		!bytes.Equal(got.Listings["kernel.s"], want.Listings["kernel.s"]) {
 		t.Error("the two numberings give different code")
 	}
 }
@@ -188,10 +196,11 @@ func TestUnusableLibraries(t *testing.T) {
 }
 
 func TestDescribeLLVM(t *testing.T) {
+	const amdRevision = "(https://github.com/RadeonOpenCompute/llvm-project roc-6.4.0 25133)"
 	for text, want := range map[string]string{
-		`"Debian Clang 15.0.6"`: "LLVM 15.0.6, upstream",
-		`"AMD Clang 19.0.0git (https://github.com/RadeonOpenCompute/llvm-project roc-6.4.0 25133)"`: "LLVM 19.0.0git, AMD's fork",
-		`"Clang 17.0.0 (https://github.com/ROCm/llvm-project 1234)"`:                                "LLVM 17.0.0, AMD's fork",
+		`"Debian Clang 15.0.6"`:                                      "LLVM 15.0.6, upstream",
+		`"AMD Clang 19.0.0git ` + amdRevision + `"`:                  "LLVM 19.0.0git, AMD's fork",
+		`"Clang 17.0.0 (https://github.com/ROCm/llvm-project 1234)"`: "LLVM 17.0.0, AMD's fork",
 	} {
 		if got, _ := describeLLVM(text); got != want {
 			t.Errorf("%s: %q, want %q", text, got, want)

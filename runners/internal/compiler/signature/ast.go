@@ -96,7 +96,7 @@ func newUnit(root *Node) *Unit {
 	return u
 }
 
-// isKernel knows the attribute by its names before and since clang 21.
+// isKernel reports whether a function has the kernel attribute, which clang 21 renamed.
 func isKernel(n *Node) bool {
 	return len(n.Children("OpenCLKernelAttr"))+len(n.Children("DeviceKernelAttr")) > 0
 }
@@ -141,7 +141,8 @@ func (u *Unit) Constant(n *Node) (int64, bool) {
 func fold(op string, a, b int64) (int64, bool) {
 	results := map[string]int64{
 		"+": a + b, "-": a - b, "*": a * b, "&": a & b, "|": a | b, "^": a ^ b,
-		"<": truth(a < b), ">": truth(a > b), "<=": truth(a <= b), ">=": truth(a >= b), "==": truth(a == b), "!=": truth(a != b),
+		"<": truth(a < b), ">": truth(a > b), "<=": truth(a <= b), ">=": truth(a >= b),
+		"==": truth(a == b), "!=": truth(a != b),
 		"&&": truth(a != 0 && b != 0), "||": truth(a != 0 || b != 0),
 	}
 	if b != 0 {

@@ -13,9 +13,9 @@ import (
 
 // A Findings is the outcome of a check.
 type Findings struct {
-	Warnings []string      // what is only doubtful
+	Warnings []string      // possible mistakes that do not prevent a launch
 	Fault    *device.Fault // why the case cannot be launched, or nil
-	// Mistake says that Fault is the suite's, and that no other value of a param is meant to escape it.
+	// Mistake says that Fault is an error in the suite, and not one that only some values of a param have.
 	Mistake bool
 }
 
@@ -23,12 +23,13 @@ func mistake(status result.Status, format string, args ...any) Findings {
 	return Findings{Fault: device.Faultf(status, format, args...), Mistake: true}
 }
 
-// Check holds each step of a case to its kernel's signature, and gives a step
-// with no Local the size that its kernel requires.
+// Check compares each step of a case with its kernel's signature. It gives
+// a step with no Local the work-group size that its kernel requires.
 func (p *Program) Check(c *spec.Case) Findings {
 	var v Findings
 	if p.TooLarge {
-		v.Warnings = []string{fmt.Sprintf("%s: kernel %q: its arguments are not checked against its signature: %s", c.Kernel.Pos, c.Kernel.Name, p.Errors[0])}
+		v.Warnings = []string{fmt.Sprintf("%s: kernel %q: its arguments are not checked against its signature: %s",
+			c.Kernel.Pos, c.Kernel.Name, p.Errors[0])}
 	}
 	if p.Broken {
 		return v
@@ -56,7 +57,8 @@ func (p *Program) Check(c *spec.Case) Findings {
 		}
 		for j, arg := range step.Args {
 			problem, fatal := k.Params[j].compare(arg)
-			message := fmt.Sprintf("%s: %s, argument %d (%s): %s", arg.Pos, subject, j+1, cmp.Or(k.Params[j].Name, arg.Name), problem)
+			message := fmt.Sprintf("%s: %s, argument %d (%s): %s",
+				arg.Pos, subject, j+1, cmp.Or(k.Params[j].Name, arg.Name), problem)
 			if fatal {
 				return mistake(result.LaunchFailed, "%s", message)
 			} else if problem != "" && !slices.Contains(v.Warnings, message) {
@@ -75,7 +77,8 @@ func (p *Program) Check(c *spec.Case) Findings {
 func (k *Kernel) Unsupported() string {
 	for i, p := range k.Params {
 		if p.Object != "" {
-			return fmt.Sprintf("argument %d (%s) of %s is %s, and clgap passes only buffers, values and local memory", i+1, p.Name, k.Name, p.Object)
+			return fmt.Sprintf("argument %d (%s) of %s is %s, "+
+				"and clgap passes only buffers, values and local memory", i+1, p.Name, k.Name, p.Object)
 		}
 	}
 	return ""
@@ -87,9 +90,11 @@ func (p *Program) lacks(entry string) string {
 		names = append(names, k.Name)
 	}
 	if len(names) == 0 {
-		return fmt.Sprintf("the source has no kernel %q, nor any other; mark the function __kernel, or define the macro that it depends on", entry)
+		return fmt.Sprintf("the source has no kernel %q, nor any other; "+
+			"mark the function __kernel, or define the macro that it depends on", entry)
 	}
-	return fmt.Sprintf("the source has no kernel %q, only %s; set entry to one of them", entry, strings.Join(names, ", "))
+	return fmt.Sprintf("the source has no kernel %q, only %s; set entry to one of them",
+		entry, strings.Join(names, ", "))
 }
 
 func (k *Kernel) miscount(args []spec.Arg) string {
@@ -103,18 +108,22 @@ func (k *Kernel) miscount(args []spec.Arg) string {
 	}
 	var remedy string
 	if len(args) > len(k.Params) {
-		i := culprit(len(args), len(k.Params), func(long, short int) bool { return args[long].Name == k.Params[short].Name })
+		i := culprit(len(args), len(k.Params), func(long, short int) bool {
+			return args[long].Name == k.Params[short].Name
+		})
 		remedy = fmt.Sprintf("remove argument %d (%s)", i+1, args[i].Name)
 	} else {
-		i := culprit(len(k.Params), len(args), func(long, short int) bool { return k.Params[long].Name == args[short].Name })
+		i := culprit(len(k.Params), len(args), func(long, short int) bool {
+			return k.Params[long].Name == args[short].Name
+		})
 		remedy = fmt.Sprintf("add argument %d (%s)", i+1, k.Params[i].Name)
 	}
 	return fmt.Sprintf("the kernel takes %d %s, the suite gives %d; %s\n  %s(%s)",
 		len(k.Params), noun, len(args), remedy, k.Name, strings.Join(declared, ", "))
 }
 
-// culprit returns the first item of the longer of two lists that the shorter
-// skips, by their names, and else the first that is beyond its end.
+// culprit compares two lists by name, and returns the index of the first item of the longer
+// one that the shorter one skips. If it skips none, that is the first item past its end.
 func culprit(long, short int, sameName func(long, short int) bool) int {
 	for i := range short {
 		for later := i + 1; later < long && !sameName(i, i); later++ {
@@ -134,7 +143,7 @@ func (p *Param) declaration() string {
 	return fmt.Sprintf("%s %s *%s", p.Space, name, p.Name)
 }
 
-// compare returns what is amiss in passing arg for p, and whether that rules a launch out.
+// compare returns what is wrong with passing arg for p, and whether that prevents a launch.
 func (p *Param) compare(arg spec.Arg) (problem string, fatal bool) {
 	want, got := p.Type, arg.Type
 	if arg.Kind != p.Kind() {
@@ -142,7 +151,9 @@ func (p *Param) compare(arg spec.Arg) (problem string, fatal bool) {
 		if p.Space != ByValue {
 			takes = fmt.Sprintf("a %s pointer", p.Space)
 		}
-		gives := map[spec.ArgKind]string{spec.BufferArg: "a buffer", spec.ScalarArg: "a scalar", spec.LocalArg: "local memory"}[arg.Kind]
+		gives := map[spec.ArgKind]string{
+			spec.BufferArg: "a buffer", spec.ScalarArg: "a scalar", spec.LocalArg: "local memory",
+		}[arg.Kind]
 		return fmt.Sprintf("the kernel takes %s (%s), the suite gives %s; write %s = %q",
 			takes, p.declaration(), gives, p.Kind(), cmp.Or(want.Name, got.Name)), true
 	}
@@ -154,11 +165,13 @@ func (p *Param) compare(arg spec.Arg) (problem string, fatal bool) {
 	gotStruct, pointer := strings.HasPrefix(got.Name, "struct "), p.Space != ByValue
 	switch {
 	case p.Obstacle != "" && !pointer && got.Size != want.Size:
-		return fmt.Sprintf("%s, which has %d bytes and not %d; give a scalar or vector of that size", differs, got.Size, want.Size), true
+		return fmt.Sprintf("%s, which has %d bytes and not %d; give a scalar or vector of that size",
+			differs, got.Size, want.Size), true
 	case p.Obstacle != "":
 		return fmt.Sprintf("%s; see that the data suits its %d bytes (%s)", differs, want.Size, p.Obstacle), false
 	case p.Struct && pointer && !gotStruct:
-		return fmt.Sprintf("%s; see that the data suits its %d bytes, or write %s = %q", differs, want.Size, arg.Kind, want.Name), false
+		return fmt.Sprintf("%s; see that the data suits its %d bytes, or write %s = %q",
+			differs, want.Size, arg.Kind, want.Name), false
 	case identical(want, got, signless):
 		if p.Enum {
 			return "", false
@@ -166,7 +179,8 @@ func (p *Param) compare(arg spec.Arg) (problem string, fatal bool) {
 		return differs + ", which differs in signedness" + remedy, false
 	case pointer && !p.Struct && !gotStruct && (len(want.Components) == 1 || len(got.Components) == 1) &&
 		signless(want.Components[0].Scalar) == signless(got.Components[0].Scalar):
-		return fmt.Sprintf("%s; see that count is in elements of %s, or write %s = %q", differs, got.Name, arg.Kind, want.Name), false
+		return fmt.Sprintf("%s; see that count is in elements of %s, or write %s = %q",
+			differs, got.Name, arg.Kind, want.Name), false
 	}
 	return differs + remedy, true
 }
@@ -185,7 +199,8 @@ func (k *Kernel) fitGroup(step *spec.Step) string {
 	if k.GroupSize == nil {
 		return ""
 	}
-	required := fmt.Sprintf("the kernel has reqd_work_group_size(%d, %d, %d)", k.GroupSize[0], k.GroupSize[1], k.GroupSize[2])
+	required := fmt.Sprintf("the kernel has reqd_work_group_size(%d, %d, %d)",
+		k.GroupSize[0], k.GroupSize[1], k.GroupSize[2])
 	dims := len(step.Global)
 	if slices.ContainsFunc(k.GroupSize[dims:], func(n int) bool { return n != 1 }) {
 		return fmt.Sprintf("%s, the suite's global is %d-dimensional; give it the other dimensions", required, dims)

@@ -7,10 +7,11 @@ import (
 	"github.com/clgap/clgap/internal/limit"
 )
 
-// mostTree bounds what is kept of one syntax tree. It is some 400,000 nodes.
+// mostTree bounds the bytes that are kept of one syntax tree. That is about 400,000 nodes.
 const mostTree limit.Bytes = 64 << 20
 
-var errTooLarge = fmt.Errorf("the source's syntax tree takes more than %v; split the source, or pass its tables in buffers", mostTree)
+var errTooLarge = fmt.Errorf(
+	"the source's syntax tree takes more than %v; split the source, or pass its tables in buffers", mostTree)
 
 // A dump takes clang's output, and keeps it without the indentation and the
 // source locations, which are most of it. Past its limit it fails, which ends clang.

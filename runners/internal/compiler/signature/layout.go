@@ -61,7 +61,7 @@ func (r *record) spelling() string {
 	return ""
 }
 
-// An oracle gives the value of a constant expression of OpenCL C.
+// An oracle returns the value of a constant expression of OpenCL C.
 type oracle func(expression string) int
 
 // layOut fills in Structs with the sizes and offsets that ask gives.
@@ -77,7 +77,8 @@ func (u *Unit) layOut(ask oracle) {
 		if r.tag != "" {
 			names = append(names, r.tag)
 		}
-		w := &flattener{ask: ask, root: r.spelling(), Element: Element{Struct: true, Type: spec.Type{Name: "struct " + names[0]}}}
+		w := &flattener{ask: ask, root: r.spelling(),
+			Element: Element{Struct: true, Type: spec.Type{Name: "struct " + names[0]}}}
 		if r.complete {
 			w.Type.Size = ask("sizeof(" + w.root + ")")
 		}
@@ -94,8 +95,8 @@ func (u *Unit) layOut(ask oracle) {
 	}
 }
 
-// A flattener lists the scalars of one struct. Each method takes a member's
-// name, the same name with every index zero, and the distance between the two.
+// A flattener lists the scalars of one struct. Its methods take a member's name, such as .a[2].b;
+// first, the same name with every index zero; and shift, the distance in bytes between those two.
 type flattener struct {
 	Element
 	ask  oracle
@@ -150,11 +151,13 @@ func (w *flattener) leaf(t *ctype, name, first string, shift int) {
 	}
 	if t.isEnum { // which may be packed, or wide
 		narrow := map[int]spec.Scalar{1: spec.Char, 2: spec.Short, 8: spec.Long}
-		leaf.Components[0].Scalar = cmp.Or(narrow[w.ask(fmt.Sprintf("sizeof((*(__global %s *)0)%s)", w.root, first))], spec.Int)
+		size := w.ask(fmt.Sprintf("sizeof((*(__global %s *)0)%s)", w.root, first))
+		leaf.Components[0].Scalar = cmp.Or(narrow[size], spec.Int)
 	}
 	offset := shift + w.ask(fmt.Sprintf("__builtin_offsetof(%s, %s)", w.root, first[1:]))
 	for _, c := range leaf.Components {
-		w.Type.Components = append(w.Type.Components, spec.Component{Name: name + c.Name, Scalar: c.Scalar, Offset: offset + c.Offset})
+		w.Type.Components = append(w.Type.Components,
+			spec.Component{Name: name + c.Name, Scalar: c.Scalar, Offset: offset + c.Offset})
 	}
 }
 

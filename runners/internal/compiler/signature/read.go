@@ -25,7 +25,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/proc"
 )
 
-// format changes whenever the same source gives another Program.
+// format is part of the cache key. Change it whenever the same source would give another Program.
 const format = "signature 3"
 
 // A Reader parses sources with one clang. It is safe for concurrent use.
@@ -51,13 +51,13 @@ func (r *Reader) Read(ctx context.Context, q build.Request) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	if *p = u.Program; !p.Broken || p.TooLarge { // any other cause may have been the machine's
+	if *p = u.Program; !p.Broken || p.TooLarge { // any other failure may be caused by the machine
 		r.Cache.Put(key, p)
 	}
 	return p, nil
 }
 
-// Parse runs the front end: once, and again for what its tree leaves out.
+// Parse runs clang's front end for the syntax tree, and again for the layouts and sizes that the tree lacks.
 func (r *Reader) Parse(ctx context.Context, q build.Request) (u *Unit, err error) {
 	err = q.InFolder(r.Supervisor, func(dir string) error {
 		out, log, err := r.run(ctx, q, dir, "")
@@ -91,7 +91,7 @@ func (r *Reader) Parse(ctx context.Context, q build.Request) (u *Unit, err error
 
 var printedGroupSize = regexp.MustCompile(`(?m)ReqdWorkGroupSizeAttr .* (\d+) (\d+) (\d+)$`)
 
-// printGroupSizes serves the clangs whose JSON has reqd_work_group_size without its numbers.
+// printGroupSizes reads reqd_work_group_size from the text dump, for clangs whose JSON lacks its numbers.
 func (r *Reader) printGroupSizes(ctx context.Context, q build.Request, dir string, u *Unit) error {
 	for i := range u.Kernels {
 		k := &u.Kernels[i]
@@ -103,7 +103,8 @@ func (r *Reader) printGroupSizes(ctx context.Context, q build.Request, dir strin
 			return err
 		}
 		for declaration := range strings.SplitSeq("\n"+string(out), "\nDumping ") {
-			if m := printedGroupSize.FindStringSubmatch(declaration); m != nil && strings.HasPrefix(declaration, k.Name+":") {
+			m := printedGroupSize.FindStringSubmatch(declaration)
+			if m != nil && strings.HasPrefix(declaration, k.Name+":") {
 				k.GroupSize = make([]int, 3)
 				for dim := range k.GroupSize {
 					k.GroupSize[dim], _ = strconv.Atoi(m[dim+1]) // it matched \d+
@@ -153,7 +154,9 @@ func (r *Reader) layOut(ctx context.Context, q build.Request, dir string, u *Uni
 }
 
 // run dumps the tree of the sources followed by text.
-func (r *Reader) run(ctx context.Context, q build.Request, dir, text string, more ...string) (tree []byte, log string, err error) {
+func (r *Reader) run(
+	ctx context.Context, q build.Request, dir, text string, more ...string,
+) (tree []byte, log string, err error) {
 	const last = "clgap-questions.cl"
 	if err := os.WriteFile(filepath.Join(dir, last), []byte(text), 0o666); err != nil {
 		return nil, "", err

@@ -58,7 +58,8 @@ func TestEveryClangReadsTheSameSignature(t *testing.T) {
 	for _, clang := range clangs {
 		for name, version := range map[string]string{"sm_70": "1.2", "spir64": "2.0", "gfx900": "3.0"} {
 			t.Run(clang.Version+"/"+name, func(t *testing.T) {
-				tree, err := source.Snapshot(fstest.MapFS{"k.cl": {Data: []byte(sample)}}, "", []string{"k.cl"}, []string{"-cl-std=CL" + version})
+				files := fstest.MapFS{"k.cl": {Data: []byte(sample)}}
+				tree, err := source.Snapshot(files, "", []string{"k.cl"}, []string{"-cl-std=CL" + version})
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -66,7 +67,8 @@ func TestEveryClangReadsTheSameSignature(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				reader := Reader{Supervisor: supervisor, Cache: cache.Open(""), Clang: clang, FrontEnd: target.For(info).FrontEnd}
+				reader := Reader{Supervisor: supervisor, Cache: cache.Open(""), Clang: clang,
+					FrontEnd: target.For(info).FrontEnd}
 				for range 2 {
 					p, err := reader.Read(t.Context(), build.Request{Source: tree, Timeout: time.Minute})
 					if err != nil || p.Broken {
@@ -89,7 +91,8 @@ func TestEveryClangReadsTheSameSignature(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if v := p.Check(&spec.Case{Kernel: &spec.Kernel{}}); v.Fault != nil || !strings.Contains(fmt.Sprint(v.Warnings), "not checked") {
+		v := p.Check(&spec.Case{Kernel: &spec.Kernel{}})
+		if v.Fault != nil || !strings.Contains(fmt.Sprint(v.Warnings), "not checked") {
 			t.Errorf("got %+v", v)
 		}
 	})
@@ -101,13 +104,16 @@ func checkSample(t *testing.T, p *Program, version string) {
 	for _, param := range k.Params {
 		got = append(got, strings.TrimSpace(param.declaration()+" "+param.Object))
 	}
-	want := []string{"__global float4 *q", "__global struct Node *n", "struct Packed p", "int m", "__local half *h", "__constant uint *rows",
+	want := []string{"__global float4 *q", "__global struct Node *n", "struct Packed p", "int m",
+		"__local half *h", "__constant uint *rows",
 		"__global void *any", "__global ulong *s", "void picture an image", "void how a sampler"}
-	if !slices.Equal(got, want) || !k.Params[0].Const || k.Params[1].Const || !slices.Equal(k.GroupSize, []int{8, 2, 1}) {
+	if !slices.Equal(got, want) || !k.Params[0].Const || k.Params[1].Const ||
+		!slices.Equal(k.GroupSize, []int{8, 2, 1}) {
 		t.Errorf("got %q in groups of %v", got, k.GroupSize)
 	}
 	for name, want := range map[string]string{
-		"Node":   "80 .c@0 .pos.s0@16 .pos.s1@20 .pos.s2@24 .in[0].a@32 .in[0].b@40 .in[1].a@48 .in[1].b@56 .m[0][0]@64 .m[0][1]@65 .m[1][0]@66 .m[1][1]@67",
+		"Node": "80 .c@0 .pos.s0@16 .pos.s1@20 .pos.s2@24 .in[0].a@32 .in[0].b@40 .in[1].a@48 .in[1].b@56 " +
+			".m[0][0]@64 .m[0][1]@65 .m[1][0]@66 .m[1][1]@67",
 		"Packed": "5 .c@0 .i@1",
 		"Spaced": "64 .c@0 .d@32",
 		"Linked": "8its field next is a pointer",
@@ -121,7 +127,8 @@ func checkSample(t *testing.T, p *Program, version string) {
 			t.Errorf("%s is %s, want %s", name, got, want)
 		}
 	}
-	if piped := p.Kernel("piped"); version == "2.0" && (piped.Params[0].Object != "a pipe" || piped.Params[1].Type.Name != "uint") {
+	piped := p.Kernel("piped")
+	if version == "2.0" && (piped.Params[0].Object != "a pipe" || piped.Params[1].Type.Name != "uint") {
 		t.Errorf("got %+v", piped)
 	}
 }

@@ -1,7 +1,6 @@
-// Package signature learns from clang's syntax tree what a source's kernels
-// take, and holds a suite's launches to it. Only the front end runs, and errors
-// inside function bodies are passed over, so a body may hold what only a
-// vendor's compiler accepts.
+// Package signature reads the signatures of a source's kernels from clang's syntax tree,
+// and checks a suite's launches against them. Only the front end runs, and errors inside
+// function bodies are ignored, so a body may hold what only a vendor's compiler accepts.
 package signature
 
 import "github.com/clgap/clgap/internal/spec"
@@ -15,7 +14,7 @@ type Program struct {
 	Errors []string
 	// Broken says that an error lies outside the functions' bodies, so that nothing here can be trusted.
 	Broken bool
-	// TooLarge says that it is Broken for the size of its syntax tree alone.
+	// TooLarge says that the program is Broken only because its syntax tree is too large.
 	TooLarge bool
 }
 
@@ -27,7 +26,7 @@ type Kernel struct {
 	GroupSize []int
 }
 
-// A Space says where an argument lies.
+// A Space is the address space of an argument.
 type Space string
 
 // The address spaces of arguments.

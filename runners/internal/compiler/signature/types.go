@@ -24,11 +24,12 @@ type ctype struct {
 }
 
 var (
-	vectorAttribute = regexp.MustCompile(`__attribute__\(\((?:ext_vector_type\(|__vector_size__\()(\d+)(?: \* sizeof\([^)]*\))?\)\)\)`)
-	unnamedTag      = regexp.MustCompile(`(\w+::)*\((unnamed|anonymous)[^:]*:.*:\d+\)`)
-	dimension       = regexp.MustCompile(`\[(\d*)\]`)
-	word            = regexp.MustCompile(`[\pL_$][\pL\d_$]*`)
-	image           = regexp.MustCompile(`^image[123]d\w*_t$`)
+	vectorAttribute = regexp.MustCompile(
+		`__attribute__\(\((?:ext_vector_type\(|__vector_size__\()(\d+)(?: \* sizeof\([^)]*\))?\)\)\)`)
+	unnamedTag = regexp.MustCompile(`(\w+::)*\((unnamed|anonymous)[^:]*:.*:\d+\)`)
+	dimension  = regexp.MustCompile(`\[(\d*)\]`)
+	word       = regexp.MustCompile(`[\pL_$][\pL\d_$]*`)
+	image      = regexp.MustCompile(`^image[123]d\w*_t$`)
 )
 
 var builtins = map[string]string{
@@ -40,8 +41,8 @@ var builtins = map[string]string{
 
 var objects = map[string]string{"sampler_t": "a sampler", "pipe": "a pipe", "queue_t": "a device queue"}
 
-// typeOf returns the type of a declaration or an expression. The tree gives it
-// only as text, in which a struct without a tag has no name: that is tagless.
+// typeOf returns the type of a declaration or an expression. The tree gives a type only as
+// text, which cannot name a struct without a tag, so the caller passes that struct as tagless.
 func (u *Unit) typeOf(n *Node, tagless *record) *ctype {
 	text := n.Type.QualType
 	if strings.Contains(text, "typeof") {

@@ -8,7 +8,7 @@ import (
 	"github.com/clgap/clgap/internal/digest"
 )
 
-// Content returns one of the snapshot's files, which nobody may change.
+// Content returns one of the snapshot's files. The caller must not change it.
 func (t *Tree) Content(name string) []byte { return t.files[filepath.Clean(name)] }
 
 // Contents yields every file's content, in any order.

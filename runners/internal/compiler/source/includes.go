@@ -15,18 +15,18 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 )
 
-// The scan does not preprocess: it follows every #include, whatever condition
-// it stands under, into every folder where the name exists. So it may find
-// more files than a compiler opens, whichever macros that compiler defines,
-// but not fewer.
+// The scan does not preprocess. It follows every #include, whatever #if it stands
+// under, into every folder where the name exists. So it may find more files than
+// a compiler opens, but never fewer, whichever macros that compiler defines.
 var (
-	includeLine  = regexp.MustCompile(`(?:#\s*(?:include_next|include|import)|__has_include\s*\()\s*(?:"([^"\n]+)"|<([^>\n]+)>|(\w))`)
+	includeLine = regexp.MustCompile(
+		`(?:#\s*(?:include_next|include|import)|__has_include\s*\()\s*(?:"([^"\n]+)"|<([^>\n]+)>|(\w))`)
 	blockComment = regexp.MustCompile(`/\*[^\n]*?\*/`)
 	lineSplice   = regexp.MustCompile(`\\\r?\n`)
 )
 
-// add takes a file and, in turn, what it includes. One that is not text is
-// taken as it is, with an error.
+// add puts a file, and all that it includes, into the snapshot. A file
+// that is not text is added unchanged, and gives an error.
 func (s *scanner) add(path string, content []byte) error {
 	if _, known := s.files[filepath.Clean(path)]; known {
 		return nil
@@ -73,7 +73,7 @@ func (s *scanner) addIfPresent(dir, name string) {
 		s.dirs[filepath.Join("/", passed)] = true
 		passed += "/" + part
 	}
-	_ = s.add(passed, content) // likewise
+	_ = s.add(passed, content) // the compiler will report a header that is not text
 }
 
 // addOutside notes a header that is included by its absolute path.
@@ -89,8 +89,8 @@ func (s *scanner) addOutside(path string) {
 
 var headerExtensions = []string{".h", ".cl", ".clh", ".hcl", ".ocl", ".inc", ".inl", ".def", ".c", ".hpp", ".tpp"}
 
-// addEveryHeader takes all that a computed #include could name: what looks
-// like source below the search path, and below any path in a macro's value.
+// addEveryHeader adds every file that an #include of a macro could name: whatever
+// looks like source below the search path, and below any path in a macro's value.
 func (s *scanner) addEveryHeader() error {
 	if s.fsys != nil {
 		return nil // the corpus has no such include
@@ -120,8 +120,8 @@ func (s *scanner) addHeadersBelow(root string) error {
 		case entry.IsDir() && path != start && (strings.HasPrefix(entry.Name(), ".") || holdsResults(path)):
 			return filepath.SkipDir
 		case len(s.files) > limit.Headers:
-			return fmt.Errorf("an #include takes its name from a macro, and there are over %d files below %s that it might name; "+
-				"move the kernel and its headers into a folder of their own", limit.Headers, root)
+			return fmt.Errorf("an #include takes its name from a macro, and there are over %d files below %s "+
+				"that it might name; move the kernel and its headers into a folder of their own", limit.Headers, root)
 		case path == root || slices.Contains(headerExtensions, strings.ToLower(filepath.Ext(path))):
 			s.addIfPresent(filepath.Dir(path), entry.Name())
 		}
@@ -129,8 +129,8 @@ func (s *scanner) addHeadersBelow(root string) error {
 	})
 }
 
-// holdsResults knows a run's folder. It has copies of the sources, with which a
-// run below them would change its own digest, and so never resume.
+// holdsResults reports whether dir is a run's folder. That has copies of the
+// sources, so scanning it would make a run change its own digest, and never resume.
 func holdsResults(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, spec.JournalFile))
 	return err == nil

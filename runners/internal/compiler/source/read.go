@@ -20,7 +20,7 @@ func (s *scanner) read(path string) ([]byte, error) {
 	return limit.ReadFile(path, limit.SourceFile)
 }
 
-// isBitcode knows LLVM bitcode by its name, or by its magic, bare or wrapped.
+// isBitcode recognises LLVM bitcode by the file's name, or by the magic number of plain or wrapped bitcode.
 func isBitcode(path string, content []byte) bool {
 	return strings.EqualFold(filepath.Ext(path), ".bc") ||
 		bytes.HasPrefix(content, []byte("BC\xc0\xde")) || bytes.HasPrefix(content, []byte("\xde\xc0\x17\x0b"))
@@ -28,8 +28,8 @@ func isBitcode(path string, content []byte) bool {
 
 var includedName = regexp.MustCompile(`((?:#[ \t]*include|__has_include[ \t]*\()[ \t]*["<])([^">\n]+)`)
 
-// tidy returns the file at path as every compiler reads it alike: as UTF-8 with
-// LF, and with the names in its #include lines spelt as on this disk.
+// tidy normalises a file so that every compiler reads it alike: to UTF-8 with
+// LF line ends, and with the names in its #include lines spelt as on this disk.
 func (s *scanner) tidy(path string, content []byte) ([]byte, error) {
 	content, err := text.Decode(content)
 	if err != nil {
@@ -49,7 +49,7 @@ func (s *scanner) tidy(path string, content []byte) ([]byte, error) {
 	}), nil
 }
 
-// respell leaves a name that some folder has, and else takes the first folder's spelling of it.
+// respell returns name if one of dirs has a file spelt exactly so, and otherwise the first spelling found there.
 func respell(dirs []string, name string) string {
 	best := name
 	for _, dir := range dirs {

@@ -69,7 +69,8 @@ func TestUnreadableSources(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{
-		"huge.h": "65 MiB, where the limit is 64 MiB", "k.cl": "huge.h: it is too large", "wide.cl": "save it as UTF-8", "pipe.cl": "a pipe",
+		"huge.h": "65 MiB, where the limit is 64 MiB", "k.cl": "huge.h: it is too large",
+		"wide.cl": "save it as UTF-8", "pipe.cl": "a pipe",
 	} {
 		if _, err := Snapshot(nil, dir, []string{name}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)

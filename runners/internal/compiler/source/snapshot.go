@@ -17,7 +17,8 @@ import (
 // under options. Relative paths start at dir. With fsys set, the files come
 // from there and not from the disk.
 func Snapshot(fsys fs.FS, dir string, sources, options []string) (*Tree, error) {
-	s := &scanner{fsys: fsys, dir: dir, files: map[string][]byte{}, dirs: map[string]bool{}, outside: map[string]string{}}
+	s := &scanner{fsys: fsys, dir: dir,
+		files: map[string][]byte{}, dirs: map[string]bool{}, outside: map[string]string{}}
 	if fsys != nil {
 		s.dir = "/"
 	}
@@ -57,11 +58,11 @@ type scanner struct {
 	dir        string
 	sources    []string
 	searchPath []string // the -I folders, then those of the sources
-	options    []string // all others
+	options    []string // the options other than include folders and forced includes
 
 	files    map[string][]byte
-	dirs     map[string]bool   // that some path passes through
-	outside  map[string]string // the stamp of each file that a tool will read where it lies
+	dirs     map[string]bool   // every folder that an include path passes through
+	outside  map[string]string // the stamp of each file that tools read in place, outside the snapshot
 	computed bool              // some #include takes its name from a macro
 	err      error             // about a header that is too large
 }
@@ -108,14 +109,15 @@ func (s *scanner) parse(options []string) {
 func (s *scanner) pin(option string) string {
 	start := strings.IndexAny(option, "=@") + 1
 	path := s.abs(option[start:])
-	if info, err := os.Stat(path); s.fsys != nil || err != nil || !info.Mode().IsRegular() || !strings.ContainsAny(option[start:], "./") {
+	info, err := os.Stat(path)
+	if s.fsys != nil || err != nil || !info.Mode().IsRegular() || !strings.ContainsAny(option[start:], "./") {
 		return option
 	}
 	s.outside[path] = host.Stamps(path)[0]
 	return option[:start] + path
 }
 
-// tree lays what was found out below its nearest common folder.
+// tree returns the snapshot, with paths relative to the deepest folder that holds everything found.
 func (s *scanner) tree() *Tree {
 	for _, dir := range s.searchPath {
 		s.dirs[dir] = true

@@ -39,12 +39,14 @@ func TestEveryWayToInclude(t *testing.T) {
 		"odd folder":   {source: `#include "a.h"`, header: "p/mes en-têtes/a.h", options: []string{"-Imes en-têtes"}},
 		"above":        {source: `#include "../common/a.h"`, header: "common/a.h"},
 		"out and back": {source: `#include "../p/a.h"`, header: "p/a.h"},
-		"nested":       {source: `#include "s/b.h"`, header: "p/s/a.h", more: map[string]string{"p/s/b.h": `#include "a.h"`}},
-		"spliced":      {source: "#inc\\\nlude /* why */ \"a.h\"", header: "p/a.h"},
-		"forced":       {header: "p/a.h", options: []string{"-include", "a.h"}},
-		"macro":        {source: "#include HEADER", header: "p/a.txt", options: []string{`-DHEADER="a.txt"`}},
-		"stringified":  {source: "#define Q(x) #x\n#define S(x) Q(x)\n#include S(DIR/a.h)", header: "p/d/a.h", options: []string{"-DDIR=d"}},
-		"absolute":     {source: `#include "ROOT/far/a.h"`, header: "far/a.h"},
+		"nested": {source: `#include "s/b.h"`, header: "p/s/a.h",
+			more: map[string]string{"p/s/b.h": `#include "a.h"`}},
+		"spliced": {source: "#inc\\\nlude /* why */ \"a.h\"", header: "p/a.h"},
+		"forced":  {header: "p/a.h", options: []string{"-include", "a.h"}},
+		"macro":   {source: "#include HEADER", header: "p/a.txt", options: []string{`-DHEADER="a.txt"`}},
+		"stringified": {source: "#define Q(x) #x\n#define S(x) Q(x)\n#include S(DIR/a.h)",
+			header: "p/d/a.h", options: []string{"-DDIR=d"}},
+		"absolute": {source: `#include "ROOT/far/a.h"`, header: "far/a.h"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := t.TempDir()
@@ -65,7 +67,8 @@ func TestEveryWayToInclude(t *testing.T) {
 					t.Fatal(err)
 				}
 				if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), marker) {
-					t.Fatalf("preprocessing %v with %q: %v\n%s", slices.Collect(maps.Keys(tree.files)), options, err, out)
+					t.Fatalf("preprocessing %v with %q: %v\n%s",
+						slices.Collect(maps.Keys(tree.files)), options, err, out)
 				}
 			}
 			if len(digests) != 2 {
@@ -99,7 +102,8 @@ func TestDigestFollowsFilesInFlagsButNotStrangers(t *testing.T) {
 
 func TestARunBelowTheSourcesLeavesTheirDigest(t *testing.T) {
 	dir, digests := t.TempDir(), map[string]bool{}
-	for _, files := range []map[string]string{{"k.cl": "#include HEADER"}, {"out/results.jsonl": "", "out/sources/1/k.cl": ""}} {
+	steps := []map[string]string{{"k.cl": "#include HEADER"}, {"out/results.jsonl": "", "out/sources/1/k.cl": ""}}
+	for _, files := range steps {
 		write(t, dir, files)
 		tree, err := Snapshot(nil, dir, []string{"k.cl"}, nil)
 		if err != nil {

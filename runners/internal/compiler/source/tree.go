@@ -63,7 +63,7 @@ func (t *Tree) ForDriver(options []string) (text string, plainOptions []string) 
 		}
 	}
 	for _, name := range t.Sources {
-		// NVIDIA counts a #line as a line and ignores it, so the usual case has none.
+		// NVIDIA's compiler ignores #line but counts it as a line, so a single source gets none.
 		if b.Len() > 0 || len(t.Sources) > 1 {
 			fmt.Fprintf(&b, "#line 1 %q\n", name)
 		}

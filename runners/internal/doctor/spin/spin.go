@@ -1,4 +1,4 @@
-// Package spin is a kernel whose time an argument sets, and whose output stays the same.
+// Package spin is a kernel for the noise test. An argument sets how long it runs, and does not change its output.
 package spin
 
 import (
@@ -18,7 +18,7 @@ var uintType, _ = spec.ParseType("uint")
 // Source returns the kernel.
 func Source() (*source.Tree, error) { return source.Snapshot(files, "", []string{"spin.cl"}, nil) }
 
-// Data returns the output of so many work-items, with its right answer.
+// Data returns the output buffer for that many work-items, with its right answer.
 func Data(items int) []spec.Data {
 	var want []byte
 	for i := range items {
@@ -27,7 +27,7 @@ func Data(items int) []spec.Data {
 	return []spec.Data{{Name: "out", Type: uintType, Count: items, Access: spec.Out, Want: want}}
 }
 
-// Case returns a launch in which each work-item, of a multiple of 64, loops so many turns.
+// Case returns a launch in which each work-item loops turns times. items must be a multiple of 64.
 func Case(items, turns int) *spec.Case {
 	scalar := func(n int) spec.Arg {
 		return spec.Arg{Kind: spec.ScalarArg, Type: uintType, Value: binary.LittleEndian.AppendUint32(nil, uint32(n))}

@@ -18,7 +18,7 @@ type Bench struct {
 	dev      device.Handle
 	data     []spec.Data
 	buffers  []device.Buffer
-	pristine []device.Buffer // for each inout buffer a copy that no kernel sees, else nil
+	pristine []device.Buffer // for each inout buffer, a copy of its initial content; else nil
 	guards   [][]byte        // the content of each buffer's guard zones
 	flush    []device.Buffer // made at the first cold launch
 	staging  []byte

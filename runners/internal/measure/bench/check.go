@@ -12,9 +12,9 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// An output starts as the first poison: NaN or -1. A component that still holds
-// it afterwards may have been given that value, so the kernel runs again on the
-// second. One that follows the poison both times was never written.
+// An output buffer is first filled with firstPoison, which reads as NaN or -1. The kernel
+// may have written that very value, so if a component still holds it, the kernel runs
+// again on secondPoison. A component that holds the poison both times was never written.
 const (
 	firstPoison  = 0xFF
 	secondPoison = 0x7B
@@ -43,7 +43,7 @@ func (b *Bench) CaptureReference(launch Launcher) ([][]byte, error) {
 
 type checker struct {
 	*Bench
-	learned  [][]byte // nil unless learning
+	learned  [][]byte // nil unless the reference is being captured
 	poisoned [][]bool // for each buffer, the components that held the first poison; nil if none did
 	errors   result.Check
 
@@ -70,7 +70,7 @@ func (c *checker) run(launch Launcher) error {
 			break
 		}
 	}
-	// What was never written is wrong too, which would say nothing new.
+	// A value that was never written is also a mismatch, so report it only as unwritten.
 	findings := c.mismatches
 	if len(c.unwritten) > 0 {
 		findings, c.errors = c.unwritten, result.Check{}
@@ -85,7 +85,7 @@ func (c *checker) run(launch Launcher) error {
 	return f
 }
 
-// inspect reads buffer i back after a launch and notes what is amiss.
+// inspect reads buffer i back after a launch and notes what is wrong with it.
 func (c *checker) inspect(i int, poison byte) error {
 	d := &c.data[i]
 	if err := c.inspectGuards(i); err != nil {
@@ -153,7 +153,8 @@ func (c *checker) inspectPoison(i int, got []byte, poison byte) {
 	}
 	if count > 0 {
 		c.unwritten = append(c.unwritten, fmt.Sprintf(
-			`%s: %d of %d values were never written, first %s; if the kernel leaves some alone or adds to them, set access = "inout"`,
+			"%s: %d of %d values were never written, first %s; "+
+				`if the kernel leaves some alone or adds to them, set access = "inout"`,
 			d.Name, count, len(held), strings.Join(first, ", ")))
 	}
 }
@@ -167,8 +168,8 @@ func (c *checker) compare(i int, got []byte, firstLaunch bool) {
 			return
 		}
 		d.Want = c.learned[i]
-		prefix = "two launches on the same inputs disagree, so the kernel has a race or reads an output before writing it " +
-			"(if only the order differs, set check = { unordered = true }): "
+		prefix = "two launches on the same inputs disagree, so the kernel has a race or reads an output " +
+			"before writing it (if only the order differs, set check = { unordered = true }): "
 	}
 	if d.Want == nil {
 		return

@@ -60,7 +60,8 @@ func describeChange(d *spec.Data, offset int, got []byte) string {
 	for i := range d.Type.Components {
 		n := element*len(d.Type.Components) + i
 		if s, at := d.Type.At(n); at <= offset && offset < at+s.Size() {
-			return fmt.Sprintf("%s, from %s to %s", componentName(d, n), s.Format(s.Load(d.Initial[at:])), s.Format(s.Load(got[at:])))
+			return fmt.Sprintf("%s, from %s to %s",
+				componentName(d, n), s.Format(s.Load(d.Initial[at:])), s.Format(s.Load(got[at:])))
 		}
 	}
 	return fmt.Sprintf("the padding of %s[%d]", d.Name, element)

@@ -63,16 +63,18 @@ func (b *Bench) Time(p device.Program, steps []spec.Step, cold bool, next func(*
 	return sum, nil
 }
 
-// validateTimestamps returns the time between two stamps, unless they cannot be true of a
-// launch that the host saw begin and end within host.
+// validateTimestamps returns the time between the device's two stamps. It returns
+// a fault if they are impossible for a launch that took host by the host's clock.
 func validateTimestamps(s device.Stamps, host, resolution time.Duration) (time.Duration, error) {
 	const remedy = "no time from it can be trusted: use --check-only, or another driver"
 	elapsed := time.Duration(s.End - s.Start)
 	switch {
 	case s.Start == 0 || s.End < s.Start || elapsed < 0:
-		return 0, device.Faultf(result.LaunchFailed, "the device's timer gave start %d and end %d; %s", s.Start, s.End, remedy)
+		return 0, device.Faultf(result.LaunchFailed,
+			"the device's timer gave start %d and end %d; %s", s.Start, s.End, remedy)
 	case elapsed == 0:
-		return 0, device.Faultf(result.LaunchFailed, "the launch is too short for the device's timer; give the kernel more work")
+		return 0, device.Faultf(result.LaunchFailed,
+			"the launch is too short for the device's timer; give the kernel more work")
 	case elapsed > host+host/20+2*resolution:
 		return 0, device.Faultf(result.LaunchFailed,
 			"the device's timer gave %v for a launch that took %v by the host's clock; %s", elapsed, host, remedy)

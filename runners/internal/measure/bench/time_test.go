@@ -21,7 +21,8 @@ func TestBelieve(t *testing.T) {
 		{7000, 7000, "too short for the device's timer"},
 		{1000, 5_001_000, "gave 5ms for a launch that took 100µs"},
 	} {
-		elapsed, err := validateTimestamps(device.Stamps{Start: c.start, End: c.end}, 100*time.Microsecond, time.Microsecond)
+		stamps := device.Stamps{Start: c.start, End: c.end}
+		elapsed, err := validateTimestamps(stamps, 100*time.Microsecond, time.Microsecond)
 		if c.refusal == "" && (err != nil || elapsed != 50*time.Microsecond) {
 			t.Errorf("%+v: got %v, %v", c, elapsed, err)
 		}

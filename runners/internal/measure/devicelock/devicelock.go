@@ -1,5 +1,5 @@
-// Package devicelock makes the clgap processes of one machine take turns at a
-// device. Its locks are the kernel's, so they end with the process that holds them.
+// Package devicelock makes the clgap processes of one machine take turns at
+// a device. It uses flock, so a lock ends with the process that holds it.
 package devicelock
 
 import (
@@ -23,11 +23,11 @@ const Variable = "CLGAP_LOCK_DIR"
 
 const (
 	retry = 10 * time.Millisecond
-	// patience is the longest wait that goes unmentioned.
+	// patience is how long a process waits before it tells the user.
 	patience = time.Second
 )
 
-// folder is the same for every user, which $TMPDIR is not.
+// folder returns the folder of the lock files. It must be the same for every user, so it is not $TMPDIR.
 func folder() string {
 	if dir := os.Getenv(Variable); dir != "" {
 		return dir
@@ -38,8 +38,8 @@ func folder() string {
 	return "/tmp"
 }
 
-// key names the physical device. Two drivers of one card agree on its address,
-// but the parts of a divided NVIDIA card share theirs.
+// key names the physical device. Two drivers of one card agree on its PCI address,
+// but the MIG instances of an NVIDIA card share one address, so those go by UUID.
 func key(dev *device.Info) string {
 	switch {
 	case dev.Kind == spec.CPU:
@@ -52,9 +52,9 @@ func key(dev *device.Info) string {
 	return digest.Of(dev.Name, dev.Index)[:16]
 }
 
-// Take waits until it holds the device, alone or shared, and calls waiting if
-// that takes long. Whoever waits holds the only place in a queue that everyone
-// must pass, so a stream of sharers cannot keep out one who needs the device alone.
+// Take waits until it holds the device's lock, exclusively if alone is set, and calls waiting
+// if that takes long. A process holds a second lock, the queue, while it waits. That blocks
+// newcomers, so a stream of shared users cannot starve one that needs the device alone.
 func Take(ctx context.Context, dev *device.Info, alone bool, waiting func(path string)) (release func(), err error) {
 	stem := filepath.Join(folder(), "clgap-"+key(dev))
 	queue, err := open(stem + ".queue")
@@ -92,8 +92,8 @@ func Take(ctx context.Context, dev *device.Info, alone bool, waiting func(path s
 	return func() { _ = lock.Close() }, nil
 }
 
-// open makes sure of a file that every user can lock. In a shared folder Linux
-// may refuse O_CREAT on another user's file, so the lock itself does without.
+// open creates, if need be, a file that every user can lock. In a shared folder Linux
+// may refuse O_CREAT on another user's file, so the lock opens it without that flag.
 func open(path string) (*flock.Flock, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err

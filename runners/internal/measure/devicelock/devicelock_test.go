@@ -15,9 +15,11 @@ func TestKey(t *testing.T) {
 		same bool
 	}{
 		{device.Info{Kind: spec.CPU, Name: "a"}, device.Info{Kind: spec.CPU, Name: "b", UUID: "1"}, true},
-		{device.Info{Name: "gfx1100", PCI: "0000:03:00.0"}, device.Info{Name: "Radeon", PCI: "0000:03:00.0", UUID: "1"}, true},
+		{device.Info{Name: "gfx1100", PCI: "0000:03:00.0"},
+			device.Info{Name: "Radeon", PCI: "0000:03:00.0", UUID: "1"}, true},
 		{device.Info{PCI: "0000:03:00.0"}, device.Info{PCI: "0000:04:00.0"}, false},
-		{device.Info{ComputeCapability: 90, PCI: "p", UUID: "1"}, device.Info{ComputeCapability: 90, PCI: "p", UUID: "2"}, false},
+		{device.Info{ComputeCapability: 90, PCI: "p", UUID: "1"},
+			device.Info{ComputeCapability: 90, PCI: "p", UUID: "2"}, false},
 		{device.Info{Name: "a"}, device.Info{Name: "a", Index: 1}, false},
 	} {
 		if a, b := key(&c.a), key(&c.b); (a == b) != c.same {

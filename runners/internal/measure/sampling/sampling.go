@@ -104,7 +104,7 @@ func Measure(g Group, method *result.Method, rng *rand.Rand) ([]Outcome, error) 
 	return outcomes, nil
 }
 
-// applyRules stops the members that have had enough. A baseline stays as long as any other does.
+// applyRules stops the members that have been timed enough. A baseline runs as long as any other member does.
 func applyRules(all []*series, paired bool) {
 	if !paired {
 		for _, s := range all {
@@ -120,8 +120,8 @@ func applyRules(all []*series, paired bool) {
 	}
 }
 
-// warmUp runs the members in turn for the warm-up time, and sizes their turns.
-// On a warm device, launches that each outlast the warm-up are the first round.
+// warmUp runs the members in turn for the warm-up time, and chooses how many launches each gets in a round.
+// On a warm device, if every launch takes longer than the warm-up, those launches count as the first round.
 func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
 	warmup := method.Warmup
 	if g.Warm {
@@ -139,8 +139,8 @@ func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
 			elapsed += last[i][0].Host + last[i][0].Untimed
 		}
 	}
-	// The first launch of a turn finds another variant's code in the caches.
-	// Equal turns make that weigh the same for all; only much slower members get shorter ones.
+	// The first launch of a turn finds another variant's code in the caches. Turns of equal
+	// length make that cost the same for all, so only much slower members get fewer launches.
 	common := min(maxLaunches, int(turnTime/fastest[0])+1)
 	if method.ColdCache { // every launch is a first one
 		common = 1
@@ -156,16 +156,18 @@ func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
 	return all, nil
 }
 
-// doubts returns what makes a median time less sure than its interval says.
+// doubts returns warnings about a median time that may be less certain than its interval says.
 func doubts(deviceNS, hostNS float64, resolution time.Duration) []string {
 	var warnings []string
 	if deviceNS < coarseTimer*float64(resolution) {
 		warnings = append(warnings, fmt.Sprintf(
-			"the time is less than %d steps of the device's timer (%v); give the kernel more work", coarseTimer, resolution))
+			"the time is less than %d steps of the device's timer (%v); give the kernel more work",
+			coarseTimer, resolution))
 	}
 	if hostNS > 2*deviceNS+float64(5*time.Millisecond) {
 		warnings = append(warnings,
-			"launches took over twice as long by the host's clock as by the device's; the device may be shared, or its timer wrong")
+			"launches took over twice as long by the host's clock as by the device's; "+
+				"the device may be shared, or its timer wrong")
 	}
 	return warnings
 }

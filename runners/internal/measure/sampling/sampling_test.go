@@ -29,11 +29,16 @@ type simulation struct {
 }
 
 var simulations = []simulation{
-	{name: "quiet GPU", launch: 300 * time.Microsecond, jitter: 0.003, turn: 0.001, wander: 0.001, heating: 0.0002, outliers: 0.005},
-	{name: "near the precision", launch: 2 * time.Millisecond, jitter: 0.005, turn: 0.003, wander: 0.002, heating: 0.0005, outliers: 0.01},
-	{name: "shared GPU", launch: 500 * time.Microsecond, jitter: 0.02, turn: 0.01, wander: 0.005, heating: 0.0005, outliers: 0.03},
-	{name: "busy CPU", launch: 4 * time.Millisecond, jitter: 0.03, turn: 0.02, wander: 0.01, heating: 0.002, outliers: 0.05},
-	{name: "long kernel", launch: 50 * time.Millisecond, jitter: 0.01, turn: 0.005, wander: 0.005, heating: 0.002, outliers: 0.02},
+	{name: "quiet GPU", launch: 300 * time.Microsecond,
+		jitter: 0.003, turn: 0.001, wander: 0.001, heating: 0.0002, outliers: 0.005},
+	{name: "near the precision", launch: 2 * time.Millisecond,
+		jitter: 0.005, turn: 0.003, wander: 0.002, heating: 0.0005, outliers: 0.01},
+	{name: "shared GPU", launch: 500 * time.Microsecond,
+		jitter: 0.02, turn: 0.01, wander: 0.005, heating: 0.0005, outliers: 0.03},
+	{name: "busy CPU", launch: 4 * time.Millisecond,
+		jitter: 0.03, turn: 0.02, wander: 0.01, heating: 0.002, outliers: 0.05},
+	{name: "long kernel", launch: 50 * time.Millisecond,
+		jitter: 0.01, turn: 0.005, wander: 0.005, heating: 0.002, outliers: 0.02},
 }
 
 // group returns variants whose true times are the simulation's times the ratios.
@@ -79,12 +84,15 @@ func TestSimulatedDevices(t *testing.T) {
 				coveredSlower += share(slower.Low <= truth && truth <= slower.High)
 				found += share(slower.Verdict == result.Slower)
 			}
-			t.Logf("false alarms %.3f%%, coverage %.1f%% and %.1f%%, 8%% slowdown found %.1f%%", alarms, coveredSame, coveredSlower, found)
+			t.Logf("false alarms %.3f%%, coverage %.1f%% and %.1f%%, 8%% slowdown found %.1f%%",
+				alarms, coveredSame, coveredSlower, found)
 			if alarms > 0.25 {
-				t.Errorf("identical variants were called faster or slower in %.2f%% of trials, want at most 0.25%%", alarms)
+				t.Errorf("identical variants were called faster or slower in %.2f%% of trials, want at most 0.25%%",
+					alarms)
 			}
 			if min(coveredSame, coveredSlower) < 93 || max(coveredSame, coveredSlower) > 97 {
-				t.Errorf("intervals covered the truth in %.1f%% and %.1f%% of trials, want 93 to 97%%", coveredSame, coveredSlower)
+				t.Errorf("intervals covered the truth in %.1f%% and %.1f%% of trials, want 93 to 97%%",
+					coveredSame, coveredSlower)
 			}
 			if found < 90 {
 				t.Errorf("an 8%% slowdown was found in %.1f%% of trials, want at least 90%%", found)
@@ -136,9 +144,10 @@ func TestStoppingIgnoresWhereTheIntervalLies(t *testing.T) {
 }
 
 func constant(times ...time.Duration) Group {
-	return Group{Size: len(times), Paired: true, Resolution: time.Microsecond, Launch: func(member, count int) ([]bench.Sample, error) {
+	launch := func(member, count int) ([]bench.Sample, error) {
 		return slices.Repeat([]bench.Sample{{Device: times[member], Host: times[member]}}, count), nil
-	}}
+	}
+	return Group{Size: len(times), Paired: true, Resolution: time.Microsecond, Launch: launch}
 }
 
 func TestCoarseTimerGivesNoVerdict(t *testing.T) {
@@ -161,7 +170,8 @@ func TestWarmUpLastsItsTime(t *testing.T) {
 		launches++
 		return launch(member, count)
 	}
-	if _, err := Measure(g, method, rand.New(rand.NewPCG(1, 1))); !errors.Is(err, enough) || launches < 50 || launches > 51 {
+	_, err := Measure(g, method, rand.New(rand.NewPCG(1, 1)))
+	if !errors.Is(err, enough) || launches < 50 || launches > 51 {
 		t.Errorf("a 1 ms kernel warmed up with %d launches (%v), want 50", launches, err)
 	}
 }

@@ -12,15 +12,14 @@ const maxRounds = 1000
 // A stopRule decides when one variant has been timed enough. It looks at the
 // width of the interval and at the time spent, never at where the interval lies.
 //
-// Stopping at the first narrow interval would pick the moments when the spread
-// happens to look small, and the interval would cover the truth too seldom. So
-// the rule looks at doubling round counts only, and goes on to the next count
-// after it has seen the precision reached.
+// Stopping at the first narrow interval would pick the moments when the spread happens to look
+// small, and the interval would cover the true value too seldom. So the rule checks only each
+// time the number of rounds has doubled, and stops one check after the precision is reached.
 type stopRule struct {
 	method   *result.Method
 	hopeless bool // so slow that a search needs no more than a rough time
 	nextLook int
-	precise  bool // at the last look
+	precise  bool // the precision was reached at the last check
 }
 
 // done is called after each round. logs returns one value for each round so far.

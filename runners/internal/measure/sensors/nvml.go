@@ -65,7 +65,7 @@ func (n nvml) read(dev *device.Info, procfs string) Reading {
 		text := append([]byte(name), 0)
 		return n.call(function, uintptr(unsafe.Pointer(&text[0])), uintptr(unsafe.Pointer(&card)))
 	}
-	// A part of a divided card is found only by the address, which has the processes of the other parts too.
+	// A MIG instance is found only by its card's PCI address, which lists the other instances' processes too.
 	whole := find("nvmlDeviceGetHandleByUUID", "GPU-"+dev.UUID)
 	if !whole && !find("nvmlDeviceGetHandleByPciBusId_v2", dev.PCI) {
 		return Reading{}
@@ -87,18 +87,20 @@ func (n nvml) read(dev *device.Info, procfs string) Reading {
 			}
 		}
 	}
-	c.ClockMHz, c.MemoryClockMHz = number("nvmlDeviceGetClockInfo", clockSM), number("nvmlDeviceGetClockInfo", clockMemory)
+	c.ClockMHz = number("nvmlDeviceGetClockInfo", clockSM)
+	c.MemoryClockMHz = number("nvmlDeviceGetClockInfo", clockMemory)
 	c.TemperatureC = number("nvmlDeviceGetTemperature", sensorDie)
 	return Reading{Conditions: ifAny(c), Shared: (whole || dev.UUID == "") && n.shared(card, procfs)}
 }
 
-// shared reports whether a process that is no worker of any clgap computes on
-// the card. In a container the library may give the host's process ids, so they
-// are believed only if one of them is a worker's, as the one that times must be.
+// shared reports whether a process other than a clgap worker computes on the card.
+// In a container NVML may give the host's process ids. The worker that times must
+// be in the list, so the ids are trusted only if one of them belongs to a worker.
 func (n nvml) shared(card uintptr, procfs string) bool {
 	list := make([]process, 256)
 	count := uint32(len(list))
-	if !n.call("nvmlDeviceGetComputeRunningProcesses_v3", card, uintptr(unsafe.Pointer(&count)), uintptr(unsafe.Pointer(&list[0]))) {
+	if !n.call("nvmlDeviceGetComputeRunningProcesses_v3",
+		card, uintptr(unsafe.Pointer(&count)), uintptr(unsafe.Pointer(&list[0]))) {
 		return false
 	}
 	var ours, others bool

@@ -15,11 +15,11 @@ import (
 
 // A Reading is a card's state at one moment.
 type Reading struct {
-	Conditions *result.Conditions // nil if the card told nothing
+	Conditions *result.Conditions // nil if the card reported nothing
 	Shared     bool               // a process that is not clgap's is known to be on the card
 }
 
-// Warnings returns what in the reading casts doubt on a time.
+// Warnings returns a warning for each condition that may have disturbed the times.
 func (r Reading) Warnings() []string {
 	var warnings []string
 	if c := r.Conditions; c != nil && len(c.Throttled) > 0 {
@@ -27,12 +27,13 @@ func (r Reading) Warnings() []string {
 			"), so its times depend on its load; let it cool, or have its clocks fixed lower")
 	}
 	if r.Shared {
-		warnings = append(warnings, "another process was on the card and may have disturbed the times; nvidia-smi lists it")
+		warnings = append(warnings,
+			"another process was on the card and may have disturbed the times; nvidia-smi lists it")
 	}
 	return warnings
 }
 
-// Findable reports whether there is a card to look for.
+// Findable reports whether the device is a GPU with a UUID or a PCI address to find it by.
 func Findable(dev *device.Info) bool {
 	return dev.Kind == spec.GPU && (dev.UUID != "" || dev.PCI != "")
 }
@@ -47,7 +48,7 @@ func Read(dev *device.Info) Reading {
 
 // readAMD reads the hardware monitor of amdgpu in a PCI device's folder.
 func readAMD(dir string) Reading {
-	monitors, _ := filepath.Glob(filepath.Join(dir, "hwmon", "hwmon*")) // the pattern is sound
+	monitors, _ := filepath.Glob(filepath.Join(dir, "hwmon", "hwmon*")) // the pattern is valid
 	if len(monitors) == 0 || line(monitors[0], "name") != "amdgpu" {
 		return Reading{}
 	}
@@ -59,7 +60,8 @@ func readAMD(dir string) Reading {
 		return n / unit
 	}
 	c := result.Conditions{
-		ClockMHz: number("freq1_input", 1e6), MemoryClockMHz: number("freq2_input", 1e6), TemperatureC: number("temp1_input", 1e3),
+		ClockMHz: number("freq1_input", 1e6), MemoryClockMHz: number("freq2_input", 1e6),
+		TemperatureC: number("temp1_input", 1e3),
 	}
 	if c.TemperatureC == 0 { // some cards have no sensor at the edge, only the junction's
 		c.TemperatureC = number("temp2_input", 1e3)

@@ -31,11 +31,13 @@ func folder(t *testing.T, files string) string {
 
 func TestNVML(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "nvml.so")
-	if out, err := exec.Command(need.Program(t, "cc"), "-shared", "-fPIC", "-o", path, "testdata/nvml.c").CombinedOutput(); err != nil {
+	out, err := exec.Command(need.Program(t, "cc"), "-shared", "-fPIC", "-o", path, "testdata/nvml.c").CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	library, busy := openNVML(path), device.Info{UUID: "busy"}
-	hot := &result.Conditions{ClockMHz: 1980, MemoryClockMHz: 2619, TemperatureC: 83, Throttled: []string{"power_cap", "thermal"}}
+	hot := &result.Conditions{ClockMHz: 1980, MemoryClockMHz: 2619, TemperatureC: 83,
+		Throttled: []string{"power_cap", "thermal"}}
 	for _, c := range []struct {
 		name      string
 		library   nvml
@@ -48,11 +50,13 @@ func TestNVML(t *testing.T) {
 		{"only workers", library, busy, "10/comm=clgap-worker 11/comm=clgap-worker", Reading{hot, false}, 1},
 		{"a process that ended", library, busy, "10/comm=clgap-worker", Reading{hot, false}, 1},
 		{"the host's ids", library, busy, "11/comm=bash", Reading{hot, false}, 1},
-		{"by address", library, device.Info{PCI: "0000:04:00.0"}, "", Reading{Conditions: &result.Conditions{ClockMHz: 1980, MemoryClockMHz: 2619}}, 0},
+		{"by address", library, device.Info{PCI: "0000:04:00.0"}, "",
+			Reading{Conditions: &result.Conditions{ClockMHz: 1980, MemoryClockMHz: 2619}}, 0},
 		{"an unknown card", library, device.Info{UUID: "other"}, "", Reading{}, 0},
 		{"no library", openNVML(path + ".gone"), busy, "", Reading{}, 0},
 	} {
-		if got := c.library.read(&c.dev, folder(t, c.processes)); !reflect.DeepEqual(got, c.want) || len(got.Warnings()) != c.warnings {
+		got := c.library.read(&c.dev, folder(t, c.processes))
+		if !reflect.DeepEqual(got, c.want) || len(got.Warnings()) != c.warnings {
 			t.Errorf("%s: got %+v with %q, want %+v", c.name, got.Conditions, got.Warnings(), c.want.Conditions)
 		}
 	}
@@ -60,13 +64,16 @@ func TestNVML(t *testing.T) {
 
 func TestAMD(t *testing.T) {
 	for files, want := range map[string]*result.Conditions{
-		"@name=amdgpu @freq1_input=2100000000 @freq2_input=1300000000 @temp1_input=54000 @temp2_input=70000": {ClockMHz: 2100, MemoryClockMHz: 1300, TemperatureC: 54},
-		"@name=amdgpu @freq1_input=N/A @temp2_input=70000":                                                   {TemperatureC: 70},
+		"@name=amdgpu @freq1_input=2100000000 @freq2_input=1300000000 @temp1_input=54000 @temp2_input=70000": {
+			ClockMHz: 2100, MemoryClockMHz: 1300, TemperatureC: 54,
+		},
+		"@name=amdgpu @freq1_input=N/A @temp2_input=70000": {TemperatureC: 70},
 		"@name=amdgpu":                  nil,
 		"@name=nvme @temp1_input=54000": nil,
 		"":                              nil,
 	} {
-		if got := readAMD(folder(t, strings.ReplaceAll(files, "@", "hwmon/hwmon3/"))).Conditions; !reflect.DeepEqual(got, want) {
+		got := readAMD(folder(t, strings.ReplaceAll(files, "@", "hwmon/hwmon3/"))).Conditions
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, want %+v", files, got, want)
 		}
 	}

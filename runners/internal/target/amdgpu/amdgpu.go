@@ -107,7 +107,7 @@ func kernelsOf(binary []byte) (names []string, ok bool) {
 	return names, err == nil
 }
 
-// schedulers are the values of -amdgpu-sched-strategy. LLVM takes any other in silence.
+// schedulers are the values of -amdgpu-sched-strategy. LLVM silently ignores any other.
 var schedulers = []string{"max-ilp", "max-memory-clause", "iterative-ilp", "iterative-minreg", "iterative-maxocc"}
 
 func checkFlag(flag string) string {

@@ -14,7 +14,7 @@ const (
 	rocm55 = 3558
 	rocm60 = 3602
 	rocm64 = 3649
-	// unreleased is where the source's main line stopped counting, so a build of any age may give it.
+	// unreleased is the build number that ROCm's main branch has kept, so a runtime of any age may report it.
 	unreleased = 3581
 )
 
@@ -31,10 +31,11 @@ func loaderRules(dev *device.Info, l *binfmt.Loader) {
 		return
 	}
 	l.Formats = append(l.Formats, binfmt.CodeObject)
-	l.AMD, _ = codeobject.ParseTargetID(dev.Name) // without one, a check before loading can only doubt
+	l.AMD, _ = codeobject.ParseTargetID(dev.Name) // without one, the check before a load can only warn
 }
 
-// rocmVersions rules out only the code object versions that are younger than the runtime.
+// rocmVersions returns the newest code object version that a runtime is known to load, and the
+// newest that it might. It rules out only versions that were defined after the runtime's release.
 func rocmVersions(driverVersion string) (known, newest int) {
 	const unbounded = 1 << 16
 	var build int

@@ -7,7 +7,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
 )
 
-// A computeUnit is what a processor has for waves to share.
+// A computeUnit describes the resources that a processor's waves share.
 type computeUnit struct {
 	generation int
 	waves      int // on one SIMD
@@ -29,7 +29,8 @@ var computeUnits = []struct {
 	{"gfx90a gfx940 gfx941 gfx942 gfx9-4-generic", computeUnit{9, 8, 512, 8, 64 << 10, true}},
 	{"gfx950", computeUnit{9, 8, 512, 8, 160 << 10, true}},
 	{"gfx1010 gfx1011 gfx1012 gfx1013 gfx10-1-generic", computeUnit{10, 20, 512, 4, 64 << 10, false}},
-	{"gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic", computeUnit{10, 16, 512, 8, 64 << 10, false}},
+	{"gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic",
+		computeUnit{10, 16, 512, 8, 64 << 10, false}},
 	{"gfx1102 gfx1103 gfx1150 gfx1152 gfx1153 gfx11-generic", computeUnit{11, 16, 512, 8, 64 << 10, false}},
 	{"gfx1100 gfx1101 gfx1151", computeUnit{11, 16, 768, 12, 64 << 10, false}},
 	{"gfx1200 gfx1201 gfx12-generic", computeUnit{12, 16, 768, 12, 64 << 10, false}},

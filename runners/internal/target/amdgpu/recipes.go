@@ -28,7 +28,8 @@ func (t processor) install() string {
 			`give the compiler a command that does, as in wrap = ["mywrap", "{input}", "{output}"], or use ROCm.`
 	}
 	if id, err := codeobject.ParseTargetID(t.id); err == nil && !id.Known() {
-		return "clgap knows no " + id.Processor + " either. Check its spelling (`clang --target=amdgcn -mcpu=help` lists the processors); " +
+		return "clgap knows no " + id.Processor + " either. Check its spelling " +
+			"(`clang --target=amdgcn -mcpu=help` lists the processors); " +
 			"a new one needs a clang and ROCm device libraries that are as new."
 	}
 	return "Install clang and lld 19 or later, and ROCm device libraries that know this processor " +
@@ -45,7 +46,7 @@ func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 	}
 	var recipes []llvm.Recipe
 	if want.Library == "" || want.Library == "rocm" {
-		// Every runtime since ROCm 5.5 takes version 5; it is not settled before LLVM 16.
+		// Every runtime since ROCm 5.5 takes version 5; it is not stable before LLVM 16.
 		versions := []int{5, 4}
 		if clang.Major < 16 {
 			versions = []int{4}
@@ -54,7 +55,8 @@ func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 		}
 		for _, ocml := range findDeviceLibs(want) {
 			for _, version := range chosenOr(want.CodeObject, versions) {
-				recipes = append(recipes, withDeviceLibs(t.recipe(clang, linker, version, spec.ROCmLibraries), filepath.Dir(ocml)))
+				r := t.recipe(clang, linker, version, spec.ROCmLibraries)
+				recipes = append(recipes, withDeviceLibs(r, filepath.Dir(ocml)))
 			}
 		}
 	}
@@ -65,10 +67,10 @@ func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 				r.Target = append(r.Target, "-nogpulib")
 				r.Builtins = []llvm.Builtins{{Path: libclc}}
 				if version < 5 {
-					r.Builtins = slices.Insert(r.Builtins, 0, llvm.Builtins{Path: "clgap-workitem.bc", Source: workItem})
+					r.Builtins = []llvm.Builtins{{Path: "clgap-workitem.bc", Source: workItem}, {Path: libclc}}
 				} else {
-					r.KnownFault = "libclc reads the global offset where code object v5 and later keep the group counts; " +
-						"set code_object_version = 4"
+					r.KnownFault = "libclc reads the global offset where code object v5 and later " +
+						"keep the group counts; set code_object_version = 4"
 				}
 				recipes = append(recipes, r)
 			}
@@ -110,7 +112,7 @@ func (t processor) recipe(clang *llvm.Clang, linker string, version int, library
 	}
 }
 
-// undefined is the fault of a build with a library that lacks symbols.
+// undefined returns the fault of a build whose library lacks symbols, or nil if it lacks none.
 func undefined(symbols []string, library string) error {
 	lacker, elsewhere := "this version of the "+library, "A newer one may have it."
 	if library == "libclc" {

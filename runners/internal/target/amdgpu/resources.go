@@ -30,7 +30,8 @@ func resources(object []byte, disassembly, entry string) *result.Resources {
 	}
 	k := &o.Kernels[i]
 	r := &result.Resources{
-		Registers: &k.VGPRs, ScalarRegisters: &k.SGPRs, Spills: new(k.VGPRSpills + k.SGPRSpills), ScalarSpills: &k.SGPRSpills,
+		Registers: &k.VGPRs, ScalarRegisters: &k.SGPRs,
+		Spills: new(k.VGPRSpills + k.SGPRSpills), ScalarSpills: &k.SGPRSpills,
 		ScratchBytes: &k.ScratchBytes, DynamicStack: k.DynamicStack, LocalBytes: &k.LocalBytes,
 	}
 	if k.WaveSize > 0 {
@@ -64,7 +65,7 @@ func resources(object []byte, disassembly, entry string) *result.Resources {
 // listed matches an instruction's text, address and encoding in a disassembly.
 var listed = regexp.MustCompile(`^\s+(\S.*?)\s*// ([0-9A-F]+):((?: [0-9A-F]{8})+)`)
 
-// mixOf returns nil unless the disassembly decodes every byte of the functions.
+// mixOf counts the functions' instructions. It returns nil unless the disassembly decodes every byte of them.
 func mixOf(disassembly string, functions []function, hasScratch bool) *result.Instructions {
 	mix, missing := target.NewMix(), uint64(0)
 	for _, f := range functions {
@@ -84,7 +85,8 @@ func mixOf(disassembly string, functions []function, hasScratch bool) *result.In
 			mnemonic, operands, _ := strings.Cut(half, " ")
 			mnemonic = strings.TrimSuffix(strings.TrimSuffix(mnemonic, "_e32"), "_e64")
 			// LLVM uses buffer instructions for scratch memory, and before gfx8 with addr64 for global memory.
-			if hasScratch && hasPrefix(mnemonic, "buffer_load", "buffer_store") && !strings.Contains(operands, "addr64") {
+			isBufferAccess := hasPrefix(mnemonic, "buffer_load", "buffer_store")
+			if hasScratch && isBufferAccess && !strings.Contains(operands, "addr64") {
 				target.Count(mix, mnemonic, result.ScratchMemory)
 			} else {
 				target.Count(mix, mnemonic, classOf(mnemonic))

@@ -37,7 +37,8 @@ type built struct {
 func build(t testing.TB, source, processor string, flags ...string) built {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "kernel.co")
-	target := slices.Concat([]string{"-target", "amdgcn-amd-amdhsa", "-mcpu=" + processor, "-nogpulib", "-w", "-O2"}, flags)
+	target := slices.Concat([]string{"-target", "amdgcn-amd-amdhsa", "-mcpu=" + processor, "-nogpulib", "-w", "-O2"},
+		flags)
 	b := built{assembly: command(t, source, "clang-22", append(target, "-x", "cl", "-S", "-o", "-", "-")...)}
 	command(t, b.assembly, "clang-22", append(target, "-x", "assembler", "-o", path, "-")...)
 	if processor != "gfx700" { // which LLVM cannot disassemble
@@ -81,7 +82,9 @@ func hungryKernels(unit computeUnit) (source string, count int) {
 		clobber(`"v40", "a70"`)
 	}
 	add("amdgpu_waves_per_eu(1, 3)", "*p = 1;")
-	for _, size := range []string{"", "reqd_work_group_size(64, 1, 1)", "reqd_work_group_size(16, 8, 1)", "reqd_work_group_size(448, 1, 1)"} {
+	for _, size := range []string{
+		"", "reqd_work_group_size(64, 1, 1)", "reqd_work_group_size(16, 8, 1)", "reqd_work_group_size(448, 1, 1)",
+	} {
 		for _, bytes := range []int{4, 2500, 9000, 20000, 32768} {
 			add(size, fmt.Sprintf("volatile local char a[%d]; a[*p] = 1;", bytes))
 		}
@@ -90,7 +93,8 @@ func hungryKernels(unit computeUnit) (source string, count int) {
 }
 
 func TestOccupancyIsLLVMs(t *testing.T) {
-	configurations := []string{"gfx942", "gfx1030 -mwavefrontsize64", "gfx1100 -mwavefrontsize64", "gfx1201 -mwavefrontsize64",
+	configurations := []string{"gfx942", "gfx1030 -mwavefrontsize64", "gfx1100 -mwavefrontsize64",
+		"gfx1201 -mwavefrontsize64",
 		"gfx1030 -mcumode", "gfx1201", "gfx803"}
 	for _, c := range computeUnits {
 		configurations = append(configurations, strings.Fields(c.processors)[0])
@@ -111,10 +115,12 @@ func TestOccupancyIsLLVMs(t *testing.T) {
 				if kernels, _ := codeobject.Kernels(b.object); kernels[i].LocalBytes > 0 {
 					paired := unit.generation >= 10 && !slices.Contains(words, "-mcumode")
 					if got := unit.wavesByGroups(&kernels[i], paired); got != *r.Occupancy {
-						t.Errorf("local memory leaves %d waves, want %d: %s", got, *r.Occupancy, strings.Split(source, "\n")[i])
+						t.Errorf("local memory leaves %d waves, want %d: %s",
+							got, *r.Occupancy, strings.Split(source, "\n")[i])
 					}
 				}
-				if (r.AccumulationRegisters != nil) != strings.Contains(b.assembly, "; NumAgprs") || r.Instructions != nil {
+				if (r.AccumulationRegisters != nil) != strings.Contains(b.assembly, "; NumAgprs") ||
+					r.Instructions != nil {
 					t.Errorf("%s has %+v", name, r)
 				}
 			}
@@ -140,11 +146,13 @@ func callers(t testing.TB) string {
 }
 
 func TestCodeIsCountedBySymbol(t *testing.T) {
-	for _, configuration := range []string{"gfx803", "gfx942", "gfx942 -fvisibility=default", "gfx1030", "gfx1100", "gfx1201"} {
+	configurations := []string{"gfx803", "gfx942", "gfx942 -fvisibility=default", "gfx1030", "gfx1100", "gfx1201"}
+	for _, configuration := range configurations {
 		t.Run(configuration, func(t *testing.T) {
 			words := strings.Fields(configuration)
 			b := build(t, callers(t), words[0], words[1:]...)
-			for kernel, functions := range map[string][]string{"calls": {"calls", "outer", "inner"}, "alone": {"alone"}} {
+			reachable := map[string][]string{"calls": {"calls", "outer", "inner"}, "alone": {"alone"}}
+			for kernel, functions := range reachable {
 				bytes, instructions := 0, 0
 				for _, name := range functions {
 					bytes += b.comment(t, name, "codeLenInByte")
@@ -154,18 +162,22 @@ func TestCodeIsCountedBySymbol(t *testing.T) {
 				}
 				r := resources(b.object, b.disassembly, kernel)
 				if *r.CodeBytes != bytes || r.Instructions.Total != instructions {
-					t.Errorf("%s: %d bytes and %d instructions, want %d and %d", kernel, *r.CodeBytes, r.Instructions.Total, bytes, instructions)
+					t.Errorf("%s: %d bytes and %d instructions, want %d and %d",
+						kernel, *r.CodeBytes, r.Instructions.Total, bytes, instructions)
 				}
 			}
-			if mix := resources(b.object, b.disassembly, "calls").Instructions.ByMnemonic; mix["v_rcp_f32"]+mix["v_s_rcp_f32"] != 1 || mix["s_swappc_b64"] != 3 {
+			mix := resources(b.object, b.disassembly, "calls").Instructions.ByMnemonic
+			if mix["v_rcp_f32"]+mix["v_s_rcp_f32"] != 1 || mix["s_swappc_b64"] != 3 {
 				t.Errorf("calls has %v", mix)
 			}
 			r := resources(b.object, b.disassembly, "alone")
-			if c := r.Instructions.ByClass; c[result.GlobalMemory] != 2 || c[result.LocalMemory] != 2 || c[result.ScratchMemory] != 1 ||
+			c := r.Instructions.ByClass
+			if c[result.GlobalMemory] != 2 || c[result.LocalMemory] != 2 || c[result.ScratchMemory] != 1 ||
 				c[result.ControlFlow] != 1 || *r.ScratchBytes != b.comment(t, "alone", "ScratchSize") {
 				t.Errorf("alone has %v and %d bytes of scratch", c, *r.ScratchBytes)
 			}
-			if r := resources(b.object, strings.ReplaceAll(b.disassembly, "s_endpgm", ".long 0"), "alone"); r.Instructions != nil {
+			undecoded := strings.ReplaceAll(b.disassembly, "s_endpgm", ".long 0")
+			if r := resources(b.object, undecoded, "alone"); r.Instructions != nil {
 				t.Errorf("code that was not all decoded has %+v", r.Instructions)
 			}
 		})

@@ -48,10 +48,13 @@ func TestStandInsForLibdeviceKeepOpenCLLimits(t *testing.T) {
 	} {
 		const count = 1 << 16
 		s, rng := c.real, rand.New(rand.NewPCG(1, 2))
-		special := []float64{0, 1, -1, 0.5, -2.5, 1e-40, 5e-324, 1<<23 + 1, 1 << 60, math.Inf(1), math.Inf(-1), math.NaN()}
+		special := []float64{0, 1, -1, 0.5, -2.5, 1e-40, 5e-324, 1<<23 + 1, 1 << 60,
+			math.Inf(1), math.Inf(-1), math.NaN()}
 		in, want := make([]byte, count*s.Size()), make([]byte, count*s.Size())
 		for i := range count {
-			bits := []uint64{rng.Uint64(), s.FloatBits(8*rng.Float64() - 4), s.FloatBits(1 + rng.NormFloat64()/100)}[i%3]
+			bits := []uint64{
+				rng.Uint64(), s.FloatBits(8*rng.Float64() - 4), s.FloatBits(1 + rng.NormFloat64()/100),
+			}[i%3]
 			if i < len(special) {
 				bits = s.FloatBits(special[i])
 			}
@@ -60,13 +63,16 @@ func TestStandInsForLibdeviceKeepOpenCLLimits(t *testing.T) {
 		}
 		element, _ := spec.ParseType(string(s))
 		built := call(worker.Compile{Dir: t.TempDir(), Options: []string{"-DT=" + string(s), "-DF=" + c.name},
-			Source: mathSource + "kernel void k(global T *y, global T *x) { y[get_global_id(0)] = F(x[get_global_id(0)]); }"})
+			Source: mathSource +
+				"kernel void k(global T *y, global T *x) { y[get_global_id(0)] = F(x[get_global_id(0)]); }"})
 		call(worker.SetData{Data: []spec.Data{
-			{Name: c.name, Type: element, Count: count, Access: spec.Out, Want: want, Check: spec.Tolerance{ULP: c.ulp - 1}}, // the reference is rounded too
+			{Name: c.name, Type: element, Count: count, Access: spec.Out, Want: want,
+				Check: spec.Tolerance{ULP: c.ulp - 1}}, // the reference is rounded too
 			{Name: "x", Type: element, Count: count, Access: spec.In, Initial: in},
 		}})
-		call(worker.Load{Binary: device.Binary{Bytes: built.Binary}, Steps: []spec.Step{{Entry: "k", Global: []int{count},
-			Args: []spec.Arg{{Kind: spec.BufferArg}, {Kind: spec.BufferArg, Buffer: 1}}}}})
+		call(worker.Load{Binary: device.Binary{Bytes: built.Binary},
+			Steps: []spec.Step{{Entry: "k", Global: []int{count},
+				Args: []spec.Arg{{Kind: spec.BufferArg}, {Kind: spec.BufferArg, Buffer: 1}}}}})
 		t.Logf("%s: at most %d ulp", c.name, call(worker.Check{Limit: worker.Starting.Limit}).Check.MaxULPError)
 	}
 }
@@ -91,7 +97,8 @@ func cpuWorker(t *testing.T) func(worker.Request) worker.Reply {
 		}
 		return reply
 	}
-	call(worker.Open{Device: call(worker.List{Driver: device.Driver{Runtime: opencl.Name, Library: "libpocl.so.2"}}).Devices[0]})
+	pocl := device.Driver{Runtime: opencl.Name, Library: "libpocl.so.2"}
+	call(worker.Open{Device: call(worker.List{Driver: pocl}).Devices[0]})
 	return call
 }
 

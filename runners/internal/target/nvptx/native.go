@@ -18,8 +18,8 @@ var (
 	nativeSource string
 )
 
-// Sequences returns the OpenCL C of the native libraries' own algorithms, without the
-// instructions that they rest on, so that a model of those can take their place.
+// Sequences returns the OpenCL C of the native libraries' algorithms, without the
+// PTX instructions that they use, so that a test can supply a model of those.
 func Sequences() string { return sequencesSource }
 
 // nativeBuiltins returns what the native libraries link ahead of libclc.
@@ -34,7 +34,7 @@ func nativeBuiltins(libdevice bool) []llvm.Builtins {
 	}
 }
 
-// exactSqrt takes sqrt away from a native library, whose own is approximate, if the options ask for that.
+// exactSqrt replaces a native library's approximate sqrt with an exact one, if the options ask for that.
 func exactSqrt(options []string) []string {
 	if slices.Contains(options, "-cl-fp32-correctly-rounded-divide-sqrt") {
 		return []string{"-Dsqrt(x)=__builtin_elementwise_sqrt(x)"}

@@ -82,7 +82,8 @@ func forDevice(dev *device.Info) *target.Target {
 	p := processor{dev.ComputeCapability}
 	return &target.Target{
 		Name: p.name(), Recipes: p.recipes, FrontEnd: []string{"-target", triple},
-		Install:          "Install clang and a libclc that is no newer than it, such as Debian's clang-22 and libclc-22.",
+		Install: "Install clang and a libclc that is no newer than it, " +
+			"such as Debian's clang-22 and libclc-22.",
 		HasUnlistedTypes: true, // NVIDIA compiles half without listing it
 	}
 }

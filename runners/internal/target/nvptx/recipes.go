@@ -27,7 +27,8 @@ var (
 // processor and the first clang that knows it.
 var processors = []struct{ capability, ptx, clang int }{
 	{121, 88, 21}, {120, 87, 20}, {103, 88, 21}, {100, 86, 20}, {90, 78, 16}, {89, 78, 16}, {87, 74, 16},
-	{86, 71, 13}, {80, 70, 11}, {75, 63, 8}, {70, 63, 8}, {61, 63, 8}, {60, 63, 8}, {52, 63, 8}, {50, 63, 8}, {35, 63, 8},
+	{86, 71, 13}, {80, 70, 11}, {75, 63, 8}, {70, 63, 8}, {61, 63, 8}, {60, 63, 8},
+	{52, 63, 8}, {50, 63, 8}, {35, 63, 8},
 }
 
 func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recipe, error) {
@@ -93,7 +94,8 @@ func (t processor) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
 			Staged:   true,
 			Listings: map[string][]string{"kernel.ll": target.IRListing},
 			Vet: func(text []byte, _ string) error {
-				return target.Undefined(ptx.Undefined(text), "libclc for NVPTX", "Only the vendor's compiler has it.", inLibdevice)
+				return target.Undefined(ptx.Undefined(text), "libclc for NVPTX",
+					"Only the vendor's compiler has it.", inLibdevice)
 			},
 		}, nil
 	}
@@ -103,7 +105,8 @@ func (t processor) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
 func findLibdevice(want *spec.CompilerTable) []string {
 	const name = "libdevice.10.bc"
 	const file = "nvvm/libdevice/" + name
-	return target.FindLibrary(want, name, host.Under(os.Getenv("CUDA_HOME"), file), host.Under(os.Getenv("CUDA_PATH"), file),
+	return target.FindLibrary(want, name,
+		host.Under(os.Getenv("CUDA_HOME"), file), host.Under(os.Getenv("CUDA_PATH"), file),
 		host.Under("/usr/local", "cuda*/"+file), host.Under("/opt/cuda", file), host.Under("/usr/lib/cuda", file),
 		host.Under("/usr/lib/nvidia-cuda-toolkit/libdevice", name), host.Toolchains(file))
 }

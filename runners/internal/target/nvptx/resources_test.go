@@ -20,7 +20,8 @@ func TestResources(t *testing.T) {
 	if !reflect.DeepEqual(r, &result.Resources{Instructions: r.Instructions}) {
 		t.Errorf("without the assembler's log there is %+v", r)
 	}
-	if mix := r.Instructions.ByMnemonic; mix["rcp.rn.f32"] != 1 || mix["sqrt.rn.f32"] != 0 || mix["ret"] != mix["call.uni"] {
+	mix := r.Instructions.ByMnemonic
+	if mix["rcp.rn.f32"] != 1 || mix["sqrt.rn.f32"] != 0 || mix["ret"] != mix["call.uni"] {
 		t.Errorf("calls has %v", mix)
 	}
 	r = resources(text, "Compiling entry function 'alone' for 'sm_90'\nUsed 12 registers", "alone")

@@ -36,7 +36,8 @@ var _ = target.Register(target.Backend{
 func named(name string) (*device.Info, binfmt.Loader, error) {
 	switch name {
 	case "spir64":
-		return &device.Info{Extensions: []string{"cl_khr_spir"}}, binfmt.Loader{Formats: []binfmt.Format{binfmt.Bitcode}}, nil
+		return &device.Info{Extensions: []string{"cl_khr_spir"}},
+			binfmt.Loader{Formats: []binfmt.Format{binfmt.Bitcode}}, nil
 	case "spirv64":
 		return &device.Info{IL: "SPIR-V"}, binfmt.Loader{Formats: []binfmt.Format{binfmt.SPIRV}}, nil
 	}
@@ -77,7 +78,8 @@ func (t spir) install() string {
 	case t.name() == "":
 		return "Use a driver that takes SPIR or SPIR-V, ROCm's or NVIDIA's."
 	case t.dev.LLVM() > 0:
-		return fmt.Sprintf("SPIR is LLVM bitcode, and this driver reads none newer than its own: install clang-%d.", t.dev.LLVM())
+		return fmt.Sprintf("SPIR is LLVM bitcode, and this driver reads none newer than its own: install clang-%d.",
+			t.dev.LLVM())
 	}
 	return "SPIR is LLVM bitcode: install a clang that is no newer than the LLVM inside the driver."
 }
@@ -89,7 +91,7 @@ func (t spir) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recip
 	bitcode := llvm.Recipe{Clang: clang, Target: []string{"-target", "spir64"}, Emit: []string{"-c", "-emit-llvm"},
 		Listings: map[string][]string{"kernel.ll": target.IRListing}}
 	if t.dev.Family() == device.Oclgrind {
-		// Its findings need lines, and it lacks the reductions that the SLP vectoriser makes.
+		// Oclgrind needs line numbers for its reports, and cannot run the reductions that the SLP vectoriser makes.
 		bitcode.Target = append(bitcode.Target, "-gline-tables-only", "-mllvm", "-slp-threshold=100000")
 	}
 	switch theirs := t.dev.LLVM(); {

@@ -58,7 +58,7 @@ type Job struct {
 	Steps    []Step
 }
 
-// A Step is one action. It reads what the last step that is not Aside made.
+// A Step is one action. Its input is the output of the last earlier step that is not Aside.
 type Step struct {
 	Action  Action
 	Options []string
@@ -66,7 +66,7 @@ type Step struct {
 	Aside   bool
 }
 
-// An Outcome is what a job leaves, and what made it.
+// An Outcome is a job's output files, and the version of comgr that made them.
 type Outcome struct {
 	Files   map[string][]byte
 	Version Version
@@ -88,7 +88,7 @@ func (j *Job) Commands() [][]string {
 // Run does a job in the current folder, and returns the kept files and the log.
 // A target that the library does not know, and a step that fails, are faults.
 func (l *Library) Run(j *Job) (files map[string][]byte, log string, err error) {
-	// clang keeps the bottom of its stack, and more, per thread.
+	// clang keeps state per thread, such as the address of the bottom of its stack.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
@@ -99,9 +99,10 @@ func (l *Library) Run(j *Job) (files map[string][]byte, log string, err error) {
 	defer l.destroyInfo(info)
 	defer l.destroySet(input)
 	if l.setISA(info, j.isa()) != 0 {
-		return nil, "", device.Faultf(result.Unsupported, "comgr %v does not know %s; a newer one may", l.version, j.TargetID)
+		return nil, "", device.Faultf(result.Unsupported,
+			"comgr %v does not know %s; a newer one may", l.version, j.TargetID)
 	}
-	// The runtime's name for the text, which shows in the log. The library refuses empty data.
+	// ROCm's runtime calls the text CompileSource, which shows in the log. comgr refuses empty data, hence the newline.
 	err = errors.Join(l.add(input, sourceData, "CompileSource", []byte(j.Source+"\n")),
 		l.setLanguage(info, j.Language).err(), l.setLogging(info, true).err())
 	if err != nil {

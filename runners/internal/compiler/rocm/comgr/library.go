@@ -76,7 +76,7 @@ type Library struct {
 	doAction    func(kind uint32, info, input, output handle) status
 }
 
-// Open loads the library at path. It stays loaded for good.
+// Open loads the library at path. It is never unloaded.
 func Open(path string) (*Library, error) {
 	so, err := purego.Dlopen(path, purego.RTLD_LAZY|purego.RTLD_LOCAL)
 	if err != nil {
@@ -121,7 +121,7 @@ func Open(path string) (*Library, error) {
 	return l, nil
 }
 
-// Version returns what the library says of itself.
+// Version returns the version that the library reports.
 func (l *Library) Version() Version { return l.version }
 
 // add puts a copy of content into a set.

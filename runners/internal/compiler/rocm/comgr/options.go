@@ -61,8 +61,8 @@ func (o *options) add(word string) error {
 	case has("-cl-std="):
 		o.standard = word[len("-cl-std="):]
 		if o.language = languages[o.standard]; o.language == 0 {
-			return device.Faultf(result.BuildFailed, "ROCm's runtime refuses %s; use -cl-std=CL1.2 or -cl-std=CL2.0", word).
-				Because(device.LanguageVersion)
+			return device.Faultf(result.BuildFailed,
+				"ROCm's runtime refuses %s; use -cl-std=CL1.2 or -cl-std=CL2.0", word).Because(device.LanguageVersion)
 		}
 	case has("-Wf,"):
 		// Commas become spaces, yet clang gets it all as one argument.
@@ -73,10 +73,12 @@ func (o *options) add(word string) error {
 	case has("-fuse-native="):
 		o.llvm = append(o.llvm, "-mllvm", "-amdgpu-use-native="+word[len("-fuse-native="):])
 	case has("-code-object-version"):
-		return device.Faultf(result.BuildFailed, "%s would differ from the format in the report; set code_object_version in the compiler's table", word)
+		return device.Faultf(result.BuildFailed,
+			"%s would differ from the format in the report; set code_object_version in the compiler's table", word)
 	default:
 		return device.Faultf(result.BuildFailed,
-			"ROCm's runtime does not pass %s on to comgr; write -Wf,OPTION for clang, and -Wb,OPTION for -mllvm OPTION", word)
+			"ROCm's runtime does not pass %s on to comgr; "+
+				"write -Wf,OPTION for clang, and -Wb,OPTION for -mllvm OPTION", word)
 	}
 	return nil
 }

@@ -15,9 +15,8 @@ const (
 	Preprocessed = "kernel.i"
 )
 
-// A Runtime stands for the ROCm runtime that was released with a version of
-// comgr, on one processor and with its default settings. Its jobs follow
-// compileImplLC and linkImplLC in ROCm/clr's rocclr/device/devprogram.cpp.
+// A Runtime imitates the ROCm runtime that was released with a version of comgr, on one processor and with its
+// default settings. Its jobs follow compileImplLC and linkImplLC in ROCm/clr's rocclr/device/devprogram.cpp.
 type Runtime struct {
 	Version    Version
 	TargetID   string
@@ -34,7 +33,7 @@ func (v Version) CodeObject() int {
 	return 5
 }
 
-// extensions are those of every ROCm device that the runtime tells clang of.
+// extensions are those that the runtime enables in clang for every ROCm device.
 var extensions = []string{
 	"cl_khr_fp64", "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics",
 	"cl_khr_local_int32_base_atomics", "cl_khr_local_int32_extended_atomics", "cl_khr_int64_base_atomics",
@@ -45,7 +44,8 @@ var extensions = []string{
 
 // Preprocess returns the job that expands the macros in source. It needs no header and no device library.
 func Preprocess(targetID, source string) *Job {
-	return &Job{TargetID: targetID, Language: openCL12, Source: source, Steps: []Step{{Action: preprocess, Keep: Preprocessed}}}
+	return &Job{TargetID: targetID, Language: openCL12, Source: source,
+		Steps: []Step{{Action: preprocess, Keep: Preprocessed}}}
 }
 
 // Build returns the job of a clBuildProgram, or the fault of options that the runtime would not take.
@@ -58,8 +58,10 @@ func (r Runtime) Build(source string, buildOptions []string, listings bool) (*Jo
 	if r.wave64() {
 		machine = slices.Insert(machine, 0, "-mcumode", "-mwavefrontsize64")
 	}
-	front := slices.Concat([]string{o.level}, o.clang, o.llvm, r.deviceOptions(), []string{"-mllvm", "-amdgpu-prelink"}, machine)
-	back := slices.Concat(o.llvm, []string{o.level}, o.clang, []string{"-mllvm", "-amdgpu-internalize-symbols"}, machine)
+	front := slices.Concat([]string{o.level}, o.clang, o.llvm, r.deviceOptions(),
+		[]string{"-mllvm", "-amdgpu-prelink"}, machine)
+	back := slices.Concat(o.llvm, []string{o.level}, o.clang,
+		[]string{"-mllvm", "-amdgpu-internalize-symbols"}, machine)
 	// The runtime repeats -I here, where all that it does is draw a warning.
 	back = slices.DeleteFunc(back, func(option string) bool { return strings.HasPrefix(option, "-I") })
 
@@ -70,7 +72,8 @@ func (r Runtime) Build(source string, buildOptions []string, listings bool) (*Jo
 		front = append(front, "-Xclang", "-fdeclare-opencl-builtins", "-include", r.Header)
 	}
 	if r.Version.before(2, 8) { // up to ROCm 6.1
-		j.Steps = append(j.Steps, Step{Action: compile, Options: front}, Step{Action: addLibraries, Options: r.libraries(o)})
+		j.Steps = append(j.Steps, Step{Action: compile, Options: front},
+			Step{Action: addLibraries, Options: r.libraries(o)})
 	} else {
 		j.Steps = append(j.Steps, Step{Action: compileWithLibraries, Options: front})
 	}
@@ -80,7 +83,8 @@ func (r Runtime) Build(source string, buildOptions []string, listings bool) (*Jo
 			Step{Action: generateAssembly, Options: append(slices.Clone(back), "-emit-llvm"), Keep: IR, Aside: true},
 			Step{Action: generateAssembly, Options: back, Keep: Assembly, Aside: true})
 	}
-	j.Steps = append(j.Steps, Step{Action: generateObject, Options: back}, Step{Action: linkExecutable, Keep: Executable})
+	j.Steps = append(j.Steps,
+		Step{Action: generateObject, Options: back}, Step{Action: linkExecutable, Keep: Executable})
 	return j, nil
 }
 
@@ -100,7 +104,8 @@ func (r Runtime) deviceOptions() []string {
 	if r.generation() < 9 {
 		list = []string{"-D__OPENCL_VERSION__=120"}
 	}
-	if !strings.HasPrefix(r.TargetID, "gfx94") && !strings.HasPrefix(r.TargetID, "gfx95") { // these have no image instructions
+	// gfx94x and gfx95x have no image instructions.
+	if !strings.HasPrefix(r.TargetID, "gfx94") && !strings.HasPrefix(r.TargetID, "gfx95") {
 		list = append(list, "-D__IMAGE_SUPPORT__=1")
 	}
 	return append(list, "-Xclang", "-cl-ext=+"+strings.Join(extensions, ",+"))

@@ -12,10 +12,13 @@ func TestJobsFollowTheRuntime(t *testing.T) {
 		options string
 		want    []string
 	}{
-		{Runtime{Version{3, 0}, "gfx1100", 5, ""}, "-cl-std=CL1.2 -D A=1 -Wb,-x=1,-mllvm,-y -Wf,-fno-unroll-loops -O2", []string{
+		{Runtime{Version{3, 0}, "gfx1100", 5, ""}, "-cl-std=CL1.2 -D A=1 -Wb,-x=1,-mllvm,-y " +
+			"-Wf,-fno-unroll-loops -O2", []string{
 			"ADD_PRECOMPILED_HEADERS",
-			"COMPILE_SOURCE_WITH_DEVICE_LIBS_TO_BC -O2 -cl-kernel-arg-info -DA=1 -fno-unroll-loops -mllvm -x=1 -mllvm -y " +
-				"-D__OPENCL_VERSION__=200 -D__IMAGE_SUPPORT__=1 " + extensionsOption + " -mllvm -amdgpu-prelink -mcode-object-version=5",
+			"COMPILE_SOURCE_WITH_DEVICE_LIBS_TO_BC -O2 -cl-kernel-arg-info -DA=1 " +
+				"-fno-unroll-loops -mllvm -x=1 -mllvm -y " +
+				"-D__OPENCL_VERSION__=200 -D__IMAGE_SUPPORT__=1 " + extensionsOption +
+				" -mllvm -amdgpu-prelink -mcode-object-version=5",
 			"LINK_BC_TO_BC",
 			"CODEGEN_BC_TO_RELOCATABLE -mllvm -x=1 -mllvm -y -O2 -cl-kernel-arg-info -DA=1 -fno-unroll-loops " +
 				"-mllvm -amdgpu-internalize-symbols -mcode-object-version=5",
@@ -23,7 +26,8 @@ func TestJobsFollowTheRuntime(t *testing.T) {
 		}},
 		{Runtime{Version{2, 6}, "gfx803", 5, ""}, "-cl-finite-math-only -cl-opt-disable", []string{
 			"ADD_PRECOMPILED_HEADERS",
-			"COMPILE_SOURCE_TO_BC -O0 -cl-kernel-arg-info -cl-finite-math-only -D__OPENCL_VERSION__=120 -D__IMAGE_SUPPORT__=1 " +
+			"COMPILE_SOURCE_TO_BC -O0 -cl-kernel-arg-info -cl-finite-math-only " +
+				"-D__OPENCL_VERSION__=120 -D__IMAGE_SUPPORT__=1 " +
 				extensionsOption + " -mllvm -amdgpu-prelink -mcumode -mwavefrontsize64 -mcode-object-version=5",
 			"ADD_DEVICE_LIBRARIES daz_opt finite_only wavefrontsize64 code_object_v5",
 			"LINK_BC_TO_BC",

@@ -30,9 +30,10 @@ import (
 )
 
 var (
-	onPoCL   = flag.Bool("pocl", false, "check PoCL's own builtins, to try the test itself")
-	count    = flag.Int("inputs", 0, "inputs for a float function, a multiple of 16; other types get a quarter")
-	only     = flag.String("only", "", `check the functions that match this regular expression, such as "double (sin|cos)"`)
+	onPoCL = flag.Bool("pocl", false, "check PoCL's own builtins, to try the test itself")
+	count  = flag.Int("inputs", 0, "inputs for a float function, a multiple of 16; other types get a quarter")
+	only   = flag.String("only", "",
+		`check the functions that match this regular expression, such as "double (sin|cos)"`)
 	clangCmd = flag.String("clang", "clang-22", "the compiler")
 
 	//go:embed model.cl
@@ -78,7 +79,8 @@ func TestSequencesKeepTheLimitsOnTheWorstInstructions(t *testing.T) {
 		"float sin(x)": "own_sincos(x).x", "float cos(x)": "own_sincos(x).y",
 		"double sin(x)": "own_sincos_near(x).x", "double cos(x)": "own_sincos_near(x).y",
 	}
-	for _, call := range []string{"exp(x)", "exp10(x)", "log(x)", "log2(x)", "log10(x)", "pow(x,y)", "powr(x,y)", "atan2(x,y)"} {
+	calls := []string{"exp(x)", "exp10(x)", "log(x)", "log2(x)", "log10(x)", "pow(x,y)", "powr(x,y)", "atan2(x,y)"}
+	for _, call := range calls {
 		calls["float "+call] = "own_" + call
 	}
 	var functions []function
@@ -105,7 +107,8 @@ func TestEveryFunctionBuildsForNVPTX(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		if text := string(binary.Bytes); !strings.Contains(text, "sqrt.approx.f32") || strings.Contains(text, "sqrt.rn.f32") {
+		text := string(binary.Bytes)
+		if !strings.Contains(text, "sqrt.approx.f32") || strings.Contains(text, "sqrt.rn.f32") {
 			t.Errorf("%s does not take float square roots by the approximate instruction alone", name)
 		}
 	}
@@ -149,7 +152,9 @@ func check(t *testing.T, dev *opencl.Context, floats int, functions []function, 
 	if err != nil {
 		t.Fatalf("-only: %v", err)
 	}
-	functions = slices.DeleteFunc(functions, func(f function) bool { return !chosen.MatchString(string(f.of) + " " + f.name) })
+	functions = slices.DeleteFunc(functions, func(f function) bool {
+		return !chosen.MatchString(string(f.of) + " " + f.name)
+	})
 	b := &bench{dev: dev, inputs: map[spec.Scalar]*inputs{}, buffers: map[spec.Scalar][]device.Buffer{}}
 	for _, f := range functions {
 		if b.inputs[f.of] == nil {
@@ -234,7 +239,8 @@ func (b *bench) launch(p device.Program, index int, s spec.Scalar, widths []stri
 	defer b.turn.Unlock()
 	buffers, count := b.buffers[s], b.inputs[s].count
 	for _, width := range widths {
-		step := spec.Step{Entry: fmt.Sprintf("k%d_%s", index, width), Global: []int{count / map[string]int{"": 1, "4": 4}[width]}}
+		step := spec.Step{Entry: fmt.Sprintf("k%d_%s", index, width),
+			Global: []int{count / map[string]int{"": 1, "4": 4}[width]}}
 		for i := range buffers {
 			step.Args = append(step.Args, spec.Arg{Kind: spec.BufferArg, Buffer: i})
 		}

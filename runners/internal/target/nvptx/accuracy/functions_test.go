@@ -174,7 +174,8 @@ func mathFunctions(s spec.Scalar) (all []function) {
 	add(libdevice, 16, nil, "lgamma") // OpenCL sets no limit; this one holds away from the negative zeros
 	all[len(all)-1].within = func(x, _ float64) bool { return !(x < 0 && x > -24) || x == math.Trunc(x) }
 	add(libdevice, 0, plain(func(x, _ float64) float64 { m, _ := math.Frexp(x); return m }), "frexp(x,&e)")
-	add(libdevice, 0, plain(func(x, _ float64) float64 { _, e := math.Frexp(x); return float64(e) }), "frexp(x,&e),REAL(e)")
+	add(libdevice, 0, plain(func(x, _ float64) float64 { _, e := math.Frexp(x); return float64(e) }),
+		"frexp(x,&e),REAL(e)")
 	add(libdevice, 0.5, plain(func(x, _ float64) float64 { return float64(math.Ilogb(x)) }), "REAL(ilogb(x))")
 	add(libdevice, 0, plain(func(x, y float64) float64 {
 		if x == y {
@@ -201,7 +202,8 @@ func roughFunctions() (all []function) {
 		call string
 		want reference
 	}{
-		{"sqrt(x)", c("sqrt")}, {"rsqrt(x)", rsqrt}, {"exp(x)", c("exp")}, {"exp2(x)", c("exp2")}, {"exp10(x)", c("exp10")},
+		{"sqrt(x)", c("sqrt")}, {"rsqrt(x)", rsqrt},
+		{"exp(x)", c("exp")}, {"exp2(x)", c("exp2")}, {"exp10(x)", c("exp10")},
 		{"log(x)", c("log")}, {"log2(x)", c("log2")}, {"log10(x)", c("log10")}, {"powr(x,y)", powr},
 		{"sin(x)", c("sin")}, {"cos(x)", c("cos")}, {"tan(x)", c("tan")},
 		{"recip(x)", plain(func(x, _ float64) float64 { return 1 / x })},

@@ -32,7 +32,8 @@ func edges(s spec.Scalar) (all []uint64) {
 	if !s.IsFloat() {
 		return []uint64{0, 1, 2, 31, 32, 33, 63, 64, top - 1, top, top + 1, 2*top - 2, 2*top - 1}
 	}
-	values := []float64{0, 0.25, 0.5, 1, 1.5, 2, 2.5, 3, math.Sqrt2, math.Pi / 4, math.Pi / 2, math.Pi, 0x1p30, math.Inf(1)}
+	values := []float64{0, 0.25, 0.5, 1, 1.5, 2, 2.5, 3,
+		math.Sqrt2, math.Pi / 4, math.Pi / 2, math.Pi, 0x1p30, math.Inf(1)}
 	if s == spec.Float {
 		values = append(values, 0x1p-126, 0x1p-100, 0x1p100, 0x1p126, 0x1p16, 0x1p23, 0x1p24, 125, 128, 150,
 			128*math.Ln2, 126*math.Ln2, 150*math.Ln2, 129*math.Ln2, 128*math.Ln2/math.Ln10, 0x1.f37c8ap95)
