@@ -20,9 +20,9 @@ type Signatures struct {
 	reader *signature.Reader // nil where no clang is installed
 	dir    string
 
-	trees   memo[string, *source.Tree] // by the kernel's name
-	checked memo[*spec.Case, signature.Findings]
-	told    []string // the warnings that Check has returned
+	trees    memo[string, *source.Tree] // by the kernel's name
+	checked  memo[*spec.Case, signature.Findings]
+	reported []string // the warnings that Check has returned
 }
 
 // Signatures reads sources as the destination sees them, with the newest clang.
@@ -75,13 +75,13 @@ func (s *Signatures) Check(ctx context.Context, c *spec.Case) ([]string, error) 
 		v.Warnings = []string{"no clang is installed, so the suite's arguments are not checked " +
 			"against the kernels' signatures; install clang"}
 	}
-	fresh := s.untold(v.Warnings)
-	s.told = append(s.told, fresh...)
+	fresh := s.unreported(v.Warnings)
+	s.reported = append(s.reported, fresh...)
 	return fresh, nil
 }
 
-func (s *Signatures) untold(warnings []string) []string {
-	return slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return slices.Contains(s.told, w) })
+func (s *Signatures) unreported(warnings []string) []string {
+	return slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return slices.Contains(s.reported, w) })
 }
 
 // newFindings returns what is found in a case, less the warnings that Check has returned. s may be nil.
@@ -90,7 +90,7 @@ func (s *Signatures) newFindings(ctx context.Context, c *spec.Case) (signature.F
 		return signature.Findings{}, nil
 	}
 	found, err := s.findings(ctx, c)
-	found.Warnings = s.untold(found.Warnings)
+	found.Warnings = s.unreported(found.Warnings)
 	return found, err
 }
 

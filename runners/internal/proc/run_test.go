@@ -25,7 +25,7 @@ func (c *lateContext) Done() <-chan struct{} {
 }
 
 func TestAChildThatIsTerminatedFirstIsNoCrash(t *testing.T) {
-	supervisor := newKeeper(t)
+	supervisor := newTestSupervisor(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	cmd := exec.Command("sh", "-c", "kill -TERM $$")
@@ -35,7 +35,7 @@ func TestAChildThatIsTerminatedFirstIsNoCrash(t *testing.T) {
 	}
 }
 
-func newKeeper(t *testing.T) *Supervisor {
+func newTestSupervisor(t *testing.T) *Supervisor {
 	supervisor, err := NewSupervisor()
 	if err != nil {
 		t.Fatal(err)
@@ -45,7 +45,7 @@ func newKeeper(t *testing.T) *Supervisor {
 }
 
 func TestOnlyAKillFromOutsideEarnsASecondTry(t *testing.T) {
-	supervisor := newKeeper(t)
+	supervisor := newTestSupervisor(t)
 	for ending, want := range map[string]string{
 		"kill -KILL $$":                  "second\n",
 		"sh -c 'kill -KILL $$'; exit $?": "second\n",
@@ -63,7 +63,7 @@ func TestOnlyAKillFromOutsideEarnsASecondTry(t *testing.T) {
 
 func TestTheOOMKillerPrefersChildren(t *testing.T) {
 	cmd := exec.Command("sh", "-c", "until grep -qx 1000 /proc/$$/oom_score_adj; do sleep 0.01; done")
-	if out, err := newKeeper(t).Run(t.Context(), cmd, 10*time.Second); err != nil || !out.State.Success() {
+	if out, err := newTestSupervisor(t).Run(t.Context(), cmd, 10*time.Second); err != nil || !out.State.Success() {
 		t.Errorf("got %+v and %v", out, err)
 	}
 }
@@ -72,14 +72,14 @@ func TestTheMemoryOfAGrandchildCounts(t *testing.T) {
 	t.Setenv(memoryVariable, "20")
 	// tail holds a line whole, and sleep keeps this one from ending.
 	cmd := exec.Command("sh", "-c", "(head -c 100000000 /dev/zero; sleep 60) | tail -n 1")
-	out, err := newKeeper(t).Run(t.Context(), cmd, 30*time.Second)
+	out, err := newTestSupervisor(t).Run(t.Context(), cmd, 30*time.Second)
 	if err != nil || !strings.Contains(out.Excess, "may take 20 MiB") {
 		t.Errorf("got %+v and %v", out, err)
 	}
 }
 
 func TestTheLargestPaysForABrokenBudget(t *testing.T) {
-	b, small, large := newKeeper(t).budget, new(Process), new(Process)
+	b, small, large := newTestSupervisor(t).budget, new(Process), new(Process)
 	b.all = 10 << 20
 	if b.charge(large, 7<<20) != "" || b.charge(small, 4<<20) != "" || b.charge(large, 7<<20) == "" {
 		t.Error("of two that break the budget together, the larger alone must be stopped")

@@ -16,9 +16,9 @@ type entrant struct {
 	swept   bool
 }
 
-// granted returns e in a floating-point mode: it adds the options of relaxed
+// inMode returns e in a floating-point mode: it adds the options of relaxed
 // that e does not have yet. shared are the options that every compiler gets.
-func (e entrant) granted(relaxed, shared []string) entrant {
+func (e entrant) inMode(relaxed, shared []string) entrant {
 	has := runners.FloatMode(slices.Concat(shared, e.flags))
 	e.flags, e.relaxed = slices.Clone(e.flags), relaxed
 	for _, option := range relaxed {
@@ -52,11 +52,11 @@ func lineUp(compilers []*spec.CompilerTable, shared []string) [][]entrant {
 			list := slices.IndexFunc(lists, func(l []entrant) bool { return slices.Equal(l[0].relaxed, relaxed) })
 			if list < 0 {
 				list, lists = len(lists), append(lists, nil)
-				head := baseline.granted(relaxed, shared)
+				head := baseline.inMode(relaxed, shared)
 				head.swept = head.swept || e.swept
 				add(list, head)
 			}
-			add(list, e.granted(relaxed, shared))
+			add(list, e.inMode(relaxed, shared))
 		}
 	}
 	return lists

@@ -35,7 +35,7 @@ func Together(c *spec.Case, target string, entries ...Entry) Group {
 	var entrants []entrant
 	for _, e := range entries {
 		planned := entrant{table: e.Table, flags: e.Flags}
-		entrants = append(entrants, planned.granted(runners.FloatMode(all), c.Kernel.Options))
+		entrants = append(entrants, planned.inMode(runners.FloatMode(all), c.Kernel.Options))
 	}
 	g := group(c, target, entrants)
 	for i := range g.Variants {

@@ -14,8 +14,8 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// hopeless is how many times slower than the best a trial must be to get the fewest launches.
-const hopeless = 1.25
+// giveUpFactor is how many times slower than the best a trial must be to get the fewest launches.
+const giveUpFactor = 1.25
 
 // rough returns the method for a trial, and careful the method for a finalist. Both scale the run's method down.
 func (t *tuner) rough() *result.Method {
@@ -33,7 +33,7 @@ func (t *tuner) careful() *result.Method {
 func (t *tuner) roughTimes(ctx context.Context, candidates []*candidate, best float64) ([]*float64, error) {
 	g := evaluate.Group{Method: t.rough()}
 	if !math.IsInf(best, 1) {
-		g.GiveUp = time.Duration(hopeless * best)
+		g.GiveUp = time.Duration(giveUpFactor * best)
 	}
 	return t.times(ctx, g, candidates)
 }

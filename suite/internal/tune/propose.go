@@ -10,8 +10,8 @@ import (
 // strategy keeps proposing points whose binaries have been measured already.
 type proposer struct {
 	strategy.Strategy
-	scout strategy.Strategy
-	asked map[string]bool
+	fallback strategy.Strategy
+	asked    map[string]bool
 }
 
 func newProposer(name string, space strategy.Space, seed uint64) (_ *proposer, err error) {
@@ -19,7 +19,7 @@ func newProposer(name string, space strategy.Space, seed uint64) (_ *proposer, e
 	if p.Strategy, err = strategy.New(name, space, seed); err != nil {
 		return nil, err
 	}
-	p.scout, err = strategy.New(strategy.Random, space, ^seed)
+	p.fallback, err = strategy.New(strategy.Random, space, ^seed)
 	return p, err
 }
 
@@ -27,7 +27,7 @@ func newProposer(name string, space strategy.Space, seed uint64) (_ *proposer, e
 func (p *proposer) ask(n int, stuck bool) (points []Point) {
 	from := p.Strategy
 	if stuck {
-		from = p.scout
+		from = p.fallback
 	}
 	for len(points) == 0 {
 		proposed := from.Ask(n)

@@ -11,7 +11,7 @@ import (
 func (s *search) shrink(ctx context.Context) error {
 	original, lost := s.out.Winner, 1.0
 	for {
-		if err := s.dropIdle(ctx); err != nil {
+		if err := s.dropNoOps(ctx); err != nil {
 			return err
 		}
 		set := s.set(s.out.Winner)
@@ -23,19 +23,19 @@ func (s *search) shrink(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		var spare []int
+		var removable []int
 		for i, d := range set {
 			if s.out.Without[d] = ratios[i]; s.keeps(Ratio{ratios[i].Value * lost, ratios[i].Low * lost, 0}) {
-				spare = append(spare, d)
+				removable = append(removable, d)
 			}
 		}
-		if len(spare) == 0 {
+		if len(removable) == 0 {
 			return nil
 		}
-		slices.SortStableFunc(spare, func(a, b int) int {
+		slices.SortStableFunc(removable, func(a, b int) int {
 			return cmp.Compare(s.out.Without[a].Value, s.out.Without[b].Value)
 		})
-		next, ratio, err := s.dropMost(ctx, original, spare)
+		next, ratio, err := s.dropMost(ctx, original, removable)
 		if next == nil {
 			return err
 		}
@@ -49,11 +49,11 @@ func (s *search) keeps(r Ratio) bool {
 
 // dropMost returns the winner without as many of the first removable options as it can lose
 // together, and its cost relative to the original's. It returns nil if the winner can lose none.
-func (s *search) dropMost(ctx context.Context, original Point, spare []int) (Point, float64, error) {
+func (s *search) dropMost(ctx context.Context, original Point, removable []int) (Point, float64, error) {
 	var candidates []Point
-	for n := len(spare); n > 0; n = n * 2 / 3 {
+	for n := len(removable); n > 0; n = n * 2 / 3 {
 		p := slices.Clone(s.out.Winner)
-		for _, d := range spare[:n] {
+		for _, d := range removable[:n] {
 			p[d] = 0
 		}
 		candidates = append(candidates, p)
@@ -65,8 +65,8 @@ func (s *search) dropMost(ctx context.Context, original Point, spare []int) (Poi
 	return nil, 0, err
 }
 
-// dropIdle removes the options that do not change the winner's binary.
-func (s *search) dropIdle(ctx context.Context) error {
+// dropNoOps removes the options that do not change the winner's binary.
+func (s *search) dropNoOps(ctx context.Context) error {
 	set := s.set(s.out.Winner)
 	names, err := s.evaluator.Identify(ctx, append(s.withoutEach(set), s.out.Winner))
 	if err != nil {
@@ -90,7 +90,7 @@ func (s *search) dropIdle(ctx context.Context) error {
 			continue
 		}
 		if s.out.Winner = steps[i]; i < len(steps)-1 {
-			return s.dropIdle(ctx)
+			return s.dropNoOps(ctx)
 		}
 		break
 	}

@@ -42,14 +42,14 @@ func (c cached) Build(ctx context.Context, r Request) (Output, error) {
 		return e.Output, nil
 	}
 	out, err := c.Builder.Build(ctx, r)
-	if f := device.AsFault(err); err == nil || f != nil && lasts(f) {
+	if f := device.AsFault(err); err == nil || f != nil && isPermanent(f) {
 		c.cache.Put(key, entry{out, f})
 	}
 	return out, err
 }
 
-// lasts reports whether the same build would fail in the same way again.
-func lasts(f *device.Fault) bool { return f.Cause == device.BadSource && !MayBeTransient(f) }
+// isPermanent reports whether the same build would fail in the same way again.
+func isPermanent(f *device.Fault) bool { return f.Cause == device.BadSource && !MayBeTransient(f) }
 
 // MayBeTransient reports whether a failed build points to the machine: to a crash, a timeout, memory or a file.
 func MayBeTransient(f *device.Fault) bool {

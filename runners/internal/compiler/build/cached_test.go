@@ -22,13 +22,13 @@ func TestOnlyTheSourcesAndFlagsFailuresLast(t *testing.T) {
 		"": false,
 	} {
 		lastsAs := func(status result.Status) bool {
-			return lasts(device.AsFault(Explain(device.Faultf(status, "clang failed"), log)))
+			return isPermanent(device.AsFault(Explain(device.Faultf(status, "clang failed"), log)))
 		}
 		if got := lastsAs(result.BuildFailed); got != want {
 			t.Errorf("%q: got %t", log, got)
 		}
 		if lastsAs(result.Crashed) || lastsAs(result.Timeout) {
-			t.Errorf("%q: a crash or a timeout lasts", log)
+			t.Errorf("%q: a crash or a timeout isPermanent", log)
 		}
 	}
 }

@@ -80,8 +80,8 @@ func Load(s Subject, files []string) (entries []Entry, warnings []string, err er
 			}
 		}
 	}
-	entries, unfit := keepFit(entries, s)
-	entries, displaced, err := settleOverlaps(entries)
+	entries, unfit := keepApplicable(entries, s)
+	entries, displaced, err := resolveOverlaps(entries)
 	spellAttributes(entries)
 	return entries, slices.Concat(warnings, unfit, displaced), err
 }
@@ -100,12 +100,12 @@ func (e *Entry) isFor(s Subject) bool {
 		(len(e.targets) == 0 || slices.ContainsFunc(e.targets, matches))
 }
 
-// keepFit leaves out the options that the suite already sets or forbids. It warns of those from a user's file.
-func keepFit(entries []Entry, s Subject) (fit []Entry, warnings []string) {
+// keepApplicable leaves out the options that the suite already sets or forbids. It warns of those from a user's file.
+func keepApplicable(entries []Entry, s Subject) (fit []Entry, warnings []string) {
 	// -O3 is every LLVM compiler's default, not a decision.
-	settled := settings(slices.DeleteFunc(slices.Clone(s.Flags), func(flag string) bool { return flag == "-O3" }))
+	fixed := settings(slices.DeleteFunc(slices.Clone(s.Flags), func(flag string) bool { return flag == "-O3" }))
 	if s.LibraryFixed {
-		settled = append(settled, librarySetting)
+		fixed = append(fixed, librarySetting)
 	}
 	for _, e := range entries {
 		e.keep(func(i int) bool { return e.Choices[i].Library == "" || e.Choices[i].Library != s.Library })
@@ -117,9 +117,9 @@ func keepFit(entries []Entry, s Subject) (fit []Entry, warnings []string) {
 			reason = "it loosens numerics; give --relaxed-math to search it"
 		case common(e.unless, s.Flags) != "":
 			continue
-		case common(e.settings(), settled) != "":
-			reason = "the suite already sets " + common(e.settings(), settled)
-		case e.attributes != nil && slices.Contains(settled, kernelSetting):
+		case common(e.settings(), fixed) != "":
+			reason = "the suite already sets " + common(e.settings(), fixed)
+		case e.attributes != nil && slices.Contains(fixed, kernelSetting):
 			reason = "the suite already defines the macro kernel or __kernel"
 		default:
 			fit = append(fit, e)
@@ -131,8 +131,8 @@ func keepFit(entries []Entry, s Subject) (fit []Entry, warnings []string) {
 	return fit, warnings
 }
 
-// settleOverlaps drops a shipped option if a user's option sets the same flag. Two of a user's are an error.
-func settleOverlaps(entries []Entry) (kept []Entry, warnings []string, err error) {
+// resolveOverlaps drops a shipped option if a user's option sets the same flag. Two of a user's are an error.
+func resolveOverlaps(entries []Entry) (kept []Entry, warnings []string, err error) {
 	for _, e := range entries {
 		rival := slices.IndexFunc(entries, func(other Entry) bool {
 			return other.byUser && other.Name != e.Name && common(e.settings(), other.settings()) != ""

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	hole       = "{}" // where a template takes each value
-	maxChoices = 64
+	placeholder = "{}" // where a template takes each value
+	maxChoices  = 64
 )
 
 var optionName = regexp.MustCompile(`^[A-Za-z0-9][\w-]*$`)
@@ -77,11 +77,11 @@ func (e *Entry) readChoices(t table) {
 		return
 	}
 	form, values := forms[0], e.readValues(t)
-	hasHole := slices.ContainsFunc(t.Get(form).Items(), func(v document.Value) bool {
-		return strings.Contains(fmt.Sprint(v.Scalar()), hole)
+	hasPlaceholder := slices.ContainsFunc(t.Get(form).Items(), func(v document.Value) bool {
+		return strings.Contains(fmt.Sprint(v.Scalar()), placeholder)
 	})
-	if hasHole != (values != nil) || values != nil && form != "flags" && form != "attribute" {
-		t.failf(form, "write %s in flags or attribute, and give values (or from and to) for it; or have neither", hole)
+	if hasPlaceholder != (values != nil) || values != nil && form != "flags" && form != "attribute" {
+		t.failf(form, "write %s in flags or attribute, and give values (or from and to) for it; or have neither", placeholder)
 	}
 	if e.vendor && (form == "attribute" || form == "library") {
 		t.failf(form, "only LLVM takes this key; move the option to [llvm.%s]", e.Name)
@@ -92,14 +92,14 @@ func (e *Entry) readChoices(t table) {
 	switch form {
 	case "flags":
 		for _, value := range values {
-			e.add(t, form, spec.Choice{Label: value, Flags: replaced(readFlags(t, form), hole, value)})
+			e.add(t, form, spec.Choice{Label: value, Flags: replaced(readFlags(t, form), placeholder, value)})
 		}
 	case "attribute":
 		template := get[string](t, form, `one in quotes, such as "amdgpu_num_vgpr({})"`)
 		e.attributes = []string{""}
 		for _, value := range values {
 			e.add(t, form, spec.Choice{Label: value})
-			e.attributes = append(e.attributes, strings.ReplaceAll(template, hole, value))
+			e.attributes = append(e.attributes, strings.ReplaceAll(template, placeholder, value))
 		}
 	case "choices":
 		choices := table{t.Get(form)}
@@ -209,9 +209,9 @@ func readFlags(t table, key string) []string {
 		}
 		flags = strings.Fields(line)
 	}
-	switch slip := text.Typographic(strings.Join(flags, " ")); {
-	case slip != "":
-		t.failf(key, "%s", slip)
+	switch typo := text.Typographic(strings.Join(flags, " ")); {
+	case typo != "":
+		t.failf(key, "%s", typo)
 	case len(flags) == 0:
 		t.failf(key, "it is empty, and every option has the stock choice already; remove it")
 	case !strings.HasPrefix(flags[0], "-"):

@@ -37,7 +37,7 @@ func debian(t *testing.T) string {
 	return need.File(t, "libamd-comgr2", "/usr/lib/*/libamd_comgr.so.2")
 }
 
-func newKeeper(t *testing.T) *proc.Supervisor {
+func newTestSupervisor(t *testing.T) *proc.Supervisor {
 	supervisor, err := proc.NewSupervisor()
 	if err != nil {
 		t.Fatal(err)
@@ -48,7 +48,7 @@ func newKeeper(t *testing.T) *proc.Supervisor {
 
 func open(t *testing.T, library, targetID string) *Builder {
 	t.Helper()
-	c, err := New(t.Context(), newKeeper(t), library, targetID, 0)
+	c, err := New(t.Context(), newTestSupervisor(t), library, targetID, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,7 +179,7 @@ func TestVersion3Numbering(t *testing.T) {
 }
 
 func TestUnusableLibraries(t *testing.T) {
-	supervisor := newKeeper(t)
+	supervisor := newTestSupervisor(t)
 	for _, c := range []struct {
 		library, targetID string
 		codeObject        int

@@ -108,12 +108,12 @@ func (k *Kernel) miscount(args []spec.Arg) string {
 	}
 	var remedy string
 	if len(args) > len(k.Params) {
-		i := culprit(len(args), len(k.Params), func(long, short int) bool {
+		i := firstUnmatched(len(args), len(k.Params), func(long, short int) bool {
 			return args[long].Name == k.Params[short].Name
 		})
 		remedy = fmt.Sprintf("remove argument %d (%s)", i+1, args[i].Name)
 	} else {
-		i := culprit(len(k.Params), len(args), func(long, short int) bool {
+		i := firstUnmatched(len(k.Params), len(args), func(long, short int) bool {
 			return k.Params[long].Name == args[short].Name
 		})
 		remedy = fmt.Sprintf("add argument %d (%s)", i+1, k.Params[i].Name)
@@ -122,9 +122,9 @@ func (k *Kernel) miscount(args []spec.Arg) string {
 		len(k.Params), noun, len(args), remedy, k.Name, strings.Join(declared, ", "))
 }
 
-// culprit compares two lists by name, and returns the index of the first item of the longer
+// firstUnmatched compares two lists by name, and returns the index of the first item of the longer
 // one that the shorter one skips. If it skips none, that is the first item past its end.
-func culprit(long, short int, sameName func(long, short int) bool) int {
+func firstUnmatched(long, short int, sameName func(long, short int) bool) int {
 	for i := range short {
 		for later := i + 1; later < long && !sameName(i, i); later++ {
 			if sameName(later, i) {

@@ -71,7 +71,7 @@ func (r *Reader) Parse(ctx context.Context, q build.Request) (u *Unit, err error
 		}
 		u = newUnit(root)
 		u.Errors = errorLine.FindAllString(log, -1)
-		u.Broken = u.Broken || unreadable || givesUp.MatchString(log)
+		u.Broken = u.Broken || unreadable || fatalError.MatchString(log)
 		if u.Broken && len(u.Errors) == 0 {
 			u.Errors = []string{r.Clang.String() + " gave no syntax tree"}
 		}
@@ -117,8 +117,8 @@ func (r *Reader) printGroupSizes(ctx context.Context, q build.Request, dir strin
 
 var (
 	errorLine = regexp.MustCompile(`(?m)^(\S.*: )?(fatal )?error: .*$`)
-	// givesUp matches a missing header, and the quoted line of an #error.
-	givesUp = regexp.MustCompile(`(?m)fatal error: |^[\s\d|]*#\s*error\b`)
+	// fatalError matches a missing header, and the quoted line of an #error.
+	fatalError = regexp.MustCompile(`(?m)fatal error: |^[\s\d|]*#\s*error\b`)
 )
 
 func (r *Reader) layOut(ctx context.Context, q build.Request, dir string, u *Unit) error {

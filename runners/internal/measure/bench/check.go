@@ -36,14 +36,14 @@ func (b *Bench) Check(launch Launcher) (result.Check, error) {
 // none is known. It returns those answers, indexed as the buffers are, once two
 // launches agree on them.
 func (b *Bench) CaptureReference(launch Launcher) ([][]byte, error) {
-	c := checker{Bench: b, learned: make([][]byte, len(b.data))}
+	c := checker{Bench: b, captured: make([][]byte, len(b.data))}
 	err := c.run(launch)
-	return c.learned, err
+	return c.captured, err
 }
 
 type checker struct {
 	*Bench
-	learned  [][]byte // nil unless the reference is being captured
+	captured [][]byte // nil unless the reference is being captured
 	poisoned [][]bool // for each buffer, the components that held the first poison; nil if none did
 	errors   result.Check
 
@@ -66,7 +66,7 @@ func (c *checker) run(launch Launcher) error {
 		}
 		c.intact = len(c.damage) == 0
 		suspect := slices.ContainsFunc(c.poisoned, func(p []bool) bool { return p != nil })
-		if len(c.damage) > 0 || !suspect && c.learned == nil {
+		if len(c.damage) > 0 || !suspect && c.captured == nil {
 			break
 		}
 	}
@@ -162,12 +162,12 @@ func (c *checker) inspectPoison(i int, got []byte, poison byte) {
 func (c *checker) compare(i int, got []byte, firstLaunch bool) {
 	d := c.data[i]
 	prefix := ""
-	if d.Want == nil && c.learned != nil {
+	if d.Want == nil && c.captured != nil {
 		if firstLaunch {
-			c.learned[i] = bytes.Clone(got)
+			c.captured[i] = bytes.Clone(got)
 			return
 		}
-		d.Want = c.learned[i]
+		d.Want = c.captured[i]
 		prefix = "two launches on the same inputs disagree, so the kernel has a race or reads an output " +
 			"before writing it (if only the order differs, set check = { unordered = true }): "
 	}

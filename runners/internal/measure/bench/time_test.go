@@ -9,7 +9,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
-func TestBelieve(t *testing.T) {
+func TestValidateTimestamps(t *testing.T) {
 	for _, c := range []struct {
 		start, end uint64
 		refusal    string

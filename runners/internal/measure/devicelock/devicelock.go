@@ -23,8 +23,8 @@ const Variable = "CLGAP_LOCK_DIR"
 
 const (
 	retry = 10 * time.Millisecond
-	// patience is how long a process waits before it tells the user.
-	patience = time.Second
+	// reportAfter is how long a process waits before it tells the user.
+	reportAfter = time.Second
 )
 
 // folder returns the folder of the lock files. It must be the same for every user, so it is not $TMPDIR.
@@ -78,7 +78,7 @@ func Take(ctx context.Context, dev *device.Info, alone bool, waiting func(path s
 			} else if got {
 				break
 			}
-			if !told && time.Since(start) > patience {
+			if !told && time.Since(start) > reportAfter {
 				told = true
 				waiting(lock.Path())
 			}

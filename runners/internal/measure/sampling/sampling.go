@@ -96,7 +96,7 @@ func Measure(g Group, method *result.Method, rng *rand.Rand) ([]Outcome, error) 
 	for i, s := range all {
 		o := &outcomes[i]
 		o.Timing = timingOf(s.rounds)
-		o.Warnings = doubts(o.Timing.MedianNS, stats.Median(s.host), g.Resolution)
+		o.Warnings = timingWarnings(o.Timing.MedianNS, stats.Median(s.host), g.Resolution)
 		if g.Paired && i > 0 {
 			o.Comparison = compare(s, all[0], method.LeastEffect)
 		}
@@ -148,7 +148,7 @@ func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
 	all := make([]*series, g.Size)
 	for i, t := range fastest {
 		all[i] = &series{launches: min(common, int(4*turnTime/t)+1), rule: stopRule{method: method}}
-		all[i].rule.hopeless = g.GiveUp != nil && g.GiveUp[i] > 0 && t > g.GiveUp[i]
+		all[i].rule.tooSlow = g.GiveUp != nil && g.GiveUp[i] > 0 && t > g.GiveUp[i]
 		if g.Warm && slices.Min(fastest) > max(warmup, 4*turnTime) {
 			all[i].add(last[i])
 		}
@@ -156,8 +156,8 @@ func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
 	return all, nil
 }
 
-// doubts returns warnings about a median time that may be less certain than its interval says.
-func doubts(deviceNS, hostNS float64, resolution time.Duration) []string {
+// timingWarnings returns warnings about a median time that may be less certain than its interval says.
+func timingWarnings(deviceNS, hostNS float64, resolution time.Duration) []string {
 	var warnings []string
 	if deviceNS < coarseTimer*float64(resolution) {
 		warnings = append(warnings, fmt.Sprintf(

@@ -16,28 +16,28 @@ const maxRounds = 1000
 // small, and the interval would cover the true value too seldom. So the rule checks only each
 // time the number of rounds has doubled, and stops one check after the precision is reached.
 type stopRule struct {
-	method   *result.Method
-	hopeless bool // so slow that a search needs no more than a rough time
-	nextLook int
-	precise  bool // the precision was reached at the last check
+	method    *result.Method
+	tooSlow   bool // so slow that a search needs no more than a rough time
+	nextCheck int
+	precise   bool // the precision was reached at the last check
 }
 
 // done is called after each round. logs returns one value for each round so far.
 func (r *stopRule) done(s *series, logs func() []float64) bool {
 	n := len(s.rounds)
 	switch {
-	case r.hopeless:
+	case r.tooSlow:
 		return n >= 2
 	case n < r.method.MinRounds:
 		return false
 	case s.spent >= r.method.MaxTime || n >= maxRounds:
 		return true
-	case n < r.nextLook:
+	case n < r.nextCheck:
 		return false
 	case r.precise:
 		return true
 	}
-	r.nextLook = 2 * n
+	r.nextCheck = 2 * n
 	r.precise = estimateOf(logs()).halfWidth <= math.Log1p(r.method.Precision)
 	return false
 }
