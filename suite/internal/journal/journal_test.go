@@ -38,7 +38,7 @@ func TestRoundTripKeepsIntegersExact(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	err := errors.Join(w.Append(Start, map[string]uint64{"n": 1<<64 - 1}), w.Append(End, nil), w.Close())
+	err = errors.Join(w.Append(Start, map[string]uint64{"n": 1<<64 - 1}), w.Append(End, nil), w.Close())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -81,7 +81,8 @@ func (e *Entry) readChoices(t table) {
 		return strings.Contains(fmt.Sprint(v.Scalar()), placeholder)
 	})
 	if hasPlaceholder != (values != nil) || values != nil && form != "flags" && form != "attribute" {
-		t.failf(form, "write %s in flags or attribute, and give values (or from and to) for it; or have neither", placeholder)
+		t.failf(form, "write %s in flags or attribute, and give values (or from and to) for it; or have neither",
+			placeholder)
 	}
 	if e.vendor && (form == "attribute" || form == "library") {
 		t.failf(form, "only LLVM takes this key; move the option to [llvm.%s]", e.Name)

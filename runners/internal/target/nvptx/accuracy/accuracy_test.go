@@ -79,8 +79,8 @@ func TestSequencesKeepTheLimitsOnTheWorstInstructions(t *testing.T) {
 		"float sin(x)": "own_sincos(x).x", "float cos(x)": "own_sincos(x).y",
 		"double sin(x)": "own_sincos_near(x).x", "double cos(x)": "own_sincos_near(x).y",
 	}
-	calls := []string{"exp(x)", "exp10(x)", "log(x)", "log2(x)", "log10(x)", "pow(x,y)", "powr(x,y)", "atan2(x,y)"}
-	for _, call := range calls {
+	modelled := []string{"exp(x)", "exp10(x)", "log(x)", "log2(x)", "log10(x)", "pow(x,y)", "powr(x,y)", "atan2(x,y)"}
+	for _, call := range modelled {
 		calls["float "+call] = "own_" + call
 	}
 	var functions []function
