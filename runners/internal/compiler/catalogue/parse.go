@@ -104,8 +104,8 @@ func (e *Entry) readChoices(t table) {
 		}
 	case "choices":
 		choices := table{t.Get(form)}
-		for _, label := range choices.keys(`{ small = "-Os", plain = "-O2" }`) {
-			e.add(t, form, spec.Choice{Label: label, Flags: readFlags(choices, label)})
+		for _, v := range choices.Entries(`{ small = "-Os", plain = "-O2" }`) {
+			e.add(t, form, spec.Choice{Label: v.Key(), Flags: readFlags(choices, v.Key())})
 		}
 	case "library":
 		for _, library := range list[string](t, form, `a list such as ["libclc"]`) {

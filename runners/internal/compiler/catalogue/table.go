@@ -15,14 +15,6 @@ func (t table) failf(key, format string, args ...any) {
 
 func (t table) has(key string) bool { return t.Get(key).Present() }
 
-// keys returns the table's keys in the file's order. example shows a right table.
-func (t table) keys(example string) (keys []string) {
-	for _, v := range t.Entries(example) {
-		keys = append(keys, v.Key())
-	}
-	return keys
-}
-
 // get returns the value of key, or zero if it is absent. wanted describes a valid value, for the error.
 func get[T any](t table, key, wanted string) T { return scalar[T](t.Get(key), wanted) }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -102,10 +103,6 @@ func (k *Kernel) miscount(args []spec.Arg) string {
 	for _, p := range k.Params {
 		declared = append(declared, p.declaration())
 	}
-	noun := "arguments"
-	if len(k.Params) == 1 {
-		noun = "argument"
-	}
 	var remedy string
 	if len(args) > len(k.Params) {
 		i := firstUnmatched(len(args), len(k.Params), func(long, short int) bool {
@@ -118,8 +115,8 @@ func (k *Kernel) miscount(args []spec.Arg) string {
 		})
 		remedy = fmt.Sprintf("add argument %d (%s)", i+1, k.Params[i].Name)
 	}
-	return fmt.Sprintf("the kernel takes %d %s, the suite gives %d; %s\n  %s(%s)",
-		len(k.Params), noun, len(args), remedy, k.Name, strings.Join(declared, ", "))
+	return fmt.Sprintf("the kernel takes %s, the suite gives %d; %s\n  %s(%s)",
+		wording.Count(len(k.Params), "argument"), len(args), remedy, k.Name, strings.Join(declared, ", "))
 }
 
 // firstUnmatched compares two lists by name, and returns the index of the first item of the longer

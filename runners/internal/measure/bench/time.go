@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"time"
 
 	"github.com/clgap/clgap/internal/spec"
@@ -102,9 +103,7 @@ func (b *Bench) ReadyFlush() error {
 		}
 		b.flush = append(b.flush, buffer)
 		// Memory that was never written may be one shared page of zeros.
-		content := make([]byte, size)
-		fill(content, secondPoison)
-		if err := buffer.Write(0, content); err != nil {
+		if err := buffer.Write(0, bytes.Repeat([]byte{secondPoison}, size)); err != nil {
 			return err
 		}
 	}
