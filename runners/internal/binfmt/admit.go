@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Admit is the check before a load. It gives a *device.Fault for a binary that
-// is damaged, that l surely refuses, or that lacks one of the kernels. The
-// description is nil for an unknown format, which only the driver can judge.
-// path names the file in a remedy.
+// Admit checks a binary before it is loaded. It returns a *device.Fault if the binary is damaged, is certain to be
+// refused by l, or lacks one of the kernels. The description is nil for an unknown format, which only the driver can
+// judge. path is the file name to use in suggested commands.
 func Admit(data []byte, path string, l Loader, kernels []string) (*Description, error) {
 	d, err := Identify(data)
 	if errors.Is(err, ErrUnknown) {
@@ -22,13 +22,13 @@ func Admit(data []byte, path string, l Loader, kernels []string) (*Description, 
 		return nil, device.Faultf(result.LoadFailed, "%v", err)
 	}
 	d.Path = path
-	if refusal := d.Refusal(l); refusal != nil {
+	if refusal := d.CheckLoad(l).Refusal; refusal != nil {
 		return d, device.Faultf(result.LoadFailed, "%v", refusal)
 	}
 	return d, d.Lacks(kernels)
 }
 
-// Lacks gives a *device.Fault if the file surely does not have all of the kernels.
+// Lacks returns a *device.Fault if the file lists its kernels and one of those given is not among them.
 func (d *Description) Lacks(kernels []string) error {
 	has := d.KernelNames()
 	for _, name := range kernels {
@@ -39,22 +39,18 @@ func (d *Description) Lacks(kernels []string) error {
 	return nil
 }
 
-// WhyNotLoaded says what is known of a binary that Admit passed and the driver refused. d may be nil.
+// WhyNotLoaded explains why the driver may have refused a binary that passed Admit. d is nil for an unknown format.
 func (d *Description) WhyNotLoaded(l Loader) string {
-	var lines []string
-	if d == nil || len(d.Undefined) == 0 {
-		lines = append(lines, fmt.Sprintf("The binary is %s, and this driver takes %s.", d.summary(), l.Takes()))
+	const mismatch = "The binary is %s, and this driver takes %s."
+	if d == nil {
+		return fmt.Sprintf(mismatch, "in a format that clgap does not know", l.Takes())
 	}
-	if d != nil && d.CheckLoad(l).Doubt != "" {
-		lines = append(lines, "The likely cause: "+d.CheckLoad(l).Doubt+".")
+	var lines []string
+	if len(d.Undefined) == 0 {
+		lines = append(lines, fmt.Sprintf(mismatch, wording.Join(" for ", d.Format.Words(), d.Target), l.Takes()))
+	}
+	if doubt := d.CheckLoad(l).Doubt; doubt != "" {
+		lines = append(lines, "The likely cause: "+doubt+".")
 	}
 	return strings.Join(lines, "\n")
-}
-
-// summary says in a few words what the file is. d may be nil.
-func (d *Description) summary() string {
-	if d == nil {
-		return "in a format that clgap does not know"
-	}
-	return strings.TrimSuffix(d.Format.Words()+" for "+d.Target, " for ")
 }

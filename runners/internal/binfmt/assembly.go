@@ -11,16 +11,16 @@ import (
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
 )
 
-// metadataVersion matches amdhsa.version in either YAML style: 1.0 is version 3.
+// metadataVersion matches amdhsa.version in YAML's block or flow style. 1.0 means code object version 3.
 var metadataVersion = regexp.MustCompile(`^amdhsa\.version:[\s\[-]*1[\s,-]+([0-2])`)
 
-// readAssembly knows AMDGPU assembly by a directive or by s_endpgm at the start of a line.
+// readAssembly recognises AMDGPU assembly by a directive or by s_endpgm at the start of a line.
 func readAssembly(d *Description, text []byte) error {
 	if !bytes.Contains(text, []byte(".amd")) && !bytes.Contains(text, []byte("s_endpgm")) {
 		return ErrUnknown
 	}
 	o := &codeobject.Object{OS: codeobject.HSA}
-	open := 0 // blocks
+	open := 0 // blocks that have begun and not yet ended
 	for line := range bytes.Lines(text) {
 		line, _, _ = bytes.Cut(line, []byte(";"))
 		line = bytes.TrimSpace(line)
@@ -32,16 +32,17 @@ func readAssembly(d *Description, text []byte) error {
 		switch string(word) {
 		case "s_endpgm":
 		case ".amdgcn_target":
-			err = readAssemblyTarget(o, label(operand))
+			err = readAssemblyTarget(o, printable(operand))
 		case ".hsa_code_object_isa":
 			var major, minor, stepping uint32
-			if n, _ := fmt.Sscanf(strings.ReplaceAll(label(operand), " ", ""), "%d,%d,%d", &major, &minor, &stepping); n == 3 {
+			version := strings.ReplaceAll(printable(operand), " ", "")
+			if n, _ := fmt.Sscanf(version, "%d,%d,%d", &major, &minor, &stepping); n == 3 {
 				o.Target = codeobject.TargetOfISA(major, minor, stepping)
 			}
 		case ".hsa_code_object_version":
 			o.Version = 2
 		case ".amdhsa_code_object_version":
-			o.Version, _ = strconv.Atoi(label(operand)) // an expression leaves it unknown
+			o.Version, _ = strconv.Atoi(printable(operand)) // an expression leaves it unknown
 		case ".amdhsa_kernel":
 			open++
 			err = d.addKernel(operand)
@@ -53,7 +54,7 @@ func readAssembly(d *Description, text []byte) error {
 		case ".end_amdhsa_kernel", ".end_amdgpu_metadata", ".end_amd_amdgpu_hsa_metadata":
 			open--
 		case ".ident":
-			d.noteProducer(label(operand))
+			d.noteProducer(printable(operand))
 			continue
 		default:
 			continue
@@ -73,11 +74,11 @@ func readAssembly(d *Description, text []byte) error {
 			o.Version = 3 + int(m[1][0]-'0')
 		}
 	}
-	if o.Version == 3 {
-		o.Target = codeobject.TargetOfV3(o.Target.Processor, o.Target.XNACK == codeobject.On, o.Target.SRAMECC == codeobject.On)
+	if t := o.Target; o.Version == 3 {
+		o.Target = codeobject.TargetOfV3(t.Processor, t.XNACK == codeobject.On, t.SRAMECC == codeobject.On)
 	}
 	if bytes.Contains(text, []byte(".macro")) || bytes.Contains(text, []byte(".include")) {
-		d.Kernels, o.HasMetadata = nil, true // only the assembler can tell
+		d.Kernels, o.HasMetadata = nil, true // macros and included files may define both
 	}
 	d.setAMD(o)
 	return nil
@@ -91,6 +92,7 @@ func readAssemblyTarget(o *codeobject.Object, operand string) (err error) {
 	}
 	id, _, _ := strings.Cut(parts[4], `"`)
 	o.OS = parts[2]
-	o.Target, err = codeobject.ParseTargetID(strings.NewReplacer("+xnack", ":xnack+", "+sram-ecc", ":sramecc+").Replace(id))
+	id = strings.NewReplacer("+xnack", ":xnack+", "+sram-ecc", ":sramecc+").Replace(id)
+	o.Target, err = codeobject.ParseTargetID(id)
 	return err
 }

@@ -27,7 +27,7 @@ const (
 // kernelConventions are SPIR_KERNEL and AMDGPU_KERNEL. NVPTX may mark its kernels elsewhere.
 var kernelConventions = map[uint64]bool{76: true, 91: true}
 
-// A module is what the records of a bitcode file have told so far.
+// A module collects the facts from the records of a bitcode file.
 type module struct {
 	d                *Description
 	version          uint64 // from 2 on, names are in a string table that ends the file
@@ -43,9 +43,7 @@ func readBitcode(d *Description, data []byte) error {
 	c := &cursor{rest: data}
 	if string(c.bytes(4)) == bitcodeWrapper {
 		_, offset, size := c.number(4), c.number(4), c.number(4)
-		c.rest = data
-		c.bytes(offset)
-		if c.rest = c.bytes(size); string(c.bytes(4)) != bitcodeMagic {
+		if c = subrange(data, offset, size); string(c.bytes(4)) != bitcodeMagic {
 			return errors.New("its wrapper does not point to bitcode")
 		}
 	}
@@ -59,7 +57,7 @@ func readBitcode(d *Description, data []byte) error {
 			return stream.err
 		}
 		if id == moduleBlock || id == identificationBlock || id == stringTableBlock {
-			if err := block.eachRecord(func(r *record) { m.take(id, r) }); err != nil {
+			if err := block.eachRecord(func(r *record) { m.addRecord(id, r) }); err != nil {
 				return err
 			}
 		}
@@ -69,7 +67,7 @@ func readBitcode(d *Description, data []byte) error {
 	}
 }
 
-func (m *module) take(block uint64, r *record) {
+func (m *module) addRecord(block uint64, r *record) {
 	switch o := r.operands; {
 	case block == identificationBlock && r.code == producerRecord:
 		m.d.Producer = r.text()
@@ -91,12 +89,11 @@ func (m *module) take(block uint64, r *record) {
 }
 
 func (m *module) readNames() error {
-	room := len(m.strings)
+	budget := len(m.strings)
 	for i, at := range slices.Concat(m.kernels, m.imports) {
-		c := cursor{rest: m.strings}
-		c.bytes(at.offset)
-		name := c.bytes(at.size)
-		if room -= len(name); c.err != nil || room < 0 {
+		c := subrange(m.strings, at.offset, at.size)
+		name := c.rest
+		if budget -= len(name); c.err != nil || budget < 0 {
 			return errors.New("a function's name is not in its string table")
 		}
 		if i >= len(m.kernels) {

@@ -22,7 +22,7 @@ const (
 )
 
 const (
-	maxOperands      = 200 // kept of a record, and allowed in an abbreviation
+	maxOperands      = 200 // a record's further operands are dropped, and a longer abbreviation is an error
 	maxAbbreviations = 256
 )
 
@@ -55,7 +55,7 @@ func (r *record) text() string {
 	for i, c := range r.operands {
 		text[i] = byte(c)
 	}
-	return label(text)
+	return printable(text)
 }
 
 func (s *bitstream) left() uint64 { return 8*uint64(len(s.data)) - s.at }
@@ -100,7 +100,7 @@ func (s *bitstream) bytes(n uint64) []byte {
 	return s.data[s.at/8-n : s.at/8]
 }
 
-// block steps over the block whose enterBlock has been read, and returns it.
+// block returns the block whose enterBlock id was just read, and moves past it.
 func (s *bitstream) block() (id uint64, inner bitstream) {
 	id, inner.width = s.variable(8), s.variable(4)
 	s.align()
@@ -179,7 +179,7 @@ func (s *bitstream) abbreviated(r *record, operands []operand) {
 }
 
 func (s *bitstream) array(r *record, element operand) {
-	if element.encoding == literal { // which takes no bits, so that nothing would bound the loop
+	if element.encoding == literal { // a literal takes no bits, so the file's size would not bound the loop
 		s.fail(errBitstream)
 	}
 	for n := s.variable(6); n > 0 && s.err == nil; n-- {

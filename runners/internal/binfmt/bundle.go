@@ -21,17 +21,16 @@ func readBundle(d *Description, data []byte) error {
 	if count > maxMembers {
 		return fmt.Errorf("it announces %d members", count)
 	}
-	room := len(data)
+	budget := len(data)
 	for range count {
 		offset, size := c.number(8), c.number(8)
-		m := Member{ID: label(c.bytes(c.number(8)))}
-		whole := cursor{rest: data}
-		whole.bytes(offset)
-		content := whole.bytes(size)
-		if c.err != nil || size > 0 && whole.err != nil {
+		m := Member{ID: printable(c.bytes(c.number(8)))}
+		member := subrange(data, offset, size)
+		content := member.rest
+		if c.err != nil || size > 0 && member.err != nil {
 			return errCutShort
 		}
-		if room -= len(content); room < 0 {
+		if budget -= len(content); budget < 0 {
 			return errors.New("its members overlap")
 		}
 		if m.Size = len(content); m.Size > 0 {
@@ -71,7 +70,7 @@ func readCompressedBundle(d *Description, data []byte) error {
 	return nil
 }
 
-// member returns the member that suits a loader best, or nil if it refuses all.
+// member returns the member that suits a loader best, or nil if the loader refuses them all.
 func (d *Description) member(l Loader) *Member {
 	var doubtful *Member
 	for i, m := range d.Members {
@@ -101,7 +100,7 @@ func (d *Description) For(l Loader) ([]byte, bool) {
 	return nil, false
 }
 
-func (d *Description) bundleVerdict(l Loader) LoadCheck {
+func (d *Description) checkBundle(l Loader) LoadCheck {
 	if d.compressed {
 		v := refuse(l.rebuild(), "it is a compressed offload bundle, which no OpenCL driver unpacks")
 		if l.AMD.Processor != "" {
@@ -117,13 +116,16 @@ func (d *Description) bundleVerdict(l Loader) LoadCheck {
 				ids = append(ids, m.ID)
 			}
 		}
-		return refuse(l.rebuild(), "no member of the bundle loads on %s; it holds %s", l, list(slices.Compact(ids)))
+		return refuse(l.rebuild(),
+			"no member of the bundle loads on %s; it holds %s", l, joinWords(slices.Compact(ids)))
 	}
 	v := m.Content.CheckLoad(l)
-	v.Note = fmt.Sprintf("clgap loads its member %s. A driver takes no bundle, so for another program: %s", m.ID, d.unbundle(m.ID))
+	v.Note = fmt.Sprintf("clgap loads its member %s. A driver takes no bundle, so for another program: %s",
+		m.ID, d.unbundle(m.ID))
 	return v
 }
 
 func (d *Description) unbundle(id string) string {
-	return wording.Shell(tool("clang-offload-bundler", 0), "--unbundle", "--type=o", "--targets="+id, "--input="+d.input(), "--output="+d.output(".co"))
+	return wording.Shell(tool("clang-offload-bundler", 0), "--unbundle", "--type=o", "--targets="+id,
+		"--input="+d.input(), "--output="+d.output(".co"))
 }

@@ -13,6 +13,14 @@ type cursor struct {
 	err  error
 }
 
+// subrange returns a cursor over size bytes of data at an offset.
+func subrange(data []byte, offset, size uint64) *cursor {
+	c := &cursor{rest: data}
+	c.bytes(offset)
+	c.rest = c.bytes(size)
+	return c
+}
+
 func (c *cursor) bytes(n uint64) []byte {
 	if n > uint64(len(c.rest)) {
 		c.rest, c.err = nil, errCutShort

@@ -66,11 +66,11 @@ func readELF(d *Description, data []byte) error {
 	d.setAMD(o)
 	d.Kernels, d.HasResources = o.Kernels, true
 	for _, name := range o.Undefined {
-		d.Undefined = append(d.Undefined, label([]byte(name)))
+		d.Undefined = append(d.Undefined, printable([]byte(name)))
 	}
 	for line := range bytes.SplitSeq(f.Section(".comment"), []byte{0}) {
 		if bytes.Contains(line, []byte("clang")) {
-			d.noteProducer(label(line))
+			d.noteProducer(printable(line))
 		}
 	}
 	return nil
@@ -92,10 +92,10 @@ func readLegacy(d *Description, f *elffile.File) error {
 		d.Target += " (" + name + ")"
 	}
 	if f.Machine == 0xaf5a || f.Machine == 0xaf5b {
-		d.Target += fmt.Sprintf(", device code %d", f.Flags) // whose meaning changes with the driver's version
+		d.Target += fmt.Sprintf(", device code %d", f.Flags) // its meaning depends on the driver's version
 	}
 	d.unbuilt = f.Type != elf.ET_EXEC && f.Section(".llvmir") != nil
-	room := len(d.data)
+	budget := len(d.data)
 	for s := range f.Symbols() {
 		// Each kernel has __OpenCL_NAME_metadata, or in amdcl2 __OpenCL_&__OpenCL_NAME_kernel_metadata.
 		name, isOurs := bytes.CutPrefix(s.Name, []byte("__OpenCL_"))
@@ -106,7 +106,7 @@ func readLegacy(d *Description, f *elffile.File) error {
 		if !isOurs || !isMetadata {
 			continue
 		}
-		if room -= len(name); room < 0 {
+		if budget -= len(name); budget < 0 {
 			break
 		}
 		if err := d.addKernel(name); err != nil {
@@ -116,8 +116,8 @@ func readLegacy(d *Description, f *elffile.File) error {
 	return nil
 }
 
-// noteProducer keeps the newest compiler that a file names. Linked libraries
-// name theirs too, which cannot be newer than the one that read them.
+// noteProducer keeps the newest compiler that a file names. Linked libraries name their compilers too,
+// but those cannot be newer than the compiler that linked them.
 func (d *Description) noteProducer(name string) {
 	if d.Producer == "" || llvmMajor(name) > llvmMajor(d.Producer) {
 		d.Producer = name

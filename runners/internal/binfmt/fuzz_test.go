@@ -12,8 +12,8 @@ func allocated() uint64 {
 	return sample[0].Value.Uint64()
 }
 
-// fuzz starts from the samples of some formats. Whatever comes of them must be
-// described or refused without a panic, in memory that its size bounds.
+// fuzz mutates the samples of some formats. Every input must be described or refused
+// without a panic, using memory in proportion to its size.
 func fuzz(f *testing.F, formats ...Format) {
 	for _, s := range samples(f) {
 		if slices.Contains(formats, s.format) {
@@ -38,7 +38,7 @@ func fuzz(f *testing.F, formats ...Format) {
 			t.Fatalf("the format is %q", d.Format)
 		}
 		for _, l := range loaders {
-			refusal := d.Refusal(l)
+			refusal := d.CheckLoad(l).Refusal
 			if _, ok := d.For(l); refusal == nil && !ok {
 				t.Fatalf("%s neither refuses it nor is given anything", l)
 			}

@@ -28,7 +28,8 @@ func TestIdentify(t *testing.T) {
 
 func TestSPIRListsUndefinedFunctionsButNoBuiltins(t *testing.T) {
 	for _, flags := range []string{spir15, spir22, spirv} {
-		if got := identify(t, compile(t, flags+" -DUNDEFINED -DBUILTINS")).Undefined; !slices.Equal(got, []string{"missing"}) {
+		got := identify(t, compile(t, flags+" -DUNDEFINED -DBUILTINS")).Undefined
+		if !slices.Equal(got, []string{"missing"}) {
 			t.Errorf("%s: the undefined functions are %q", flags, got)
 		}
 	}
@@ -37,7 +38,8 @@ func TestSPIRListsUndefinedFunctionsButNoBuiltins(t *testing.T) {
 func TestArgumentsAndResourcesAreTheSameInEveryVersion(t *testing.T) {
 	want := []codeobject.Arg{
 		{Name: "y", TypeName: "float*", Kind: "global_buffer", AddressSpace: "global", Size: 8},
-		{Name: "t", TypeName: "int*", Kind: "dynamic_shared_pointer", AddressSpace: "local", Offset: 8, Size: 4, PointeeAlign: 4},
+		{Name: "t", TypeName: "int*", Kind: "dynamic_shared_pointer", AddressSpace: "local",
+			Offset: 8, Size: 4, PointeeAlign: 4},
 		{Name: "c", TypeName: "char", Kind: "by_value", Offset: 12, Size: 1},
 		{Name: "a", TypeName: "float", Kind: "by_value", Offset: 16, Size: 4},
 	}
@@ -46,7 +48,8 @@ func TestArgumentsAndResourcesAreTheSameInEveryVersion(t *testing.T) {
 		if got := kernels[0].Args[:len(want)]; !slices.Equal(got, want) {
 			t.Errorf("%s: the arguments are %+v", flags, got)
 		}
-		if k := kernels[1]; k.LocalBytes != 256 || k.VGPRs == 0 || k.SGPRs == 0 || !slices.Equal(k.RequiredSize, []int{64, 1, 1}) {
+		k := kernels[1]
+		if k.LocalBytes != 256 || k.VGPRs == 0 || k.SGPRs == 0 || !slices.Equal(k.RequiredSize, []int{64, 1, 1}) {
 			t.Errorf("%s: fill is %+v", flags, k)
 		}
 	}
@@ -56,7 +59,8 @@ func TestKernelCodeStandsInForVersion2Metadata(t *testing.T) {
 	whole := compile(t, v2Flags)
 	want := identify(t, whole).Kernels[1]
 	want.Args, want.RequiredSize, want.MaxGroupSize = nil, nil, 0
-	kernels := identify(t, bytes.Replace(whole, []byte("\x0a\x00\x00\x00AMD\x00"), []byte("\x0a\x00\x00\x00XYZ\x00"), 1)).Kernels
+	withoutMetadata := bytes.Replace(whole, []byte("\x0a\x00\x00\x00AMD\x00"), []byte("\x0a\x00\x00\x00XYZ\x00"), 1)
+	kernels := identify(t, withoutMetadata).Kernels
 	if !slices.ContainsFunc(kernels, func(k codeobject.Kernel) bool { return reflect.DeepEqual(k, want) }) {
 		t.Errorf("got %+v, want %+v among them", kernels, want)
 	}
@@ -109,7 +113,9 @@ func TestReadFileRefuses(t *testing.T) {
 	if err := errors.Join(os.Truncate(large, int64(maxSize)+1), syscall.Mkfifo(pipe, 0o666)); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{dir: "is a folder", large: "too large", pipe: "not a regular file", os.DevNull: "not a regular file"} {
+	for path, want := range map[string]string{
+		dir: "is a folder", large: "too large", pipe: "not a regular file", os.DevNull: "not a regular file",
+	} {
 		if _, err := ReadFile(path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: the error is %v, want %q", path, err, want)
 		}

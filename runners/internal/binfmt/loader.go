@@ -2,23 +2,21 @@ package binfmt
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
-// A Loader is what is known of the driver that is to take a binary. Package target makes them.
+// A Loader describes what binaries a driver accepts. Package target makes them.
 type Loader struct {
 	Name   string // of the device or the target
 	Family device.Family
-	// Formats are those that it may load. If Open is set, it may load others too.
+	// Formats lists what the driver loads. If Open is set, the list may be incomplete.
 	Formats []Format
 	Open    bool
 
 	AMD codeobject.TargetID
-	// It loads the code object versions up to KnownVersion, and none beyond NewestVersion.
+	// The driver loads code object versions up to KnownVersion, and none above NewestVersion. Those between may load.
 	KnownVersion, NewestVersion int
 	SM                          int    // NVIDIA's compute capability, as in 90 for sm_90
 	LLVM                        int    // the release that reads its bitcode, or 0
@@ -40,7 +38,7 @@ func (l Loader) Takes() string {
 	for _, f := range l.Formats {
 		words = append(words, l.takesAs(f))
 	}
-	return list(words)
+	return joinWords(words)
 }
 
 func (l Loader) takesAs(f Format) string {
@@ -61,22 +59,4 @@ func (l Loader) takesAs(f Format) string {
 		return fmt.Sprintf("SPIR (bitcode of LLVM %d or older)", l.LLVM)
 	}
 	return "SPIR (LLVM bitcode)"
-}
-
-// An smName is an NVIDIA architecture. Code for one with the suffix "a" runs
-// only there, and with "f" only within its family.
-type smName struct {
-	number int
-	suffix string
-}
-
-var smPattern = regexp.MustCompile(`^(?:sm|compute)_(\d{2,3})([af]?)$`)
-
-func parseSM(name string) smName {
-	m := smPattern.FindStringSubmatch(name)
-	if m == nil {
-		return smName{}
-	}
-	number, _ := strconv.Atoi(m[1]) // it matched \d+
-	return smName{number, m[2]}
 }

@@ -6,8 +6,8 @@ import (
 	"strconv"
 )
 
-// readPoCL reads what PoCL gives as CL_PROGRAM_BINARIES. Beyond the start of
-// the header it knows only versions 9 (PoCL 3.1) to 11 (PoCL 7.1).
+// readPoCL reads what PoCL gives as CL_PROGRAM_BINARIES. It reads the kernels of format
+// versions 9 (PoCL 3.1) to 11 (PoCL 7.1), and only the header of other versions.
 func readPoCL(d *Description, data []byte) error {
 	const (
 		hashSize     = 41

@@ -13,7 +13,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
-// rebuild returns the command that builds a program anew for the loader.
+// rebuild returns the command that rebuilds a program for the loader.
 func (l Loader) rebuild() string {
 	switch {
 	case l.AMD.Processor != "":
@@ -49,7 +49,7 @@ func tool(name string, release int) string {
 }
 
 func (d *Description) input() string {
-	if strings.HasPrefix(d.Path, "-") || strings.HasPrefix(d.Path, "@") { // which a tool would take for options
+	if strings.HasPrefix(d.Path, "-") || strings.HasPrefix(d.Path, "@") { // a tool would read it as an option
 		return "./" + d.Path
 	}
 	return cmp.Or(d.Path, "FILE")

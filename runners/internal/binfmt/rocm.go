@@ -8,11 +8,11 @@ import (
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
 )
 
-// rocmVerdict follows ROCm's runtime. What only a new build mends comes first,
-// so that a command to assemble or link is given only where it is enough.
-func (d *Description) rocmVerdict(l Loader) LoadCheck {
+// checkROCm applies the rules of ROCm's runtime. Problems that need a new build are reported first,
+// so that assembling or linking is suggested only if that is enough.
+func (d *Description) checkROCm(l Loader) LoadCheck {
 	o := d.amd
-	target := d.targetVerdict(l)
+	target := d.checkTarget(l)
 	switch {
 	case o.OS != codeobject.HSA:
 		return refuse(l.rebuild(), "it is built for the OS %s, and ROCm loads only amdgcn-amd-amdhsa", o.OS)
@@ -22,7 +22,8 @@ func (d *Description) rocmVerdict(l Loader) LoadCheck {
 		}
 		return target
 	case o.Version > l.NewestVersion:
-		return refuse(l.rebuild(), "it is code object v%d, and the runtime knows none beyond v%d", o.Version, l.NewestVersion)
+		return refuse(l.rebuild(),
+			"it is code object v%d, and the runtime knows none beyond v%d", o.Version, l.NewestVersion)
 	case len(d.Undefined) > 0:
 		v := d.refuseUndefined(l)
 		if d.Format == Unlinked {
@@ -30,11 +31,13 @@ func (d *Description) rocmVerdict(l Loader) LoadCheck {
 		}
 		return v
 	case d.Format == Assembly && !o.HasMetadata:
-		return refuse(d.assemble(l), "it is assembly text, and ROCm loads only linked code objects; it needs an .amdgpu_metadata block too, where ROCm looks for kernels")
+		return refuse(d.assemble(l), "it is assembly text, and ROCm loads only linked code objects; "+
+			"it needs an .amdgpu_metadata block too, where ROCm looks for kernels")
 	case d.Format == Assembly:
 		return refuse(d.assemble(l), "it is assembly text, and ROCm loads only linked code objects")
 	case !o.HasMetadata:
-		return refuse("add an .amdgpu_metadata block to its assembly, as `clang -S` writes one, then assemble and link it",
+		return refuse("add an .amdgpu_metadata block to its assembly, as `clang -S` writes one, "+
+			"then assemble and link it",
 			"it is %s with no metadata note, where ROCm looks for kernels", d.Format.Words())
 	case d.Format == Unlinked:
 		return refuse(wording.Shell(tool("ld.lld", 0), "-shared", "--no-undefined", d.input(), "-o", d.output(".co")),
@@ -42,12 +45,13 @@ func (d *Description) rocmVerdict(l Loader) LoadCheck {
 	case target.Doubt != "":
 		return target
 	case o.Version > l.KnownVersion:
-		return doubt("it is code object v%d, which only a recent enough ROCm knows (v5: ROCm 5.5, v6: ROCm 6.4)", o.Version)
+		return doubt("it is code object v%d, which only a recent enough ROCm knows "+
+			"(v5: ROCm 5.5, v6: ROCm 6.4)", o.Version)
 	}
 	return LoadCheck{}
 }
 
-func (d *Description) targetVerdict(l Loader) LoadCheck {
+func (d *Description) checkTarget(l Loader) LoadCheck {
 	have, want := d.amd.Target, l.AMD
 	switch {
 	case have.Processor == "": // assembly that leaves it to -mcpu
@@ -72,21 +76,23 @@ func (d *Description) targetVerdict(l Loader) LoadCheck {
 		case f.want == codeobject.Any:
 			v = doubt("it needs %s%s, and %s does not say which mode the device is in", f.name, f.have, want)
 		default:
-			return refuse(l.rebuild(), "it is built for %s%s, and the device runs with %s%s", f.name, f.have, f.name, f.want)
+			return refuse(l.rebuild(),
+				"it is built for %s%s, and the device runs with %s%s", f.name, f.have, f.name, f.want)
 		}
 	}
 	return v
 }
 
 // assemble returns the command that assembles and links the file. The assembler
-// insists on the target and the version that the text names.
+// must be given the same target and version that the text names.
 func (d *Description) assemble(l Loader) string {
 	o := d.amd
 	release := llvmMajor(d.Producer)
 	if release == 0 && (o.Version == 2 || o.Version == 3) {
 		release = 15 // later ones drop these versions
 	}
-	args := []string{tool("clang", release), "-target", "amdgcn-amd-amdhsa", "-mcpu=" + cmp.Or(o.Target.String(), l.AMD.String())}
+	processor := cmp.Or(o.Target.String(), l.AMD.String())
+	args := []string{tool("clang", release), "-target", "amdgcn-amd-amdhsa", "-mcpu=" + processor}
 	if o.Version > 0 {
 		args = append(args, fmt.Sprintf("-mcode-object-version=%d", o.Version))
 	}

@@ -95,9 +95,9 @@ func legacyELF(machine uint16, kind elf.Type, symbol string) []byte {
 	names := "\x00.llvmir\x00" + symbol + "\x00"
 	symbols := pack(elf.Sym32{}, elf.Sym32{Name: 9})
 	namesAt := uint32(52 + len(symbols))
-	return pack(elf.Header32{Ident: [16]byte{0x7f, 'E', 'L', 'F', 1, 1, 1}, Type: uint16(kind), Machine: machine, Version: 1,
-		Shoff: namesAt + uint32(len(names)), Ehsize: 52, Shentsize: 40, Shnum: 4, Shstrndx: 1},
-		symbols, names, elf.Section32{},
+	header := elf.Header32{Ident: [16]byte{0x7f, 'E', 'L', 'F', 1, 1, 1}, Type: uint16(kind), Machine: machine,
+		Version: 1, Shoff: namesAt + uint32(len(names)), Ehsize: 52, Shentsize: 40, Shnum: 4, Shstrndx: 1}
+	return pack(header, symbols, names, elf.Section32{},
 		elf.Section32{Type: uint32(elf.SHT_STRTAB), Off: namesAt, Size: uint32(len(names))},
 		elf.Section32{Type: uint32(elf.SHT_SYMTAB), Off: 52, Size: uint32(len(symbols)), Link: 1},
 		elf.Section32{Name: 1, Type: uint32(elf.SHT_PROGBITS), Size: 4})
@@ -161,8 +161,10 @@ func samples(t testing.TB) []sample {
 		{"v3 assembly", compile(t, v3Flags+" -S"), Assembly, "3", "gfx906:sramecc+:xnack-", both},
 		{"v4 assembly", compile(t, v4Flags+" -S"), Assembly, "4", "gfx803", both},
 		{"v6 assembly", compile(t, v6Flags+" -S"), Assembly, "6", "gfx11-generic", both},
-		{"legacy", legacyELF(0x3ee, elf.ET_EXEC, "__OpenCL_scale_metadata"), LegacyAMD, "", "machine code 0x3ee (ATI RV770)", "scale"},
-		{"amdcl2", legacyELF(0xaf5b, elf.ET_EXEC, "__OpenCL_&__OpenCL_scale_kernel_metadata"), LegacyAMD, "", "machine code 0xaf5b, device code 0", "scale"},
+		{"legacy", legacyELF(0x3ee, elf.ET_EXEC, "__OpenCL_scale_metadata"),
+			LegacyAMD, "", "machine code 0x3ee (ATI RV770)", "scale"},
+		{"amdcl2", legacyELF(0xaf5b, elf.ET_EXEC, "__OpenCL_&__OpenCL_scale_kernel_metadata"),
+			LegacyAMD, "", "machine code 0xaf5b, device code 0", "scale"},
 		{"bundle", bundleOf(t, "gfx90a:xnack+", "gfx942"), Bundle, "", "", ""},
 		{"compressed", pack("CCOB", uint16(2), uint16(1), uint32(28), uint32(900), 0, "zstd"), Bundle, "2", "", ""},
 		{"ptx", compile(t, ptxFlags+"sm_80"), PTX, "8.0", "sm_80", both},
@@ -170,7 +172,8 @@ func samples(t testing.TB) []sample {
 		{"spirv", compile(t, spirv), SPIRV, "1.4", "spirv64", both},
 		{"bitcode 15", bitcode, Bitcode, "", "spir64", both},
 		{"bitcode 22", compile(t, spir22), Bitcode, "", "spir64", both},
-		{"wrapped bitcode", pack(bitcodeWrapper, uint32(0), uint32(20), uint32(len(bitcode)), uint32(0), bitcode), Bitcode, "", "spir64", both},
+		{"wrapped bitcode", pack(bitcodeWrapper, uint32(0), uint32(20), uint32(len(bitcode)), uint32(0), bitcode),
+			Bitcode, "", "spir64", both},
 		{"pocl", poclBinary(), PoCL, "9", "device hash 0000000000000abc", "scale"},
 	}
 }

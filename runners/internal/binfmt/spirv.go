@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-// The SPIR-V opcodes that tell what a module is and whether it is whole.
+// The SPIR-V opcodes that tell what a module is and whether it is complete.
 const (
 	opMemoryModel  = 14
 	opEntryPoint   = 15
@@ -23,12 +23,14 @@ const (
 const (
 	// linkageAttributes is the decoration of a function or variable that other modules see.
 	linkageAttributes = 41
-	// importLinkage ends that decoration where another module is to define it.
+	// importLinkage is that decoration's last operand if another module must define the symbol.
 	importLinkage = 1
 )
 
-// spirvWords is the least length of each opcode, which covers the operands that are read.
-var spirvWords = map[uint32]int{opMemoryModel: 3, opEntryPoint: 4, opFunction: 5, opFunctionCall: 4, opVariable: 4, opDecorate: 3, opGroup: 2}
+// minWords is the shortest valid length of each instruction, which covers the operands that readSPIRV uses.
+var minWords = map[uint32]int{
+	opMemoryModel: 3, opEntryPoint: 4, opFunction: 5, opFunctionCall: 4, opVariable: 4, opDecorate: 3, opGroup: 2,
+}
 
 var spirvGenerators = map[uint32]string{6: "LLVM/SPIR-V Translator", 21: "clspv", 43: "LLVM's SPIR-V back end"}
 
@@ -49,7 +51,7 @@ func readSPIRV(d *Description, data []byte) error {
 	begun, ended := 0, 0
 	for data = data[20:]; len(data) > 0; {
 		op, words := word(0)&0xffff, int(word(0)>>16)
-		if words < max(1, spirvWords[op]) {
+		if words < max(1, minWords[op]) {
 			return fmt.Errorf("an instruction with opcode %d has %d words", op, words)
 		}
 		if 4*words > len(data) {

@@ -12,7 +12,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/target"
 )
 
-// File is runners.Inspect.
+// File describes a binary and, given a target id or a device selector, predicts whether it loads there.
 func File(ctx context.Context, path, targetID, selector string) (*Report, error) {
 	data, err := binfmt.ReadFile(path)
 	if err != nil {
@@ -20,12 +20,13 @@ func File(ctx context.Context, path, targetID, selector string) (*Report, error)
 	}
 	d, err := binfmt.Identify(data)
 	if errors.Is(err, binfmt.ErrUnknown) {
-		return nil, fmt.Errorf("%s: %w; `clgap inspect --help` lists the formats of binaries, and OpenCL C and textual IR are not among them", path, err)
+		return nil, fmt.Errorf("%s: %w; `clgap inspect --help` lists the formats of binaries, "+
+			"and OpenCL C and textual IR are not among them", path, err)
 	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w; build or copy it again", path, err)
 	}
 	d.Path = path
-	report := inspectionOf(path, d)
+	report := newReport(path, d)
 	var loader binfmt.Loader
 	switch {
 	case targetID != "":
@@ -57,12 +58,12 @@ func loaderOfDevice(ctx context.Context, selector string) (binfmt.Loader, error)
 	return env.Destinations[0].Loader, env.Close()
 }
 
-func inspectionOf(name string, d *binfmt.Description) Report {
+func newReport(name string, d *binfmt.Description) Report {
 	r := Report{File: name, Bytes: d.Size, Format: string(d.Format), Description: d.Format.Words(), Version: d.Version,
 		Target: d.Target, Producer: d.Producer, Detail: d.Detail, Undefined: d.Undefined, Kernels: []Kernel{}}
 	for _, k := range d.Kernels {
 		if d.HasResources {
-			r.Kernels = append(r.Kernels, inspectedKernel(k))
+			r.Kernels = append(r.Kernels, newKernel(k))
 		} else {
 			r.Kernels = append(r.Kernels, Kernel{Name: k.Name})
 		}
@@ -70,18 +71,18 @@ func inspectionOf(name string, d *binfmt.Description) Report {
 	for _, m := range d.Members {
 		member := Report{File: m.ID, Bytes: m.Size, Format: "other", Description: "no device code", Kernels: []Kernel{}}
 		if m.Content != nil {
-			member = inspectionOf(m.ID, m.Content)
+			member = newReport(m.ID, m.Content)
 		}
 		r.Members = append(r.Members, member)
 	}
 	return r
 }
 
-func inspectedKernel(k codeobject.Kernel) Kernel {
+func newKernel(k codeobject.Kernel) Kernel {
 	kernel := Kernel{Name: k.Name, Resources: &Resources{
 		VGPRs: k.VGPRs, AGPRs: k.AGPRs, SGPRs: k.SGPRs, Spills: k.VGPRSpills + k.SGPRSpills,
-		ScratchBytes: k.ScratchBytes, DynamicStack: k.DynamicStack, LocalBytes: k.LocalBytes, KernargBytes: k.KernargBytes,
-		WaveSize: k.WaveSize, MaxGroupSize: k.MaxGroupSize, RequiredSize: k.RequiredSize,
+		ScratchBytes: k.ScratchBytes, DynamicStack: k.DynamicStack, LocalBytes: k.LocalBytes,
+		KernargBytes: k.KernargBytes, WaveSize: k.WaveSize, MaxGroupSize: k.MaxGroupSize, RequiredSize: k.RequiredSize,
 	}}
 	for _, a := range k.Args {
 		kernel.Args = append(kernel.Args, Arg{

@@ -1,4 +1,4 @@
-// Package inspect is what `clgap inspect` finds in a file.
+// Package inspect builds and prints the report of `clgap inspect`.
 package inspect
 
 import (
@@ -9,7 +9,7 @@ import (
 	"unicode"
 )
 
-// A Report describes a file and, if a target or a device was named, its loading there.
+// A Report describes a file and, if a target or a device was named, whether it loads there.
 type Report struct {
 	File        string   `json:"file"`
 	Bytes       int      `json:"bytes"`
@@ -32,7 +32,7 @@ type Kernel struct {
 	Args      []Arg      `json:"args,omitempty"`
 }
 
-// Resources are what a kernel asks of the processor.
+// Resources are the registers and memory that a kernel needs.
 type Resources struct {
 	VGPRs        int   `json:"vgprs"`
 	AGPRs        int   `json:"agprs"`
@@ -67,7 +67,7 @@ const (
 	Maybe Answer = "maybe"
 )
 
-// A Load is the verdict of a file's headers on one target or device.
+// A Load predicts from a file's headers whether it loads on one target or device.
 type Load struct {
 	On     string `json:"on"`
 	Takes  string `json:"takes"`
@@ -77,7 +77,7 @@ type Load struct {
 	Note   string `json:"note,omitempty"`
 }
 
-// Refused reports whether the file surely will not load.
+// Refused reports whether the file is certain not to load.
 func (r *Report) Refused() bool { return r.Load != nil && r.Load.Loads == No }
 
 func (r *Report) String() string {
@@ -91,7 +91,7 @@ func (r *Report) String() string {
 	return b.String()
 }
 
-// printf keeps the names in a file from acting on the terminal.
+// printf replaces unprintable characters in its arguments, so that names from a file cannot control the terminal.
 func printf(w *tabwriter.Writer, format string, args ...any) {
 	for i, arg := range args {
 		if text, ok := arg.(string); ok {
@@ -150,7 +150,8 @@ func (k *Kernel) write(w *tabwriter.Writer) {
 	} else if r.MaxGroupSize > 0 {
 		groups = fmt.Sprintf(", groups of at most %d", r.MaxGroupSize)
 	}
-	printf(w, indent+"%s, %d SGPRs, %d spills, %d bytes of scratch%s, %d of LDS\n", registers, r.SGPRs, r.Spills, r.ScratchBytes, stack, r.LocalBytes)
+	printf(w, indent+"%s, %d SGPRs, %d spills, %d bytes of scratch%s, %d of LDS\n",
+		registers, r.SGPRs, r.Spills, r.ScratchBytes, stack, r.LocalBytes)
 	printf(w, indent+"wave%d%s, %d bytes of arguments\n", r.WaveSize, groups, r.KernargBytes)
 	hidden := 0
 	for i, a := range k.Args {
@@ -179,5 +180,6 @@ func (l *Load) write(w *tabwriter.Writer) {
 	if l.Note != "" {
 		printf(w, "%s\n", l.Note)
 	}
-	printf(w, "This verdict comes from the file's headers. Only a checked launch (kind = \"binary\" in a suite) proves a load.\n")
+	printf(w, "This verdict comes from the file's headers. "+
+		"Only a checked launch (kind = \"binary\" in a suite) proves a load.\n")
 }

@@ -47,7 +47,8 @@ func TestProcessorsAgreeWithLLVM(t *testing.T) {
 		if p.name == "gfx940" || p.name == "gfx941" { // which later releases dropped
 			clang = "clang-19"
 		}
-		object, err := exec.Command(need.Program(t, clang), "-cc1as", "-triple", "amdgcn-amd-amdhsa", "-target-cpu", p.name, "-filetype", "obj").Output()
+		args := []string{"-cc1as", "-triple", "amdgcn-amd-amdhsa", "-target-cpu", p.name, "-filetype", "obj"}
+		object, err := exec.Command(need.Program(t, clang), args...).Output()
 		if err != nil {
 			t.Fatalf("%s: %v", p.name, err)
 		}
@@ -55,7 +56,9 @@ func TestProcessorsAgreeWithLLVM(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := (processor{p.name, byte(f.Flags), f.Flags&0x300 != 0, f.Flags&0xc00 != 0, p.family}); got != p {
+		got := p
+		got.machine, got.xnack, got.sramecc = byte(f.Flags), f.Flags&0x300 != 0, f.Flags&0xc00 != 0
+		if got != p {
 			t.Errorf("LLVM has %+v, the table %+v", got, p)
 		}
 	}
@@ -67,12 +70,12 @@ func allocated() uint64 {
 	return sample[0].Value.Uint64()
 }
 
-// fuzzMetadata starts from a sound note with one kernel, and from notes that must be refused.
-func fuzzMetadata(f *testing.F, read func([]byte) ([]Kernel, error), sound string, costly ...string) {
-	if kernels, err := read([]byte(sound)); err != nil || len(kernels) != 1 || kernels[0].Name != "k" {
-		f.Fatalf("the sound note gives %+v and %v", kernels, err)
+// fuzzMetadata starts from a valid note with one kernel, and from notes that must be refused.
+func fuzzMetadata(f *testing.F, read func([]byte) ([]Kernel, error), valid string, costly ...string) {
+	if kernels, err := read([]byte(valid)); err != nil || len(kernels) != 1 || kernels[0].Name != "k" {
+		f.Fatalf("the valid note gives %+v and %v", kernels, err)
 	}
-	f.Add([]byte(sound))
+	f.Add([]byte(valid))
 	for _, note := range costly {
 		f.Add([]byte(note))
 	}
@@ -89,12 +92,13 @@ func fuzzMetadata(f *testing.F, read func([]byte) ([]Kernel, error), sound strin
 }
 
 func FuzzPackedMetadata(f *testing.F) {
-	sound, err := msgpack.Marshal(map[string][]Kernel{"amdhsa.kernels": {{Name: "k", RequiredSize: []int{1, 2, 3}, Args: []Arg{{Size: 8}}}}})
+	kernel := Kernel{Name: "k", RequiredSize: []int{1, 2, 3}, Args: []Arg{{Size: 8}}}
+	valid, err := msgpack.Marshal(map[string][]Kernel{"amdhsa.kernels": {kernel}})
 	if err != nil {
 		f.Fatal(err)
 	}
 	const kernels = "\x81\xaeamdhsa.kernels"
-	fuzzMetadata(f, packedKernels, string(sound),
+	fuzzMetadata(f, packedKernels, string(valid),
 		kernels+"\xdd\x7f\xff\xff\xff",
 		kernels+"\x91\x81\xa5.name\xdb\x7f\xff\xff\xff",
 		kernels+"\xdc\x04\x00"+strings.Repeat("\x80", 1024),
@@ -103,7 +107,8 @@ func FuzzPackedMetadata(f *testing.F) {
 
 func FuzzYAMLMetadata(f *testing.F) {
 	fuzzMetadata(f, yamlKernels,
-		"---\nKernels:\n  - Name: k\n    Args:\n      - { Size: 8, Align: 8, ValueKind: GlobalBuffer }\n    CodeProps:\n      NumVGPRs: 4\n...\n",
+		"---\nKernels:\n  - Name: k\n    Args:\n      - { Size: 8, Align: 8, ValueKind: GlobalBuffer }\n"+
+			"    CodeProps:\n      NumVGPRs: 4\n...\n",
 		"a: &a [{}, {}]\nKernels: [{Args: *a}, {Args: *a}]",
 		strings.Repeat("a: 1\n", 500),
 		"a: "+strings.Repeat("[", 40)+strings.Repeat("]", 40))

@@ -5,39 +5,43 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 )
 
-// A Kernel is one entry of a code object's metadata.
+// A Kernel is one entry of a code object's metadata. The yaml keys are those under version 2's CodeProps.
 type Kernel struct {
-	Name         string `msgpack:".name"`
-	VGPRs        int    `msgpack:".vgpr_count"`
-	SGPRs        int    `msgpack:".sgpr_count"`
-	VGPRSpills   int    `msgpack:".vgpr_spill_count"`
-	SGPRSpills   int    `msgpack:".sgpr_spill_count"`
-	ScratchBytes int    `msgpack:".private_segment_fixed_size"`
-	LocalBytes   int    `msgpack:".group_segment_fixed_size"`
-	DynamicStack bool   `msgpack:".uses_dynamic_stack"`
-	KernargBytes int    `msgpack:".kernarg_segment_size"`
-	MaxGroupSize int    `msgpack:".max_flat_workgroup_size"`
-	RequiredSize []int  `msgpack:".reqd_workgroup_size"`
-	WaveSize     int    `msgpack:".wavefront_size"`
-	AGPRs        int    `msgpack:".agpr_count"`
-	Args         []Arg  `msgpack:".args"`
+	Name         string `msgpack:".name" yaml:"-"`
+	VGPRs        int    `msgpack:".vgpr_count" yaml:"NumVGPRs"`
+	SGPRs        int    `msgpack:".sgpr_count" yaml:"NumSGPRs"`
+	VGPRSpills   int    `msgpack:".vgpr_spill_count" yaml:"NumSpilledVGPRs"`
+	SGPRSpills   int    `msgpack:".sgpr_spill_count" yaml:"NumSpilledSGPRs"`
+	ScratchBytes int    `msgpack:".private_segment_fixed_size" yaml:"PrivateSegmentFixedSize"`
+	LocalBytes   int    `msgpack:".group_segment_fixed_size" yaml:"GroupSegmentFixedSize"`
+	DynamicStack bool   `msgpack:".uses_dynamic_stack" yaml:"IsDynamicCallStack"`
+	KernargBytes int    `msgpack:".kernarg_segment_size" yaml:"KernargSegmentSize"`
+	MaxGroupSize int    `msgpack:".max_flat_workgroup_size" yaml:"MaxFlatWorkGroupSize"`
+	RequiredSize []int  `msgpack:".reqd_workgroup_size" yaml:"-"`
+	WaveSize     int    `msgpack:".wavefront_size" yaml:"WavefrontSize"`
+	AGPRs        int    `msgpack:".agpr_count" yaml:"-"`
+	Args         []Arg  `msgpack:".args" yaml:"-"`
 }
 
 // An Arg is one field of a kernel's argument block.
 type Arg struct {
-	Name         string `msgpack:".name"`
-	TypeName     string `msgpack:".type_name"`
-	Kind         string `msgpack:".value_kind"` // such as "global_buffer", "by_value" or "hidden_global_offset_x"
-	AddressSpace string `msgpack:".address_space"`
-	Offset       int    `msgpack:".offset"`
-	Size         int    `msgpack:".size"`
-	PointeeAlign int    `msgpack:".pointee_align"`
+	Name         string `msgpack:".name" yaml:"Name"`
+	TypeName     string `msgpack:".type_name" yaml:"TypeName"`
+	Kind         string `msgpack:".value_kind" yaml:"ValueKind"` // such as "global_buffer" or "by_value"
+	AddressSpace string `msgpack:".address_space" yaml:"AddrSpaceQual"`
+	Offset       int    `msgpack:".offset" yaml:"-"`
+	Size         int    `msgpack:".size" yaml:"Size"`
+	PointeeAlign int    `msgpack:".pointee_align" yaml:"PointeeAlign"`
 }
+
+// Hidden reports whether the runtime supplies the argument, as it does one of the kind "hidden_global_offset_x".
+func (a Arg) Hidden() bool { return strings.HasPrefix(a.Kind, "hidden_") }
 
 // Bounds on metadata, far beyond what a compiler writes.
 const (
@@ -49,7 +53,7 @@ const (
 func packedKernels(note []byte) ([]Kernel, error) {
 	rest := bytes.NewReader(note)
 	// Names take most of the bytes, so real metadata has far fewer values than this.
-	v := vetter{rest: rest, decoder: msgpack.NewDecoder(rest), values: len(note)/4 + 64}
+	v := validator{rest: rest, decoder: msgpack.NewDecoder(rest), values: len(note)/4 + 64}
 	if err := v.value(0); err != nil {
 		return nil, err
 	}
@@ -60,15 +64,15 @@ func packedKernels(note []byte) ([]Kernel, error) {
 	return metadata.Kernels, err
 }
 
-// A vetter walks a document before it is decoded, since the decoder allocates
-// whatever a length announces and recurses without a bound.
-type vetter struct {
+// A validator walks a document before it is decoded, since the decoder allocates
+// whatever length the document claims, and recurses without a limit.
+type validator struct {
 	rest    *bytes.Reader
 	decoder *msgpack.Decoder // reads from rest, with no buffer
 	values  int              // how many more there may be
 }
 
-func (v *vetter) value(depth int) error {
+func (v *validator) value(depth int) error {
 	code, err := v.decoder.PeekCode()
 	if err != nil {
 		return io.ErrUnexpectedEOF

@@ -21,7 +21,7 @@ const (
 	maxUndefined = 32
 )
 
-// An Object is a code object, or what is to be linked into one.
+// An Object is a code object, or a relocatable object that can be linked into one.
 type Object struct {
 	Version     int    // 0 unless OS is HSA
 	OS          string // as in a triple
@@ -48,7 +48,7 @@ func Kernels(object []byte) ([]Kernel, error) {
 	return o.Kernels, nil
 }
 
-// Read returns what an AMDGPU ELF file says of itself.
+// Read parses the header, the notes and the undefined symbols of an AMDGPU ELF file.
 func Read(f *elffile.File) (*Object, error) {
 	if f.Machine != elf.EM_AMDGPU {
 		return nil, fmt.Errorf("it is for %v, not for AMDGPU", f.Machine)
@@ -83,7 +83,7 @@ func Read(f *elffile.File) (*Object, error) {
 
 // readNotes joins the metadata notes: the linker keeps one from each of its inputs.
 func (o *Object) readNotes(f *elffile.File) error {
-	room := maxMetadata
+	budget := maxMetadata
 	return f.EachNote(func(owner string, kind uint32, content []byte) error {
 		var read func([]byte) ([]Kernel, error)
 		switch {
@@ -96,7 +96,7 @@ func (o *Object) readNotes(f *elffile.File) error {
 		default:
 			return nil
 		}
-		if room -= max(len(content), maxMetadata/4096); room < 0 {
+		if budget -= max(len(content), maxMetadata/4096); budget < 0 {
 			return fmt.Errorf("its metadata takes more than %d MiB", maxMetadata>>20)
 		}
 		kernels, err := read(content)

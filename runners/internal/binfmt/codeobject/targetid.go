@@ -17,7 +17,7 @@ const (
 	On  Setting = "+"
 )
 
-// A TargetID is a processor with the modes that its code must agree with.
+// A TargetID is a processor with its xnack and sramecc modes. Code loads only if the modes agree.
 type TargetID struct {
 	Processor      string // such as "gfx90a" or "gfx11-generic"
 	XNACK, SRAMECC Setting
@@ -81,7 +81,7 @@ func (t TargetID) Covers(other TargetID) bool {
 	return t.Processor == other.Processor || t.Generic() && t.Processor == p.family
 }
 
-// TargetOfV3 returns the target of version 3, where a feature that is not on is off.
+// TargetOfV3 returns a target of code object version 3, which has no "any": each feature is on or off.
 func TargetOfV3(name string, xnack, sramecc bool) TargetID {
 	p, _ := processorNamed(name)
 	setting := func(has, on bool) Setting {

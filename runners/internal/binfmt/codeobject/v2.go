@@ -15,7 +15,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject/elffile"
 )
 
-// What only version 2 has.
+// Constants of code object version 2.
 const (
 	isaNote        = 3               // NT_AMD_HSA_ISA_VERSION
 	yamlNote       = 10              // NT_AMD_HSA_METADATA
@@ -26,7 +26,7 @@ const (
 	maxYAMLKeys = 32
 )
 
-// isaTargets are the ISA versions that do not spell their target id.
+// isaTargets maps the ISA versions whose digits are not simply the target id.
 var isaTargets = map[string]TargetID{
 	"gfx800": {Processor: "gfx802"}, "gfx804": {Processor: "gfx803"},
 	"gfx801": {"gfx801", On, Any}, "gfx810": {"gfx810", On, Any},
@@ -61,29 +61,13 @@ type yamlKernel struct {
 		RequiredSize []int `yaml:"ReqdWorkGroupSize"`
 	} `yaml:"Attrs"`
 	Args []struct {
-		Name         string `yaml:"Name"`
-		TypeName     string `yaml:"TypeName"`
-		Kind         string `yaml:"ValueKind"`
-		AddressSpace string `yaml:"AddrSpaceQual"`
-		Size         int    `yaml:"Size"`
-		Align        int    `yaml:"Align"`
-		PointeeAlign int    `yaml:"PointeeAlign"`
+		Arg   `yaml:",inline"`
+		Align int `yaml:"Align"`
 	} `yaml:"Args"`
-	Code struct {
-		VGPRs        int  `yaml:"NumVGPRs"`
-		SGPRs        int  `yaml:"NumSGPRs"`
-		VGPRSpills   int  `yaml:"NumSpilledVGPRs"`
-		SGPRSpills   int  `yaml:"NumSpilledSGPRs"`
-		ScratchBytes int  `yaml:"PrivateSegmentFixedSize"`
-		LocalBytes   int  `yaml:"GroupSegmentFixedSize"`
-		DynamicStack bool `yaml:"IsDynamicCallStack"`
-		KernargBytes int  `yaml:"KernargSegmentSize"`
-		MaxGroupSize int  `yaml:"MaxFlatWorkGroupSize"`
-		WaveSize     int  `yaml:"WavefrontSize"`
-	} `yaml:"CodeProps"`
+	Code Kernel `yaml:"CodeProps"`
 }
 
-// yamlKernels reads version 2's metadata, and words it as the later versions do.
+// yamlKernels reads version 2's metadata, and converts it to the terms of later versions.
 func yamlKernels(note []byte) ([]Kernel, error) {
 	if len(note) > maxYAML {
 		return nil, fmt.Errorf("it takes more than %d MiB", maxYAML>>20)
@@ -92,7 +76,7 @@ func yamlKernels(note []byte) ([]Kernel, error) {
 	if err := yaml.Unmarshal(bytes.TrimRight(note, "\x00"), &document); err != nil {
 		return nil, err
 	}
-	if !isPlain(&document, 0) {
+	if !isCheapToDecode(&document, 0) {
 		return nil, errors.New("it has an alias, or a table too large or too deep")
 	}
 	var metadata struct {
@@ -103,46 +87,44 @@ func yamlKernels(note []byte) ([]Kernel, error) {
 	}
 	var kernels []Kernel
 	for _, y := range metadata.Kernels {
-		c := y.Code
-		k := Kernel{Name: y.Name, RequiredSize: y.Attrs.RequiredSize, VGPRs: c.VGPRs, SGPRs: c.SGPRs,
-			VGPRSpills: c.VGPRSpills, SGPRSpills: c.SGPRSpills, ScratchBytes: c.ScratchBytes, LocalBytes: c.LocalBytes,
-			DynamicStack: c.DynamicStack, KernargBytes: c.KernargBytes, MaxGroupSize: c.MaxGroupSize, WaveSize: c.WaveSize}
+		k := y.Code
+		k.Name, k.RequiredSize = y.Name, y.Attrs.RequiredSize
 		offset := 0
 		for _, a := range y.Args {
 			align := max(a.Align, 1)
-			offset = (offset + align - 1) / align * align
-			k.Args = append(k.Args, Arg{Name: a.Name, TypeName: a.TypeName, Kind: snakeCase(a.Kind),
-				AddressSpace: snakeCase(a.AddressSpace), Offset: offset, Size: a.Size, PointeeAlign: a.PointeeAlign})
-			offset += a.Size
+			a.Offset = (offset + align - 1) / align * align
+			a.Kind, a.AddressSpace = snakeCase(a.Kind), snakeCase(a.AddressSpace)
+			k.Args = append(k.Args, a.Arg)
+			offset = a.Offset + a.Size
 		}
 		kernels = append(kernels, k)
 	}
 	return kernels, nil
 }
 
-// isPlain reports whether decoding is cheap: aliases multiply the work, and
-// the search for repeated keys is quadratic.
-func isPlain(n *yaml.Node, depth int) bool {
+// isCheapToDecode rejects aliases, which multiply the decoder's work, and large mappings,
+// in which its search for repeated keys is quadratic.
+func isCheapToDecode(n *yaml.Node, depth int) bool {
 	if n.Kind == yaml.AliasNode || depth > maxDepth || n.Kind == yaml.MappingNode && len(n.Content) > 2*maxYAMLKeys {
 		return false
 	}
-	return !slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return !isPlain(child, depth+1) })
+	return !slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return !isCheapToDecode(child, depth+1) })
 }
 
 var wordBreak = regexp.MustCompile(`([a-z])([A-Z])`)
 
 func snakeCase(s string) string { return strings.ToLower(wordBreak.ReplaceAllString(s, "${1}_$2")) }
 
-// addKernelCode takes resources from the amd_kernel_code_t that begins each
-// kernel, where hand-written metadata leaves them, or the whole kernel, out.
+// addKernelCode reads resources from the amd_kernel_code_t at the start of each kernel.
+// It is needed because hand-written metadata may omit the resources, or the whole kernel.
 func (o *Object) addKernelCode(f *elffile.File) {
 	index := map[string]int{}
 	for i, k := range o.Kernels {
 		index[k.Name] = i
 	}
-	room := 0
+	budget := 0
 	for _, s := range f.Sections {
-		room += len(s.Data)
+		budget += len(s.Data)
 	}
 	for s := range f.Symbols() {
 		if elf.ST_TYPE(s.Info) != kernelSymbol || int(s.Section) >= len(f.Sections) {
@@ -153,7 +135,7 @@ func (o *Object) addKernelCode(f *elffile.File) {
 		if start > uint64(len(section.Data)) || len(section.Data[start:]) < kernelCodeSize {
 			continue
 		}
-		if room -= kernelCodeSize; room < 0 {
+		if budget -= kernelCodeSize; budget < 0 {
 			return
 		}
 		i, listed := index[string(s.Name)]

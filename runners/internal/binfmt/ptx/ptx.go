@@ -67,7 +67,7 @@ func Resources(log, entry string) *result.Resources {
 	if !registers.MatchString(section) {
 		return nil
 	}
-	r := &result.Resources{Registers: new(sum(registers)), LocalBytes: new(sum(shared))} // no smem is printed for none
+	r := &result.Resources{Registers: new(sum(registers)), LocalBytes: new(sum(shared))} // the log omits an smem of 0
 	if spills.MatchString(section) {
 		r.Spills, r.ScratchBytes = new((sum(spills)+3)/4), new(max(sum(stackFrame), sum(wholeStack)))
 	}

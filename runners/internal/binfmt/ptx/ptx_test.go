@@ -38,7 +38,8 @@ ptxas         .     48 bytes stack frame, 40 bytes spill stores, 64 bytes spill 
 ptxas info    : Used 24 registers, used 0 barriers, 2048 bytes smem
 ptxas info    : Function properties for body
 ptxas         .     0 bytes stack frame, 8 bytes spill stores, 8 bytes spill loads`
-	if got, want := *Resources(log, "k"), (result.Resources{Registers: new(24), Spills: new(12), ScratchBytes: new(48), LocalBytes: new(2048)}); !reflect.DeepEqual(got, want) {
+	want := result.Resources{Registers: new(24), Spills: new(12), ScratchBytes: new(48), LocalBytes: new(2048)}
+	if got := *Resources(log, "k"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	if got := *Resources(log, "k2").Registers; got != 14 {

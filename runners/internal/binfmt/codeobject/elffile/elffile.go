@@ -1,6 +1,6 @@
 // Package elffile reads little-endian ELF files that may be damaged. Unlike
-// debug/elf, it checks every extent at once, inflates no section and copies no
-// name, so its work is bounded by the size of the file.
+// debug/elf, it checks all offsets and sizes up front, decompresses no section and
+// copies no name, so its work is bounded by the size of the file.
 package elffile
 
 import (
@@ -12,7 +12,7 @@ import (
 	"iter"
 )
 
-// maxName is where a name is cut off, since many may share one long string.
+// maxName is the length at which names are cut off, since many symbols may point into one long string.
 const maxName = 1024
 
 var le = binary.LittleEndian
@@ -38,8 +38,8 @@ type Section struct {
 	link       uint32
 }
 
-// Machine returns the processor that an ELF file names. It fails for a file
-// that is none, is big-endian, or ends before it names one.
+// Machine returns the processor that an ELF file names. It fails if data
+// is not ELF, is big-endian, or is too short.
 func Machine(data []byte) (elf.Machine, bool) {
 	if len(data) < 20 || !bytes.HasPrefix(data, []byte(elf.ELFMAG)) || elf.Data(data[elf.EI_DATA]) != elf.ELFDATA2LSB {
 		return 0, false
@@ -148,7 +148,7 @@ func (f *File) readSegments(data, table []byte, size int) error {
 	notes := 0
 	for ; len(table) > 0; table = table[size:] {
 		r := f.fields(table)
-		kind := elf.ProgType(r.word() & 0xffffffff) // a wide word has the flags too
+		kind := elf.ProgType(r.word() & 0xffffffff) // in ELF64 the upper half is p_flags
 		offset, _, _, length := r.word(), r.word(), r.word(), r.word()
 		content, err := extent(data, "a segment", offset, length)
 		if err != nil {

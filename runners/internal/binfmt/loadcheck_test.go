@@ -15,8 +15,11 @@ import (
 )
 
 func rocm(name, build string) device.Info {
-	return device.Info{Name: name, Platform: "AMD Accelerated Parallel Processing", DriverVersion: build + " (HSA1.1,LC)"}
+	return device.Info{Name: name, Platform: "AMD Accelerated Parallel Processing",
+		DriverVersion: build + " (HSA1.1,LC)"}
 }
+
+const pocl = "Portable Computing Language"
 
 var devices = map[string]device.Info{
 	"ROCm 4.5":    rocm("gfx90a:sramecc+:xnack+", "3361.0"),
@@ -27,11 +30,13 @@ var devices = map[string]device.Info{
 	"legacy":      {Name: "Ellesmere", Platform: "AMD Accelerated Parallel Processing", DriverVersion: "3224.4"},
 	"Mesa":        {Name: "AMD Radeon RX 580 (polaris10)", Platform: "Clover"},
 	"NVIDIA":      {Name: "H100", ComputeCapability: 90},
-	"PoCL 3":      {Kind: spec.CPU, Platform: "Portable Computing Language", PlatformVersion: "OpenCL 3.0 PoCL 3.1, LLVM 15.0.6, SLEEF", Extensions: []string{"cl_khr_spir"}},
-	"PoCL 7":      {Kind: spec.CPU, Platform: "Portable Computing Language", IL: "SPIR-V_1.4 SPIR-V_1.0"},
-	"PoCL on 14":  {Kind: spec.CPU, Platform: "Portable Computing Language", PlatformVersion: "LLVM 14.0.6", Extensions: []string{"cl_khr_spir"}},
-	"Oclgrind":    {Platform: "Oclgrind"},
-	"other":       {Platform: "Some OpenCL"},
+	"PoCL 3": {Kind: spec.CPU, Platform: pocl, PlatformVersion: "OpenCL 3.0 PoCL 3.1, LLVM 15.0.6, SLEEF",
+		Extensions: []string{"cl_khr_spir"}},
+	"PoCL 7": {Kind: spec.CPU, Platform: pocl, IL: "SPIR-V_1.4 SPIR-V_1.0"},
+	"PoCL on 14": {Kind: spec.CPU, Platform: pocl, PlatformVersion: "LLVM 14.0.6",
+		Extensions: []string{"cl_khr_spir"}},
+	"Oclgrind": {Platform: "Oclgrind"},
+	"other":    {Platform: "Some OpenCL"},
 }
 
 // The targets import this package, so targets_test.go hands their loaders in.
@@ -52,7 +57,7 @@ func loader(t testing.TB, name string) Loader {
 	return l
 }
 
-func TestVerdict(t *testing.T) {
+func TestCheckLoad(t *testing.T) {
 	v5, v6, ptx := compile(t, v5Flags), compile(t, v6Flags), compile(t, ptxFlags+"sm_80")
 	v7 := slices.Clone(v6)
 	v7[elf.EI_ABIVERSION]++
@@ -82,8 +87,10 @@ func TestVerdict(t *testing.T) {
 		{compile(t, v5Flags+" -c"), "gfx90a", "no: it is an unlinked object"},
 		{compile(t, v4Flags+" -c -DUNDEFINED"), "gfx803", "no: it leaves missing undefined"},
 		{compile(t, v4Flags+" -S"), "gfx803", "no: it is assembly text"},
-		{compile(t, "clang-19 -target amdgcn-mesa-mesa3d -nogpulib -mcpu=gfx803 -c"), "gfx803", "no: it is built for the OS mesa3d"},
-		{bytes.Replace(v5, []byte("AMDGPU\x00"), []byte("NOBODY\x00"), 1), "gfx90a", "no: it is an AMD code object with no metadata"},
+		{compile(t, "clang-19 -target amdgcn-mesa-mesa3d -nogpulib -mcpu=gfx803 -c"), "gfx803",
+			"no: it is built for the OS mesa3d"},
+		{bytes.Replace(v5, []byte("AMDGPU\x00"), []byte("NOBODY\x00"), 1), "gfx90a",
+			"no: it is an AMD code object with no metadata"},
 		{v5, "legacy", "maybe: the legacy driver"},
 		{v5, "Mesa", "no: it is an AMD code object"},
 		{v5, "sm_90", "no: it is an AMD code object"},
@@ -101,7 +108,8 @@ func TestVerdict(t *testing.T) {
 		{compile(t, ptxFlags+"sm_90a"), "NVIDIA", "yes"},
 		{compile(t, ptxFlags+"sm_90a"), "sm_100", "no: it is PTX for sm_90a, whose"},
 		{undefinedPTX, "sm_90", "no: it leaves missing undefined"},
-		{bytes.Replace(undefinedPTX, []byte("LLVM NVPTX Back-End"), []byte("NVIDIA NVVM Compiler"), 1), "NVIDIA", "maybe: NVIDIA's compiler"},
+		{bytes.Replace(undefinedPTX, []byte("LLVM NVPTX Back-End"), []byte("NVIDIA NVVM Compiler"), 1), "NVIDIA",
+			"maybe: NVIDIA's compiler"},
 		{ptx, "gfx942", "no: it is PTX"},
 		{compile(t, spir15), "PoCL 3", "yes"},
 		{compile(t, spir15), "PoCL on 14", "maybe: it is bitcode of LLVM 15"},
@@ -129,7 +137,9 @@ func TestVerdict(t *testing.T) {
 
 func TestForPicksTheMemberOfABundle(t *testing.T) {
 	d := identify(t, bundleOf(t, "gfx90a:xnack+", "gfx90a", "gfx942"))
-	for on, want := range map[string]string{"gfx942": "gfx942", "gfx90a:xnack-": "gfx90a", "gfx90a": "gfx90a", "gfx90a:xnack+": "gfx90a:xnack+"} {
+	for on, want := range map[string]string{
+		"gfx942": "gfx942", "gfx90a:xnack-": "gfx90a", "gfx90a": "gfx90a", "gfx90a:xnack+": "gfx90a:xnack+",
+	} {
 		if got, ok := d.For(loader(t, on)); !ok || !bytes.Equal(got, codeObject(t, want)) {
 			t.Errorf("%s is not given the member for %s", on, want)
 		}
@@ -139,14 +149,14 @@ func TestForPicksTheMemberOfABundle(t *testing.T) {
 	}
 }
 
-// mend runs the remedy for a file in a shell, and returns the verdict on what it writes.
-func mend(t *testing.T, data []byte, l Loader) LoadCheck {
+// applyRemedy runs the remedy for a file in a shell, and checks whether the file that it writes will load.
+func applyRemedy(t *testing.T, data []byte, l Loader) LoadCheck {
 	t.Helper()
 	dir, d := t.TempDir(), identify(t, data)
 	d.Path = "it's mine.co"
 	write(t, filepath.Join(dir, d.Path), data)
 	write(t, filepath.Join(dir, "SOURCE.cl"), []byte(source))
-	refusal := d.Refusal(l)
+	refusal := d.CheckLoad(l).Refusal
 	if refusal == nil {
 		t.Fatal("it is not refused")
 	}
@@ -156,14 +166,16 @@ func mend(t *testing.T, data []byte, l Loader) LoadCheck {
 		t.Fatalf("%s: %v\n%s", refusal.Remedy, err, log)
 	}
 	files, _ := filepath.Glob(filepath.Join(dir, "*"))
-	files = slices.DeleteFunc(files, func(path string) bool { return slices.Contains([]string{d.Path, "SOURCE.cl"}, filepath.Base(path)) })
+	files = slices.DeleteFunc(files, func(path string) bool {
+		return slices.Contains([]string{d.Path, "SOURCE.cl"}, filepath.Base(path))
+	})
 	if len(files) != 1 {
 		t.Fatalf("%s wrote %q", refusal.Remedy, files)
 	}
 	return identify(t, read(t, files[0])).CheckLoad(l)
 }
 
-func TestRemediesMend(t *testing.T) {
+func TestRemediesWork(t *testing.T) {
 	for _, c := range []struct{ flags, on string }{
 		{v5Flags + " -c", "gfx90a:xnack+"},
 		{v2Flags + " -c", "gfx906:sramecc-:xnack+"},
@@ -176,8 +188,8 @@ func TestRemediesMend(t *testing.T) {
 		{spir15, "spirv64"},
 	} {
 		t.Run(c.flags, func(t *testing.T) {
-			if v := mend(t, compile(t, c.flags), loader(t, c.on)); v != (LoadCheck{}) {
-				t.Errorf("what the remedy wrote has the verdict %+v", v)
+			if v := applyRemedy(t, compile(t, c.flags), loader(t, c.on)); v != (LoadCheck{}) {
+				t.Errorf("what the remedy wrote does not pass the load check: %+v", v)
 			}
 		})
 	}
@@ -199,7 +211,7 @@ func TestRealBundler(t *testing.T) {
 	if got, ok := identify(t, bundle()).For(l); !ok || !bytes.Equal(got, codeObject(t, "gfx942")) {
 		t.Error("the member is not what went in")
 	}
-	if v := mend(t, bundle("--compress"), l); v != (LoadCheck{}) {
-		t.Errorf("what the remedy wrote has the verdict %+v", v)
+	if v := applyRemedy(t, bundle("--compress"), l); v != (LoadCheck{}) {
+		t.Errorf("what the remedy wrote does not pass the load check: %+v", v)
 	}
 }

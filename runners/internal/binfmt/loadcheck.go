@@ -3,26 +3,27 @@ package binfmt
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
-// A Refusal says why a file surely will not load.
+// A Refusal says why a file is certain not to load.
 type Refusal struct {
 	Reason string
-	// Remedy is the command that mends it, or advice where there is none. SUITE
+	// Remedy is a command that fixes the file, or advice if no command does. SUITE
 	// and SOURCE.cl in it stand for what the file was built from.
 	Remedy string
 }
 
 func (r *Refusal) Error() string { return r.Reason + "\nTo mend it: " + r.Remedy }
 
-// A LoadCheck is what a file's headers tell of its loading. With neither a
-// refusal nor a doubt, nothing in them speaks against it.
+// A LoadCheck predicts from a file's headers whether it will load. If it has neither
+// a Refusal nor a Doubt, the file should load.
 type LoadCheck struct {
 	Refusal *Refusal
-	Doubt   string // why only trying can tell
+	Doubt   string // why the headers cannot decide it
 	Note    string // how a bundle gets loaded
 }
 
@@ -34,42 +35,41 @@ func doubt(format string, args ...any) LoadCheck {
 	return LoadCheck{Doubt: fmt.Sprintf(format, args...)}
 }
 
-// Refusal returns nil unless the loader surely will not take what For gives it.
-func (d *Description) Refusal(l Loader) *Refusal { return d.CheckLoad(l).Refusal }
-
-// CheckLoad judges the file by its headers.
+// CheckLoad predicts whether the loader will accept the bytes that For returns.
 func (d *Description) CheckLoad(l Loader) LoadCheck {
 	isROCm := l.Family == device.ROCm || l.Family == device.Emulator
 	switch {
 	case d.Format == Bundle:
-		return d.bundleVerdict(l)
+		return d.checkBundle(l)
 	case d.amd != nil && isROCm:
-		return d.rocmVerdict(l)
+		return d.checkROCm(l)
 	case !slices.Contains(l.Formats, d.Format):
-		return d.foreignVerdict(l)
+		return d.checkUnlistedFormat(l)
 	case d.Format == PTX:
-		return d.ptxVerdict(l)
+		return d.checkPTX(l)
 	case d.Format == Bitcode:
-		return d.bitcodeVerdict(l)
+		return d.checkBitcode(l)
 	case d.Format == SPIRV:
-		return d.spirvVerdict(l)
+		return d.checkSPIRV(l)
 	case d.Format == PoCL:
 		return doubt("PoCL takes only what the same build of it made for the same processor")
 	}
-	return doubt("several machine codes share one device name, and the driver does not say which one the card accepts")
+	return doubt("several machine codes share one device name, " +
+		"and the driver does not say which one the card accepts")
 }
 
-// foreignVerdict judges a format that the loader does not claim.
-func (d *Description) foreignVerdict(l Loader) LoadCheck {
+// checkUnlistedFormat checks a format that is not in l.Formats.
+func (d *Description) checkUnlistedFormat(l Loader) LoadCheck {
 	switch {
 	case l.Open:
 		return doubt("clgap does not know what this driver takes")
 	case l.Family == device.LegacyAMD && d.Format == CodeObject:
-		return doubt("the legacy driver takes a bare code object on few cards, if any; a compiler's wrap command puts it into the driver's container")
+		return doubt("the legacy driver takes a bare code object on few cards, if any; " +
+			"a compiler's wrap command puts it into the driver's container")
 	case l.Family == device.ROCm && d.unbuilt:
 		return doubt("it holds bitcode that is still to be built, which ROCm takes if its own compiler made it")
 	case d.Format == Bitcode && (l.Family == device.PoCL || l.Family == device.LegacyAMD):
-		if v := d.bitcodeVerdict(l); v.Refusal != nil || len(d.Undefined) > 0 {
+		if v := d.checkBitcode(l); v.Refusal != nil || len(d.Undefined) > 0 {
 			return v
 		}
 		return doubt("the device does not list cl_khr_spir, so it may take only the bitcode of its own compiler")
@@ -77,15 +77,18 @@ func (d *Description) foreignVerdict(l Loader) LoadCheck {
 	return refuse(l.rebuild(), "it is %s, and %s takes %s", d.Format.Words(), l, l.Takes())
 }
 
-func (d *Description) ptxVerdict(l Loader) LoadCheck {
-	sm := parseSM(d.Target) // readPTX has matched it
+func (d *Description) checkPTX(l Loader) LoadCheck {
+	// readPTX has checked the name's form. Code with the suffix "a" runs only on that architecture,
+	// and code with "f" only within its family.
+	_, name, _ := strings.Cut(d.Target, "_")
+	sm, _ := strconv.Atoi(strings.TrimRight(name, "af"))
 	switch {
-	case sm.number > l.SM:
+	case sm > l.SM:
 		return refuse(l.rebuild(), "it is PTX for %s, which is newer than sm_%d", d.Target, l.SM)
-	case sm.suffix == "a" && sm.number != l.SM, sm.suffix == "f" && sm.number/10 != l.SM/10:
+	case strings.HasSuffix(name, "a") && sm != l.SM, strings.HasSuffix(name, "f") && sm/10 != l.SM/10:
 		return refuse(l.rebuild(), "it is PTX for %s, whose own instructions sm_%d lacks", d.Target, l.SM)
 	case len(d.Undefined) > 0 && strings.HasPrefix(d.Producer, "NVIDIA"):
-		return doubt("NVIDIA's compiler left %s for the driver to define", list(d.Undefined))
+		return doubt("NVIDIA's compiler left %s for the driver to define", joinWords(d.Undefined))
 	case len(d.Undefined) > 0:
 		return d.refuseUndefined(l)
 	}
@@ -93,20 +96,22 @@ func (d *Description) ptxVerdict(l Loader) LoadCheck {
 }
 
 func (d *Description) refuseUndefined(l Loader) LoadCheck {
-	return refuse(l.rebuild(), "it leaves %s undefined, as a build without its builtin library does", list(d.Undefined))
+	return refuse(l.rebuild(),
+		"it leaves %s undefined, as a build without its builtin library does", joinWords(d.Undefined))
 }
 
-// doubtImports is no refusal, since a vendor's extension may have functions that are not overloaded.
+// doubtImports does not refuse the file, since a vendor's extension may supply functions with unmangled names.
 func (d *Description) doubtImports() LoadCheck {
-	return doubt("it leaves %s undefined, which OpenCL does not supply; add the missing source", list(d.Undefined))
+	return doubt("it leaves %s undefined, which OpenCL does not supply; add the missing source", joinWords(d.Undefined))
 }
 
-func (d *Description) bitcodeVerdict(l Loader) LoadCheck {
+func (d *Description) checkBitcode(l Loader) LoadCheck {
 	architecture, _, _ := strings.Cut(d.Target, "-")
 	producer := llvmMajor(d.Producer)
 	switch {
 	case l.LLVM > 0 && producer > l.LLVM+1:
-		return refuse(l.rebuild(), "it is bitcode of LLVM %d, which is newer than the driver's LLVM %d", producer, l.LLVM)
+		return refuse(l.rebuild(),
+			"it is bitcode of LLVM %d, which is newer than the driver's LLVM %d", producer, l.LLVM)
 	case !l.Open && slices.Contains([]string{"amdgcn", "r600", "nvptx", "nvptx64"}, architecture):
 		return refuse(l.rebuild(), "it is bitcode for %s, not SPIR", d.Target)
 	case len(d.Undefined) > 0:
@@ -121,7 +126,7 @@ func (d *Description) bitcodeVerdict(l Loader) LoadCheck {
 	return LoadCheck{}
 }
 
-func (d *Description) spirvVerdict(l Loader) LoadCheck {
+func (d *Description) checkSPIRV(l Loader) LoadCheck {
 	switch {
 	case d.shader && l.Open:
 		return doubt("it is a graphics shader, which only a driver built on Vulkan takes")
@@ -137,8 +142,8 @@ func (d *Description) spirvVerdict(l Loader) LoadCheck {
 	return LoadCheck{}
 }
 
-// list joins words as a sentence does.
-func list(words []string) string {
+// joinWords joins words as in "a, b and c".
+func joinWords(words []string) string {
 	switch n := len(words); n {
 	case 0:
 		return "nothing"

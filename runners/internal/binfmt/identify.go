@@ -37,9 +37,9 @@ var formatNames = map[Format]string{
 // Words returns the format's name as it stands in a sentence.
 func (f Format) Words() string { return formatNames[f] }
 
-// A Description is what a file says of itself. A field that its format lacks is empty.
+// A Description holds the facts in a file's headers. Fields that the format lacks are empty.
 type Description struct {
-	// Path names the file in remedies. Identify leaves it to the caller.
+	// Path is the file name used in suggested commands. The caller of Identify sets it.
 	Path string
 
 	Format   Format
@@ -47,7 +47,7 @@ type Description struct {
 	Version  string // of the format
 	Target   string // a target id, an sm_ name, a triple or a legacy machine code
 	Producer string
-	Detail   string // what else sets it apart, in words
+	Detail   string // anything else worth telling the user
 	// Kernels have arguments and resources only where HasResources is set.
 	Kernels      []codeobject.Kernel
 	HasResources bool
@@ -82,11 +82,11 @@ func ReadFile(path string) ([]byte, error) {
 	return data, nil
 }
 
-// A reader fills in a description, or returns ErrUnknown. It sets Format before it reports damage.
+// A reader fills in a description, or returns ErrUnknown. It sets Format first, so that an error can name the format.
 type reader func(d *Description, data []byte) error
 
-// Identify describes a file. The error is ErrUnknown for a format that is none
-// of the above, and any other for a damaged file. The description refers to data.
+// Identify describes a file. It returns ErrUnknown for an unknown format, and another error for a damaged file.
+// The description keeps a reference to data.
 func Identify(data []byte) (*Description, error) {
 	if bytes.HasPrefix(data, []byte(bundleMagic)) {
 		return describe(data, readBundle)
@@ -94,6 +94,7 @@ func Identify(data []byte) (*Description, error) {
 	return identifyMember(data)
 }
 
+// identifyMember is Identify for the formats that a bundle may contain.
 func identifyMember(data []byte) (*Description, error) {
 	if len(data) == 0 {
 		return nil, errors.New("it is empty")
@@ -143,7 +144,7 @@ func readText(d *Description, data []byte) error {
 	return readAssembly(d, text)
 }
 
-// KernelNames returns the names of the kernels, or nil where the file does not tell them.
+// KernelNames returns the names of the kernels, or nil if the file does not list them.
 func (d *Description) KernelNames() []string {
 	var names []string
 	for _, k := range d.Kernels {
@@ -152,7 +153,7 @@ func (d *Description) KernelNames() []string {
 	return names
 }
 
-// maxKernels bounds the list of a file in which a kernel costs a few bytes.
+// maxKernels limits memory use, since a file can name a kernel in a few bytes.
 const maxKernels = 1 << 14
 
 func (d *Description) addKernel(name []byte) error {
@@ -166,18 +167,18 @@ func (d *Description) addKernel(name []byte) error {
 // maxUndefined bounds the undefined symbols that are listed.
 const maxUndefined = 32
 
-// addImport notes a function that SPIR or SPIR-V declares only, unless it is one that a driver supplies.
+// addImport records a function that SPIR or SPIR-V declares and does not define, unless drivers supply it.
 func (d *Description) addImport(name []byte) {
-	if len(d.Undefined) < maxUndefined && len(name) > 0 && !driversOwn.Match(name) {
-		d.Undefined = append(d.Undefined, label(name))
+	if len(d.Undefined) < maxUndefined && len(name) > 0 && !builtinName.Match(name) {
+		d.Undefined = append(d.Undefined, printable(name))
 	}
 }
 
-// driversOwn matches OpenCL's builtins, which are all overloaded but printf, and the names that compilers keep for themselves.
-var driversOwn = regexp.MustCompile(`^(_Z|__|llvm[._]|spirv\.|printf$)`)
+// builtinName matches OpenCL's builtins, whose names are mangled except for printf, and names reserved for compilers.
+var builtinName = regexp.MustCompile(`^(_Z|__|llvm[._]|spirv\.|printf$)`)
 
-// label makes a short, printable line of a name that comes from a file.
-func label(text []byte) string {
+// printable shortens a name read from a file, and replaces anything but printable ASCII.
+func printable(text []byte) string {
 	return strings.Map(func(r rune) rune {
 		if r < ' ' || r > '~' {
 			return '?'
