@@ -14,7 +14,6 @@ import (
 	"github.com/clgap/clgap/runners/internal/measure/bench"
 	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/runners/internal/runtime/emulator"
-	"github.com/clgap/clgap/runners/internal/testsupport/kernelgen"
 )
 
 var (
@@ -22,7 +21,7 @@ var (
 	firstSeed  = flag.Int("first-seed", 0, "the seed of the first generated kernel")
 	everyBuild = flag.Bool("every-build", false, "build each generated kernel in every way, not in a quarter of them")
 	moreFlags  = flag.String("clang-flags", "", "further `flags` for each generated kernel's build, such as -O0")
-	referee    = flag.String("reference", "", "the `library` of a driver to use in place of PoCL, such as Oclgrind's")
+	reference  = flag.String("reference", "", "the `library` of a driver to use in place of PoCL, such as Oclgrind's")
 	keepIn     = flag.String("keep", "", "a `folder` for the generated sources and their code objects")
 )
 
@@ -44,9 +43,10 @@ func buildsOfSeed(seed int) (builds []build) {
 // TestGeneratedKernelsAgreeWithPoCL finds the instructions that the emulator
 // lacks or gets wrong. To look into a failure:
 //
-//	go test ./runners/internal/runtime/emulator -run 'Generated/./gfx803-clang-19-O2' -first-seed 7 -seeds 1 -every-build -keep DIR
+//	go test ./runners/internal/runtime/emulator -run 'Generated/./gfx803-clang-19-O2' \
+//		-first-seed 7 -seeds 1 -every-build -keep DIR
 //
-// The fault can be another's, so ask a second driver with -reference, and read the assembly:
+// The compiler or PoCL may be at fault, so ask a second driver with -reference, and read the assembly:
 //   - seed 53: PoCL gets the cosine of a float2 wrong;
 //   - seed 63: clang 19 leaves the index of a local store unscaled;
 //   - seed 121: clang 19 divides a ulong of all ones in 32 bits;
@@ -57,7 +57,7 @@ func TestGeneratedKernelsAgreeWithPoCL(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pocl := device.Driver{Library: cmp.Or(*referee, strings.TrimSpace(string(icd)))}
+	pocl := device.Driver{Library: cmp.Or(*reference, strings.TrimSpace(string(icd)))}
 	supervisor, err := proc.NewSupervisor()
 	if err != nil {
 		t.Fatal(err)
@@ -67,7 +67,7 @@ func TestGeneratedKernelsAgreeWithPoCL(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*seedCount; seed++ {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
-			kernel := kernelgen.New(uint64(seed))
+			kernel := generateKernel(uint64(seed))
 			want, err := kernel.RunOn(t.Context(), supervisor, pocl)
 			if err != nil {
 				t.Fatal(err)
@@ -93,7 +93,8 @@ func compileGenerated(t *testing.T, b build, seed int, source string) []byte {
 	keep := func(extension string, content []byte) {
 		if *keepIn != "" {
 			must(t, os.MkdirAll(*keepIn, 0o755))
-			must(t, os.WriteFile(filepath.Join(*keepIn, fmt.Sprintf("seed%d-%s%s", seed, b, extension)), content, 0o644))
+			name := fmt.Sprintf("seed%d-%s%s", seed, b, extension)
+			must(t, os.WriteFile(filepath.Join(*keepIn, name), content, 0o644))
 		}
 	}
 	keep(".cl", []byte(source))
@@ -103,7 +104,7 @@ func compileGenerated(t *testing.T, b build, seed int, source string) []byte {
 }
 
 // emulateGenerated runs a kernel between guard zones and returns its results.
-func emulateGenerated(processor string, object []byte, kernel *kernelgen.Kernel) ([]byte, error) {
+func emulateGenerated(processor string, object []byte, kernel *generatedKernel) ([]byte, error) {
 	dev, err := emulator.Open(processor)
 	if err != nil {
 		return nil, err
@@ -122,5 +123,5 @@ func emulateGenerated(processor string, object []byte, kernel *kernelgen.Kernel)
 		_, err := program.Launch(&kernel.Step, buffers)
 		return err
 	})
-	return answers[kernelgen.Results], err
+	return answers[resultsBuffer], err
 }

@@ -1,4 +1,4 @@
-package kernelgen
+package emulator_test
 
 import (
 	"encoding/binary"
@@ -20,7 +20,8 @@ func (g *generator) declareArguments() (parameters []string) {
 	}
 	buffer := func(declaration, name string, access spec.Access, content []byte) {
 		add(declaration, spec.Arg{Name: name, Kind: spec.BufferArg, Type: byteType, Buffer: len(k.Data)})
-		k.Data = append(k.Data, spec.Data{Name: name, Type: byteType, Count: len(content), Access: access, Initial: content})
+		k.Data = append(k.Data,
+			spec.Data{Name: name, Type: byteType, Count: len(content), Access: access, Initial: content})
 	}
 	buffer("global uchar *", "out", spec.InOut, nil)
 	for _, input := range []struct {

@@ -1,4 +1,4 @@
-package kernelgen
+package emulator_test
 
 import (
 	"fmt"
@@ -31,8 +31,9 @@ func (g *generator) integer(t typ, depth int) string {
 	case 0, 1, 2:
 		return g.wrap(t, g.integer(t, depth-1), pick(g, "+", "+", "-", "*", "*"), second())
 	case 3, 4:
-		return g.let(t, pick(g, "%s & %s", "%s | %s", "%s ^ %s", "%s & ~%s", "%s | ~%s", "~(%s ^ %s)", "~(%s & %s)", "~(%s | %s)"),
-			g.integer(t, depth-1), second())
+		form := pick(g, "%s & %s", "%s | %s", "%s ^ %s", "%s & ~%s", "%s | ~%s",
+			"~(%s ^ %s)", "~(%s & %s)", "~(%s | %s)")
+		return g.let(t, form, g.integer(t, depth-1), second())
 	case 5:
 		count := g.let(t, "%s", t.splat(g.IntN(t.bits())))
 		if g.oneIn(2) {
@@ -43,7 +44,8 @@ func (g *generator) integer(t typ, depth int) string {
 		}
 		return g.let(t, "%s >> %s", operand(t), count)
 	case 6:
-		divisor := g.let(t, "(%[1]s == %[2]s) | (%[1]s == %[3]s) ? %[4]s : %[1]s", second(), t.splat(0), t.splat(-1), t.splat(7))
+		divisor := g.let(t, "(%[1]s == %[2]s) | (%[1]s == %[3]s) ? %[4]s : %[1]s", second(), t.splat(0), t.splat(-1),
+			t.splat(7))
 		return g.let(t, "%s %s %s", operand(t), pick(g, "/", "%"), divisor)
 	case 7:
 		return g.let(t, "(%s >> %d) & %s", operand(t), g.IntN(t.bits()), t.splat(uint64(1)<<(1+g.IntN(t.bits()-1))-1))
@@ -106,8 +108,8 @@ func (g *generator) integerBuiltin(t typ, a string, operand func() string) strin
 	case 5:
 		return g.let(t, "%[1]s(%[1]s(%s, %s), %s)", pick(g, "min", "max"), a, operand(), operand())
 	default:
-		return g.let(t, "%s(%s, %s)", pick(g, "add_sat", "sub_sat", "hadd", "rhadd", "min", "max", "mul_hi", "mul_hi", "rotate", "rotate"),
-			a, operand())
+		name := pick(g, "add_sat", "sub_sat", "hadd", "rhadd", "min", "max", "mul_hi", "mul_hi", "rotate", "rotate")
+		return g.let(t, "%s(%s, %s)", name, a, operand())
 	}
 }
 
@@ -118,7 +120,8 @@ func (g *generator) widthBuiltin(t typ, operand func(typ) string) string {
 		return g.let(t, "mad24(%s >> 8, %s & 0xffffffu, %s)", operand(t), operand(t), operand(t))
 	case t.Scalar == spec.Int && g.oneIn(2):
 		shift := 8 + g.IntN(16) // the product has 30 bits
-		return g.let(t, "mad24(%s >> %d, %s >> %d, %s >> 2)", operand(t), shift, operand(t), min(31, 34-shift), operand(t))
+		return g.let(t, "mad24(%s >> %d, %s >> %d, %s >> 2)", operand(t), shift, operand(t), min(31, 34-shift),
+			operand(t))
 	case t.Size() == 1:
 		return g.let(t, "%s", t.from(fmt.Sprintf("abs_diff(%s, %s)", operand(t), operand(t))))
 	case t.lanes == 1 && g.oneIn(2):
@@ -138,6 +141,7 @@ func (g *generator) widthBuiltin(t typ, operand func(typ) string) string {
 func (g *generator) workItemStatement() {
 	for d := range 3 {
 		t := typ{spec.ULong, 4}
-		g.store(t, g.let(t, "(ulong4)(get_global_id(%[1]d), get_global_offset(%[1]d), get_global_size(%[1]d), get_work_dim())", d), 0)
+		const ids = "(ulong4)(get_global_id(%[1]d), get_global_offset(%[1]d), get_global_size(%[1]d), get_work_dim())"
+		g.store(t, g.let(t, ids, d), 0)
 	}
 }

@@ -1,4 +1,4 @@
-package kernelgen
+package emulator_test
 
 import (
 	"fmt"
@@ -53,10 +53,12 @@ type function struct {
 }
 
 var functions = []function{
-	{"X / Y", 3}, {"X / Y", 3}, {"1 / X", 3}, {"sqrt(fabs(W))", 3}, {"sqrt(X)", 3}, {"rsqrt(fabs(X))", 2}, {"cbrt(X)", 2},
+	{"X / Y", 3}, {"X / Y", 3}, {"1 / X", 3}, {"sqrt(fabs(W))", 3}, {"sqrt(X)", 3}, {"rsqrt(fabs(X))", 2},
+	{"cbrt(X)", 2},
 	{"sin(X)", 4}, {"cos(X)", 4}, {"tan(X)", 5}, {"sin(W)", 4}, {"cos(W)", 4}, {"sinpi(X)", 4}, {"cospi(X)", 4},
 	{"asin(X / 128)", 4}, {"acos(X / 128)", 4}, {"atan(W)", 5}, {"atan2(X, Y)", 6},
-	{"sinh(X / 2)", 4}, {"cosh(X / 2)", 4}, {"tanh(X)", 5}, {"asinh(X)", 4}, {"acosh(fabs(X) + 1)", 4}, {"atanh(X / 128)", 5},
+	{"sinh(X / 2)", 4}, {"cosh(X / 2)", 4}, {"tanh(X)", 5}, {"asinh(X)", 4}, {"acosh(fabs(X) + 1)", 4},
+	{"atanh(X / 128)", 5},
 	{"exp(X)", 3}, {"exp(W)", 3}, {"exp2(X)", 3}, {"exp10(X / 4)", 3}, {"expm1(X / 2)", 3},
 	{"log(W)", 3}, {"log(fabs(X))", 3}, {"log2(fabs(W))", 3}, {"log10(fabs(X))", 3}, {"log1p(fabs(X))", 2},
 	{"pow(fabs(X), Y / 8)", 16}, {"pown(X, N)", 16}, {"powr(fabs(X) + 1, Y / 8)", 16}, {"rootn(fabs(X), N | 1)", 16},
@@ -100,10 +102,11 @@ func (g *generator) specialStatement() {
 	case 1:
 		g.store(truth, g.let(truth, "%s(%s %s %s)", pick(g, "", "!"), a, g.comparison(), g.wild(t)), 0)
 	case 2:
-		g.store(truth, g.let(truth, "%s(%s, %s)", pick(g, "isordered", "isunordered", "islessgreater"), a, g.wild(t)), 0)
+		name := pick(g, "isordered", "isunordered", "islessgreater")
+		g.store(truth, g.let(truth, "%s(%s, %s)", name, a, g.wild(t)), 0)
 	case 3:
-		g.store(t, g.let(t, pick(g, "%s + %s", "%s - %s", "%s * %s", "copysign(%s, %s)", "fmin(%s, %s) + 0", "fmax(%s, %s) + 0"),
-			a, g.wild(t)), 0)
+		form := pick(g, "%s + %s", "%s - %s", "%s * %s", "copysign(%s, %s)", "fmin(%s, %s) + 0", "fmax(%s, %s) + 0")
+		g.store(t, g.let(t, form, a, g.wild(t)), 0)
 	case 4:
 		g.store(t, g.let(t, "%s(%s)", pick(g, "floor", "ceil", "trunc", "rint"), a), 0)
 	default:
@@ -131,7 +134,8 @@ func (g *generator) conversionStatement() {
 			value = "fabs(" + value + ")"
 		}
 		// Scaled to half of the integer's range at most.
-		g.store(integer, g.let(integer, "convert_%s%s(%s * 0x1p%df)", integer, g.rounding(), value, g.IntN(integer.bits()-7)-1), 0)
+		g.store(integer, g.let(integer, "convert_%s%s(%s * 0x1p%df)", integer, g.rounding(), value,
+			g.IntN(integer.bits()-7)-1), 0)
 	default:
 		if other := float.of(spec.Double); float.Scalar == spec.Float {
 			g.store(float, g.let(float, "convert_%s%s(%s)", float, g.rounding(), g.exact(other, 1)), 0)
@@ -144,7 +148,8 @@ func (g *generator) conversionStatement() {
 func (g *generator) halfStatement() {
 	t := g.floatType()
 	value := g.tame(t)
-	g.line("vstore_half%s%s(%s, id, %s);", t.width(), g.rounding(), value, g.reserve(t.of(spec.Half), g.items, value, 0))
+	g.line("vstore_half%s%s(%s, id, %s);", t.width(), g.rounding(), value,
+		g.reserve(t.of(spec.Half), g.items, value, 0))
 	t.Scalar = spec.Float
 	g.store(t, g.let(t, "vload_half%s((id + %d) %% 128, (global const half *)integers)", t.width(), g.IntN(128)), 0)
 }

@@ -1,4 +1,4 @@
-package kernelgen
+package emulator_test
 
 import (
 	"encoding/binary"
@@ -11,7 +11,8 @@ import (
 )
 
 func TestASeedFixesItsKernel(t *testing.T) {
-	if !reflect.DeepEqual(New(1), New(1)) || New(1).Source == New(2).Source {
+	first := generateKernel(1)
+	if !reflect.DeepEqual(first, generateKernel(1)) || first.Source == generateKernel(2).Source {
 		t.Error("kernels are not equal exactly where their seeds are")
 	}
 }
@@ -34,7 +35,7 @@ func TestCompareAllowsWhatOpenCLAllows(t *testing.T) {
 		{spec.Float, 0, nan, math.MaxUint32, true},
 		{spec.Float, 4, 0x7f800001, 0x7f800000, false},
 	} {
-		k := Kernel{
+		k := generatedKernel{
 			Data:    []spec.Data{{Type: spec.Type{Size: 4}, Count: 1}},
 			outputs: []output{{typ: typ{c.scalar, 1}, count: 1, ulp: c.ulp, statement: "the statement"}},
 		}

@@ -1,4 +1,4 @@
-package kernelgen
+package emulator_test
 
 import (
 	"cmp"
@@ -13,8 +13,9 @@ import (
 )
 
 // RunOn builds the kernel with the compiler of a driver's first device, runs it
-// there in a worker, and returns the content of Data[Results].
-func (k *Kernel) RunOn(ctx context.Context, supervisor *proc.Supervisor, driver device.Driver, options ...string) ([]byte, error) {
+// there in a worker, and returns the content of Data[resultsBuffer].
+func (k *generatedKernel) RunOn(ctx context.Context, supervisor *proc.Supervisor,
+	driver device.Driver) ([]byte, error) {
 	client, err := worker.Start(supervisor)
 	if err != nil {
 		return nil, err
@@ -34,12 +35,12 @@ func (k *Kernel) RunOn(ctx context.Context, supervisor *proc.Supervisor, driver 
 		return nil, cmp.Or(err, fmt.Errorf("%s has no device", driver.Library))
 	}
 	call(worker.Open{Device: devices[0]})
-	binary := call(worker.Compile{Dir: supervisor.Scratch(), Source: k.Source, Options: options}).Binary
+	binary := call(worker.Compile{Dir: supervisor.Scratch(), Source: k.Source}).Binary
 	call(worker.SetData{Data: k.Data})
 	call(worker.Load{Binary: device.Binary{Bytes: binary}, Steps: []spec.Step{k.Step}})
 	answers := call(worker.Check{Limit: stage.Limit, CaptureReference: true}).Answers
 	if err != nil {
 		return nil, err
 	}
-	return answers[Results], nil
+	return answers[resultsBuffer], nil
 }

@@ -1,4 +1,4 @@
-package kernelgen
+package emulator_test
 
 import (
 	"fmt"
@@ -27,7 +27,8 @@ func (g *generator) localStatement() {
 	} else {
 		// Two stores, side by side or a row apart, which a compiler may join.
 		array, n = g.localArray(t, 2*n), 2*n
-		for _, at := range pick(g, []string{"2 * lid", "2 * lid + 1"}, []string{"lid", fmt.Sprint("lid + ", g.groupSize)}) {
+		for _, at := range pick(g, []string{"2 * lid", "2 * lid + 1"},
+			[]string{"lid", fmt.Sprint("lid + ", g.groupSize)}) {
 			g.line("%s[%s] = %s;", array, at, g.integer(t, g.IntN(2)))
 		}
 	}
@@ -44,7 +45,8 @@ func (g *generator) localStatement() {
 	if t.Size() < 4 {
 		wide.Scalar = spec.Int // so that the loads extend
 	}
-	g.store(wide, g.let(wide, "%s ^ (%s >> 1)", wide.from(array+"["+at+"]"), wide.from(fmt.Sprintf("%s[%s + %d]", array, at, apart))), 0)
+	g.store(wide, g.let(wide, "%s ^ (%s >> 1)", wide.from(array+"["+at+"]"),
+		wide.from(fmt.Sprintf("%s[%s + %d]", array, at, apart))), 0)
 	g.line(barrier)
 }
 
@@ -67,7 +69,7 @@ func (g *generator) privateStatement() {
 	g.line("%s %s[%d];", t, name, count)
 	first := g.integer(u, 0)
 	g.line("for (uint i = 0; i < %d; i++) %s[i] = %s;", count, name, t.from(first+" + "+u.splat("i * 0x9e3779b9u")))
-	index := func() string { return fmt.Sprintf("%s[%s %% %d]", name, g.steering(uintType), count) }
+	index := func() string { return fmt.Sprintf("%s[%s %% %d]", name, g.branchValue(uintType), count) }
 	for range 2 {
 		g.line("%s ^= %s;", index(), g.integer(t, 1))
 	}
@@ -78,7 +80,8 @@ func (g *generator) privateStatement() {
 // unalignedStatement loads a vector that is aligned only as its components are.
 func (g *generator) unalignedStatement() {
 	t := typ{g.integerScalar(), pick(g, 2, 3, 4, 8, 16)}
-	g.store(t, g.let(t, "vload%d(0, (global const %s *)integers + %s %% 256)", t.lanes, t.Scalar, g.integer(uintType, 0)), 0)
+	g.store(t, g.let(t, "vload%d(0, (global const %s *)integers + %s %% 256)", t.lanes, t.Scalar,
+		g.integer(uintType, 0)), 0)
 }
 
 const counters = 4
@@ -87,12 +90,13 @@ const counters = 4
 // declare makes, and returns their type and name.
 func (g *generator) atomic(declare func(typ) string) (typ, string) {
 	t := typ{pick(g, spec.Int, spec.UInt, spec.UInt, spec.ULong), 1}
-	prefix, operation := "atomic_", pick(g, "add", "sub", "inc", "dec", "min", "max", "and", "or", "xor", "xchg", "cmpxchg")
+	prefix := "atomic_"
+	operation := pick(g, "add", "sub", "inc", "dec", "min", "max", "and", "or", "xor", "xchg", "cmpxchg")
 	if t.Scalar == spec.ULong {
 		prefix, operation = "atom_", pick(g, "add", "sub", "inc", "xchg", "cmpxchg")
 	}
 	array := declare(t)
-	counter := fmt.Sprintf("%s + %s %% %d", array, g.steering(uintType), counters)
+	counter := fmt.Sprintf("%s + %s %% %d", array, g.branchValue(uintType), counters)
 	operands := ""
 	switch operation {
 	case "inc", "dec":
@@ -110,8 +114,8 @@ func (g *generator) atomic(declare func(typ) string) (typ, string) {
 // exchanges writes atomics on a cell of the work-item's own, whose old values are therefore fixed.
 func (g *generator) exchanges(cell string) {
 	for range 2 {
-		call := pick(g, "add(%s, %s)", "sub(%s, %s)", "xchg(%s, %s)", "min(%s, %s)", "max(%s, %s)", "and(%s, %s)", "or(%s, %s)",
-			"xor(%s, %s)", "cmpxchg(%s, %s & 1, 9u)")
+		call := pick(g, "add(%s, %s)", "sub(%s, %s)", "xchg(%s, %s)", "min(%s, %s)", "max(%s, %s)", "and(%s, %s)",
+			"or(%s, %s)", "xor(%s, %s)", "cmpxchg(%s, %s & 1, 9u)")
 		g.store(uintType, g.let(uintType, "atomic_"+call, cell, g.integer(uintType, 0)), 0)
 	}
 }

@@ -1,4 +1,4 @@
-package kernelgen
+package emulator_test
 
 import (
 	"fmt"
@@ -31,7 +31,7 @@ func (g *generator) control(sum variable, depth int) {
 		inner()
 		g.line("}")
 	case 1:
-		g.line("switch (%s %% 7) {", g.steering(uintType))
+		g.line("switch (%s %% 7) {", g.branchValue(uintType))
 		for _, label := range []string{"case 0", "case 1", "case 3", "case 4", "default"} {
 			g.line("%s: {", label)
 			g.control(sum, 0)
@@ -40,7 +40,7 @@ func (g *generator) control(sum variable, depth int) {
 		g.line("}")
 	default:
 		i := g.name("i")
-		g.line("for (uint %[1]s = 0; %[1]s < %[2]s %% 6; %[1]s++) {", i, g.steering(uintType))
+		g.line("for (uint %[1]s = 0; %[1]s < %[2]s %% 6; %[1]s++) {", i, g.branchValue(uintType))
 		g.live = append(g.live, variable{i, uintType, g.uniform})
 		g.control(sum, depth-1)
 		g.line("if ((%s & 7) == %d) %s;", sum.name, g.IntN(8), pick(g, "break", "continue"))
@@ -50,8 +50,8 @@ func (g *generator) control(sum variable, depth int) {
 	}
 }
 
-// steering returns a value to branch on, which may be uniform where the rest is not.
-func (g *generator) steering(t typ) string {
+// branchValue returns a value to branch on, which may be uniform where the rest is not.
+func (g *generator) branchValue(t typ) string {
 	defer func(was bool) { g.uniform = was }(g.uniform)
 	g.uniform = g.uniform || g.oneIn(3)
 	return g.integer(t, g.IntN(2))
@@ -59,7 +59,7 @@ func (g *generator) steering(t typ) string {
 
 func (g *generator) condition() string {
 	t := typ{g.integerScalar(), 1}
-	test := fmt.Sprintf("%s %s %s", g.steering(t), pick(g, "<", "<=", ">", ">="), g.steering(t))
+	test := fmt.Sprintf("%s %s %s", g.branchValue(t), pick(g, "<", "<=", ">", ">="), g.branchValue(t))
 	if g.oneIn(2) {
 		f := typ{pick(g, spec.Float, spec.Double), 1}
 		test += fmt.Sprintf(" %s %s %s %s", pick(g, "&&", "||"), g.wild(f), g.comparison(), g.tame(f))
@@ -85,7 +85,8 @@ __attribute__((noinline)) %[1]s %[3]s(%[1]s a, %[1]s b, uint n, double x) {
 `, u, leaf, outer)
 	value := g.integer(u, 0)
 	g.line("if (%s) {", g.condition())
-	g.line("%s = %s(%[1]s, %[3]s, %s, %s);", value, outer, g.integer(u, 1), g.integer(uintType, 0), g.tame(typ{spec.Double, 1}))
+	g.line("%s = %s(%[1]s, %[3]s, %s, %s);", value, outer, g.integer(u, 1), g.integer(uintType, 0),
+		g.tame(typ{spec.Double, 1}))
 	g.line("}")
 	g.store(u, value, 0)
 }
@@ -100,7 +101,7 @@ func (g *generator) pressureStatement() {
 	for i := range values {
 		values[i] = g.load(t, "integers")
 	}
-	g.line("for (uint i = 0; i < 1 + %s %% 3; i++) {", g.steering(uintType))
+	g.line("for (uint i = 0; i < 1 + %s %% 3; i++) {", g.branchValue(uintType))
 	for i, v := range values {
 		g.line("%[1]s = (%[1]s ^ i) + %[2]s.s123456789abcdef0;", v, values[(i+1)%count])
 	}

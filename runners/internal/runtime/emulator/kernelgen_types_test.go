@@ -1,4 +1,4 @@
-package kernelgen
+package emulator_test
 
 import (
 	"fmt"
@@ -70,7 +70,8 @@ func (g *generator) lanes() int {
 }
 
 func (g *generator) integerScalar() spec.Scalar {
-	return pick(g, spec.Char, spec.UChar, spec.Short, spec.UShort, spec.Int, spec.Int, spec.UInt, spec.UInt, spec.Long, spec.ULong)
+	return pick(g, spec.Char, spec.UChar, spec.Short, spec.UShort, spec.Int, spec.Int, spec.UInt, spec.UInt, spec.Long,
+		spec.ULong)
 }
 
 func (g *generator) integerType() typ { return typ{g.integerScalar(), g.lanes()} }

@@ -1,4 +1,4 @@
-package kernelgen
+package emulator_test
 
 import (
 	"encoding/binary"
@@ -17,11 +17,11 @@ type output struct {
 	statement     string
 }
 
-// Compare takes what two devices left in Data[Results]. It returns an error
+// Compare takes what two devices left in Data[resultsBuffer]. It returns an error
 // with the first result, in the order of the source, on which they differ by
 // more than OpenCL allows.
-func (k *Kernel) Compare(got, want []byte) error {
-	if size := k.Data[Results].Size(); len(got) != size || len(want) != size {
+func (k *generatedKernel) Compare(got, want []byte) error {
+	if size := k.Data[resultsBuffer].Size(); len(got) != size || len(want) != size {
 		return fmt.Errorf("the results have %d and %d bytes, not %d", len(got), len(want), size)
 	}
 	for _, o := range k.outputs {

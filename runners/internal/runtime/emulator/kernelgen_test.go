@@ -1,10 +1,4 @@
-// Package kernelgen writes seeded OpenCL C kernels whose results the language
-// fixes, so that any two conforming devices can be compared on them.
-//
-// A kernel has no undefined behaviour and no data race. An inexact result is
-// stored and never used again. No single-precision denormal is an operand, as a
-// device may flush them.
-package kernelgen
+package emulator_test
 
 import (
 	"fmt"
@@ -14,18 +8,25 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 )
 
-// A Kernel is a program with its launch and its buffers.
-type Kernel struct {
+// The kernelgen files write random OpenCL C kernels whose results the language
+// defines, so that any two conforming devices can be compared on them.
+//
+// A kernel has no undefined behaviour and no data race. An inexact result is
+// stored and never used again. No single-precision denormal is an operand, as a
+// device may flush them.
+
+// A generatedKernel is a program with its launch and its buffers.
+type generatedKernel struct {
 	Source string
 	Step   spec.Step
-	// Data is indexed by the Buffer of the step's arguments; the kernel changes only Data[Results].
+	// Data is indexed by the Buffer of the step's arguments; the kernel changes only Data[resultsBuffer].
 	Data []spec.Data
 
 	outputs []output
 }
 
-// Results is the index in Kernel.Data of the buffer that holds every result.
-const Results = 0
+// resultsBuffer is the index in generatedKernel.Data of the buffer that holds every result.
+const resultsBuffer = 0
 
 const preamble = `#pragma OPENCL FP_CONTRACT OFF
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -35,7 +36,8 @@ const preamble = `#pragma OPENCL FP_CONTRACT OFF
 #define OUT(T, at) ((global T *)(out + at))
 `
 
-const prologue = `  const uint lid = get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
+const prologue = `` +
+	`  const uint lid = get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2));
   const uint group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2));
   const uint id = group * %d + lid;
 `
@@ -43,7 +45,7 @@ const prologue = `  const uint lid = get_local_id(0) + get_local_size(0) * (get_
 // A generator holds a kernel while it is written.
 type generator struct {
 	*rand.Rand
-	kernel           *Kernel
+	kernel           *generatedKernel
 	groupSize, items int
 	resultBytes      int
 	names            int
@@ -86,9 +88,9 @@ var statements = []struct {
 	{1, (*generator).pressureStatement},
 }
 
-// New returns the kernel of a seed.
-func New(seed uint64) *Kernel {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), kernel: &Kernel{Step: spec.Step{Entry: "generated"}}}
+// generateKernel returns the kernel of a seed.
+func generateKernel(seed uint64) *generatedKernel {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), kernel: &generatedKernel{Step: spec.Step{Entry: "generated"}}}
 	g.chooseRange()
 	parameters := g.declareArguments()
 
@@ -111,7 +113,7 @@ func New(seed uint64) *Kernel {
 		g.body.Reset()
 	}
 
-	results := &g.kernel.Data[Results]
+	results := &g.kernel.Data[resultsBuffer]
 	results.Count, results.Initial = g.resultBytes, make([]byte, g.resultBytes)
 	g.kernel.Source = fmt.Sprintf(preamble, inputBytes) + g.file.String() +
 		fmt.Sprintf("\nkernel void %s(\n    %s) {\n", g.kernel.Step.Entry, strings.Join(parameters, ",\n    ")) +
