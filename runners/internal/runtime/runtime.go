@@ -20,11 +20,11 @@ type Runtime struct {
 	Drivers func() []device.Driver
 	// List loads a driver and describes its devices, or its offline ones. It runs in a worker.
 	List func(driver device.Driver, offline bool) ([]device.Info, error)
-	// Missing is the error if the drivers give no device, and says what to install.
+	// Missing is the error message for when the drivers have no device. It says what to install.
 	Missing string
 
-	// Prefix, unless empty, keeps the runtime's devices out of the usual list: they are
-	// used only if --device is this word, alone or followed by a colon and more.
+	// If Prefix is set, the runtime's devices are left out of the usual list. They are
+	// used only if --device is Prefix, or starts with Prefix and a colon.
 	Prefix string
 	// Selectors lists those values of --device.
 	Selectors func() []string
@@ -36,7 +36,7 @@ type Runtime struct {
 	Environment, BuildEnvironment func(scratch string) []string
 	// Settings returns the user's variables that change what a driver builds or how it runs.
 	Settings func() []string
-	// Warnings returns what a run's record should say of those variables.
+	// Warnings returns warnings about those variables, for a run's record.
 	Warnings func() []string
 }
 

@@ -25,7 +25,8 @@ func (b build) String() string {
 func (b build) object(t *testing.T, source string) []byte {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "kernel.co")
-	args := []string{"-target", "amdgcn-amd-amdhsa", "-mcpu=" + b.processor, "-mcode-object-version=5", "-cl-std=CL1.2", "-w", "-o", path}
+	args := []string{"-target", "amdgcn-amd-amdhsa", "-mcpu=" + b.processor, "-mcode-object-version=5",
+		"-cl-std=CL1.2", "-w", "-o", path}
 	if !strings.Contains(b.flags, "-nogpulib") {
 		library := filepath.Join(need.Toolchain(t, "rocm-device-libs"), "lib", "amdgcn", "bitcode")
 		if b.clang == "clang-15" { // it can read only Debian's

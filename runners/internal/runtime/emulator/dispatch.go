@@ -20,11 +20,13 @@ type descriptor struct {
 }
 
 const (
-	// turn is how many instructions a wavefront runs before the next, so that one may wait for another.
-	turn = 1 << 14
+	// timeSlice is how many instructions a wavefront runs before the next one runs.
+	// Wavefronts take turns, since one may spin until another has written something.
+	timeSlice = 1 << 14
 	// localGranule is the unit in which a group is given local memory.
 	localGranule = 512
-	// preloadPrologue is code that loads preloaded arguments itself, which firmware that preloads them skips.
+	// preloadPrologue is the size of the code that loads arguments where the firmware cannot preload them.
+	// The emulator skips that code, as firmware that can preload them does.
 	preloadPrologue = 256
 )
 
@@ -41,12 +43,13 @@ func (l *launch) run() error {
 	for z := range l.global[2] / l.local[2] {
 		for y := range l.global[1] / l.local[1] {
 			for x := range l.global[0] / l.local[0] {
-				fillWithJunk(local)
+				fillWithPoison(local)
 				for i, w := range waves {
 					l.start(w, [3]int{x, y, z}, i, count)
 				}
 				if fault := device.AsFault(l.runGroup(waves)); fault != nil {
-					return device.Faultf(fault.Status, "%s, group (%d, %d, %d): %s", l.kernel.Name, x, y, z, fault.Detail)
+					return device.Faultf(fault.Status, "%s, group (%d, %d, %d): %s",
+						l.kernel.Name, x, y, z, fault.Detail)
 				}
 			}
 		}
@@ -61,7 +64,7 @@ func (l *launch) runGroup(waves []*isa.Wave) error {
 	for {
 		for some(isa.Ready) {
 			for _, w := range waves {
-				if err := w.Run(l.code, turn); err != nil {
+				if err := w.Run(l.code, timeSlice); err != nil {
 					return err
 				}
 			}
@@ -82,20 +85,21 @@ func (l *launch) runGroup(waves []*isa.Wave) error {
 func (l *launch) start(w *isa.Wave, group [3]int, index, count int) {
 	d := &l.kernel.descriptor
 	for i := range w.S {
-		w.S[i] = junk
+		w.S[i] = poison
 	}
 	for i := range w.V[0] {
-		w.V[0][i] = junk
+		w.V[0][i] = poison
 	}
 	for n := 1; n < len(w.V); n *= 2 {
 		copy(w.V[n:], w.V[:n])
 	}
-	fillWithJunk(w.Scratch)
+	fillWithPoison(w.Scratch)
 	w.State, w.PC = isa.Ready, l.kernel.address+uint64(d.Entry)
 	if d.Preload&0x7f != 0 {
 		w.PC += preloadPrologue
 	}
-	w.Mode = d.Resources1>>12&0xff | d.Resources1>>21&1<<8 | d.Resources1>>23&1<<9 // rounding and denormals, DX10 clamp, IEEE
+	// The rounding and denormal modes, DX10 clamp, and IEEE mode.
+	w.Mode = d.Resources1>>12&0xff | d.Resources1>>21&1<<8 | d.Resources1>>23&1<<9
 	scratchOffset := index * len(w.Scratch)
 	w.ScratchBase = scratchAddress + uint64(scratchOffset)
 

@@ -1,5 +1,5 @@
 // Package emulator executes AMDGPU code objects without a card. It loads and
-// launches them as ROCm's runtime does, and gives results, never times.
+// launches them as ROCm's runtime does, and gives results but no timings.
 package emulator
 
 import (
@@ -52,7 +52,7 @@ func selectors() (all []string) {
 // Processors lists the processors that can be emulated.
 func Processors() []string { return []string{string(isa.GFX803), string(isa.GFX942)} }
 
-// describe returns what the emulated device says of itself.
+// describe returns the properties of the emulated device.
 func describe(processor string) device.Info {
 	return device.Info{
 		Driver:          device.Driver{Runtime: runtimeName},
@@ -73,7 +73,7 @@ func describe(processor string) device.Info {
 	}
 }
 
-// An emulated is a device. One goroutine at a time may use it.
+// emulated implements device.Handle. Only one goroutine at a time may use it.
 type emulated struct {
 	info      device.Info
 	processor isa.Processor

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"math"
@@ -60,13 +61,7 @@ func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamp
 		return device.Stamps{}, err
 	}
 	defer p.d.memory.remove(l.packet)
-	if err := l.setRange(step); err != nil {
-		return device.Stamps{}, err
-	}
-	if err := l.setArgs(step, buffers); err != nil {
-		return device.Stamps{}, err
-	}
-	if err := l.setSegments(); err != nil {
+	if err := cmp.Or(l.setRange(step), l.setArgs(step, buffers), l.setSegments()); err != nil {
 		return device.Stamps{}, err
 	}
 	l.setHiddenArgs()
@@ -75,7 +70,8 @@ func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamp
 }
 
 func (l *launch) refusal(code, format string, args ...any) error {
-	return device.Faultf(result.LaunchFailed, "the launch of %s was refused with %s: %s", l.kernel.Name, code, fmt.Sprintf(format, args...))
+	return device.Faultf(result.LaunchFailed, "the launch of %s was refused with %s: %s",
+		l.kernel.Name, code, fmt.Sprintf(format, args...))
 }
 
 func (l *launch) setRange(step *spec.Step) error {
@@ -103,12 +99,13 @@ func (l *launch) setRange(step *spec.Step) error {
 	}
 	for i, n := range l.local {
 		if n < 1 || l.global[i]%n != 0 {
-			return l.refusal(badGroup, "local size %d does not divide global size %d; round the global size up", n, l.global[i])
+			return l.refusal(badGroup,
+				"local size %d does not divide global size %d; round the global size up", n, l.global[i])
 		}
 	}
 	if slices.Max(l.local[:]) > most || l.groupSize() > most {
-		return l.refusal(badGroup, "a group of %d work-items is more than the %d that this build allows; use a smaller local size",
-			l.groupSize(), most)
+		return l.refusal(badGroup, "a group of %d work-items is more than the %d that this build allows; "+
+			"use a smaller local size", l.groupSize(), most)
 	}
 	return nil
 }
@@ -125,8 +122,6 @@ func (l *launch) chooseGroup(items int) {
 }
 
 func (l *launch) groupSize() int { return l.local[0] * l.local[1] * l.local[2] }
-
-func hidden(a codeobject.Arg) bool { return strings.HasPrefix(a.Kind, "hidden_") }
 
 // checkLayout makes sure that every argument lies in the argument block.
 func (k *kernel) checkLayout() error {
@@ -154,21 +149,22 @@ var argKinds = map[string]spec.ArgKind{
 }
 
 func (l *launch) setArgs(step *spec.Step, buffers []device.Buffer) error {
-	params := slices.DeleteFunc(slices.Clone(l.kernel.Args), hidden)
+	params := slices.DeleteFunc(slices.Clone(l.kernel.Args), codeobject.Arg.Hidden)
 	if len(params) != len(step.Args) {
-		return device.Faultf(result.LaunchFailed, "%s takes %d arguments, the suite gives %d", step.Entry, len(params), len(step.Args))
+		return device.Faultf(result.LaunchFailed,
+			"%s takes %d arguments, the suite gives %d", step.Entry, len(params), len(step.Args))
 	}
 	l.localBytes = int(l.kernel.descriptor.LocalBytes)
 	for i, arg := range step.Args {
 		param := params[i]
 		kind, ok := argKinds[param.Kind]
 		if !ok {
-			return device.Faultf(result.Unsupported,
-				"argument %d of %s is of the kind %q, which is not emulated; check this kernel on a card", i+1, step.Entry, param.Kind)
+			return device.Faultf(result.Unsupported, "argument %d of %s is of the kind %q, "+
+				"which is not emulated; check this kernel on a card", i+1, step.Entry, param.Kind)
 		}
 		if kind != arg.Kind || kind == spec.ScalarArg && len(arg.Value) != param.Size {
-			return device.Faultf(result.LaunchFailed,
-				"%s: argument %d (%s) was refused as %s = %q, since the kernel takes a %s of %d bytes; match it to the kernel's signature",
+			return device.Faultf(result.LaunchFailed, "%s: argument %d (%s) was refused as %s = %q, "+
+				"since the kernel takes a %s of %d bytes; match it to the kernel's signature",
 				arg.Pos, i+1, arg.Name, arg.Kind, arg.Type.Name, kind, param.Size)
 		}
 		switch kind {
@@ -189,11 +185,13 @@ func (l *launch) setArgs(step *spec.Step, buffers []device.Buffer) error {
 func (l *launch) setSegments() error {
 	const exhausted = "CL_OUT_OF_RESOURCES"
 	if l.localBytes > maxLocalMemory {
-		return l.refusal(exhausted, "it needs %d bytes of local memory, and the device has %d", l.localBytes, maxLocalMemory)
+		return l.refusal(exhausted,
+			"it needs %d bytes of local memory, and the device has %d", l.localBytes, maxLocalMemory)
 	}
 	l.scratchBytes = int(l.kernel.descriptor.ScratchBytes)
 	if l.scratchBytes > maxScratch {
-		return l.refusal(exhausted, "it needs %d bytes of private memory, and a work-item can have %d", l.scratchBytes, maxScratch)
+		return l.refusal(exhausted,
+			"it needs %d bytes of private memory, and a work-item can have %d", l.scratchBytes, maxScratch)
 	}
 	if l.kernel.DynamicStack {
 		l.scratchBytes = max(l.scratchBytes, dynamicStack)
@@ -203,7 +201,7 @@ func (l *launch) setSegments() error {
 }
 
 // setHiddenArgs fills in what the runtime passes after a kernel's own arguments.
-// The remainders stay zero, since every group is whole.
+// The hidden_remainder_* arguments stay zero, since the local size always divides the global size.
 func (l *launch) setHiddenArgs() {
 	values := map[string]uint64{
 		"grid_dims":        uint64(l.dimensions),
@@ -222,7 +220,7 @@ func (l *launch) setHiddenArgs() {
 		values["group_size_"+axis] = uint64(l.local[i])
 	}
 	for _, a := range l.kernel.Args {
-		if hidden(a) {
+		if a.Hidden() {
 			l.put(a, values[strings.TrimPrefix(a.Kind, "hidden_")])
 		}
 	}

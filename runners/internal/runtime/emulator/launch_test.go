@@ -17,7 +17,8 @@ kernel void ids(global uint4 *out) {
   size_t i = 0;
   for (int d = 2; d >= 0; d--) i = i * get_global_size(d) + get_global_id(d) - get_global_offset(d);
   for (int d = 0; d < 3; d++)
-    out[3 * i + d] = (uint4)(get_global_id(d), get_local_id(d), get_group_id(d), get_num_groups(d) * 10 + get_work_dim());
+    out[3 * i + d] = (uint4)(get_global_id(d), get_local_id(d), get_group_id(d),
+                             get_num_groups(d) * 10 + get_work_dim());
 }
 
 constant uint odd[2] = {1, 3}, even[2] = {20, 40};
@@ -49,7 +50,8 @@ func TestKernelsStartAsUnderROCm(t *testing.T) {
 		{"gfx803", "clang-19", "-O0"},
 		{"gfx803", "clang-22", "-O3 -mllvm -amdgpu-atomic-optimizer-strategy=DPP"},
 		{"gfx942", "clang-19", "-O1" + v4},
-		{"gfx942", "clang-19", "-O2 -mllvm -amdgpu-kernarg-preload-count=8 -mllvm -amdgpu-atomic-optimizer-strategy=DPP"},
+		{"gfx942", "clang-19",
+			"-O2 -mllvm -amdgpu-kernarg-preload-count=8 -mllvm -amdgpu-atomic-optimizer-strategy=DPP"},
 		{"gfx942", "clang-22", "-O0"},
 		{"gfx942", "clang-22", "-O2 -mllvm -amdgpu-kernarg-preload-count=16" + v6},
 	}, func(t *testing.T, b build) {
@@ -66,7 +68,8 @@ func checkIDs(t *testing.T, program loaded) {
 	for i := range 10 * 12 * 8 {
 		for d, id := range []int{i % 10, i / 10 % 12, i / 120} {
 			size := step.Local[d]
-			want = append(want, uint32(id+step.Offset[d]), uint32(id%size), uint32(id/size), uint32(step.Global[d]/size*10+3))
+			want = append(want, uint32(id+step.Offset[d]), uint32(id%size),
+				uint32(id/size), uint32(step.Global[d]/size*10+3))
 		}
 	}
 	got := make([]uint32, len(want))
@@ -85,7 +88,8 @@ func checkSpaces(t *testing.T, program loaded) {
 	}}, got, total))
 	for i, v := range got {
 		own := i % 128
-		if want := (127 - own + 9) + (own ^ 64) + 7 + []int{1, 20, 3, 40}[i%4] + i%7*[]int{2, i % 7, i % 7}[i%3]; int(v) != want {
+		want := (127 - own + 9) + (own ^ 64) + 7 + []int{1, 20, 3, 40}[i%4] + i%7*[]int{2, i % 7, i % 7}[i%3]
+		if int(v) != want {
 			t.Fatalf("work-item %d gives %d, want %d", i, v, want)
 		}
 	}
@@ -109,12 +113,14 @@ func TestLibclcGivesWrongIDs(t *testing.T) {
 			{"5", 0, []uint32{1, 2, 3, 4}},
 			{"4", 7, []uint32{0, 1, 2, 3}}, // the offset is lost
 		} {
-			flags := "-O2 -nogpulib -Xclang -mlink-builtin-bitcode -Xclang " + library + " -mcode-object-version=" + c.version
+			flags := "-O2 -nogpulib -Xclang -mlink-builtin-bitcode -Xclang " + library +
+				" -mcode-object-version=" + c.version
 			ids := make([]uint32, 4)
 			step := spec.Step{Entry: "k", Global: []int{4}, Local: []int{2}, Offset: []int{c.offset}}
 			must(t, build{processor, "clang-22", flags}.load(t, source).run(t, step, ids))
 			if !slices.Equal(ids, c.want) {
-				t.Errorf("%s, version %s, offset %d: the global ids are %v, want %v", processor, c.version, c.offset, ids, c.want)
+				t.Errorf("%s, version %s, offset %d: the global ids are %v, want %v",
+					processor, c.version, c.offset, ids, c.want)
 			}
 		}
 	}
@@ -157,8 +163,10 @@ func TestFaultsNameTheirCause(t *testing.T) {
 			{spec.Step{Entry: "fine", Local: []int{3}}, result.LaunchFailed, "does not divide"},
 			{spec.Step{Entry: "eight", Local: []int{16}}, result.LaunchFailed, "reqd_work_group_size"},
 			{spec.Step{Entry: "two"}, result.LaunchFailed, "takes 2 arguments"},
-			{spec.Step{Entry: "two", Args: []spec.Arg{{Kind: spec.ScalarArg, Value: make([]byte, 4)}}}, result.LaunchFailed, "scalar of 8 bytes"},
-			{spec.Step{Entry: "tile", Args: []spec.Arg{{Kind: spec.LocalArg, Count: 1 << 15, Type: spec.Type{Size: 4}}}},
+			{spec.Step{Entry: "two", Args: []spec.Arg{{Kind: spec.ScalarArg, Value: make([]byte, 4)}}},
+				result.LaunchFailed, "scalar of 8 bytes"},
+			{spec.Step{Entry: "tile",
+				Args: []spec.Arg{{Kind: spec.LocalArg, Count: 1 << 15, Type: spec.Type{Size: 4}}}},
 				result.LaunchFailed, "131072 bytes of local memory"},
 		} {
 			c.step.Global = []int{512}
@@ -177,7 +185,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		got := make([]uint32, 2)
 		must(t, program.run(t, spec.Step{Entry: "unset", Global: []int{1}}, got))
 		if slices.Contains(got, 0) {
-			t.Errorf("unset local and private memory hold %#x, want junk", got)
+			t.Errorf("unset local and private memory hold %#x, want poison", got)
 		}
 	})
 }

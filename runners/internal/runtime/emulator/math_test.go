@@ -30,7 +30,9 @@ func (p precision) sample(r *rand.Rand) float64 {
 	if r.IntN(16) == 0 {
 		return []float64{0, math.Inf(1), math.Inf(-1), math.NaN(), 1, -1}[r.IntN(6)]
 	}
-	exponent := []int{r.IntN(8) - 4, p.least + r.IntN(p.above-p.least), p.least + r.IntN(2*p.digits), p.above - 1 - r.IntN(4)}[r.IntN(4)]
+	exponent := []int{
+		r.IntN(8) - 4, p.least + r.IntN(p.above-p.least), p.least + r.IntN(2*p.digits), p.above - 1 - r.IntN(4),
+	}[r.IntN(4)]
 	return p.round(math.Ldexp((1+r.Float64())*float64(r.IntN(2)*2-1), exponent))
 }
 

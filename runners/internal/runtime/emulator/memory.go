@@ -9,7 +9,7 @@ import (
 )
 
 // Each region has a slot of the address space to itself, too wide for a 32-bit
-// index of 8-byte elements to reach the next. The lowest addresses are in none.
+// index of 8-byte elements to reach the next. The lowest slots hold no region.
 const (
 	slotBits  = 36
 	firstSlot = 16
@@ -34,7 +34,8 @@ func (m *memory) add(bytes []byte, readOnly int) (*region, error) {
 	slot := slices.Index(m.regions, nil)
 	if slot < 0 {
 		if slot = len(m.regions); slot == slots {
-			return nil, device.Faultf(result.Unsupported, "the emulator holds at most %d buffers and programs; use fewer", slots)
+			return nil, device.Faultf(result.Unsupported,
+				"the emulator holds at most %d buffers and programs; use fewer", slots)
 		}
 		m.regions = append(m.regions, nil)
 	}
@@ -61,8 +62,8 @@ func (m *memory) Bytes(address uint64, size int, write bool) ([]byte, *device.Fa
 		}
 	}
 	if address>>slotBits == serviceAddress>>slotBits {
-		return nil, device.Faultf(result.Unsupported,
-			"uses a service of the runtime, such as printf, which is not emulated; remove the call, or check this variant on a card")
+		return nil, device.Faultf(result.Unsupported, "uses a service of the runtime, such as printf, "+
+			"which is not emulated; remove the call, or check this variant on a card")
 	}
 	verb := "reads"
 	if write {
@@ -71,12 +72,12 @@ func (m *memory) Bytes(address uint64, size int, write bool) ([]byte, *device.Fa
 	return nil, device.Faultf(result.Crashed, "%s %d bytes at address %#x, %s", verb, size, address, where)
 }
 
-// junk is what registers and memory hold before they are written. As a float
+// poison is what registers and memory hold before they are written. As a float
 // or a double it is huge, and as an address or an index it is outside all memory.
-const junk = 0x7adbad5b
+const poison = 0x7adbad5b
 
-func fillWithJunk(bytes []byte) {
-	n := copy(bytes, []byte{junk & 0xff, junk >> 8 & 0xff, junk >> 16 & 0xff, junk >> 24})
+func fillWithPoison(bytes []byte) {
+	n := copy(bytes, []byte{poison & 0xff, poison >> 8 & 0xff, poison >> 16 & 0xff, poison >> 24})
 	for n < len(bytes) {
 		n += copy(bytes[n:], bytes[:n])
 	}
@@ -98,19 +99,21 @@ func (d *emulated) Alloc(size, guard int) (device.Buffer, error) {
 	total := roundUp(size, bufferAlignment) + 2*guard
 	if size < 0 || guard < 0 || size > maxAlloc || total > maxAlloc {
 		return nil, device.Faultf(result.Unsupported,
-			"a buffer of %d bytes with its guard zones is more than the device's largest, %d; use a smaller count", total, maxAlloc)
+			"a buffer of %d bytes with its guard zones is more than the device's largest, %d; use a smaller count",
+			total, maxAlloc)
 	}
 	r, err := d.memory.add(make([]byte, total), 0)
 	if err != nil {
 		return nil, err
 	}
-	fillWithJunk(r.bytes)
+	fillWithPoison(r.bytes)
 	return &buffer{region: r, memory: &d.memory, guard: guard, size: size}, nil
 }
 
 func (b *buffer) span(offset, size int) ([]byte, error) {
 	if offset < -b.guard || offset+size > b.size+b.guard {
-		return nil, fmt.Errorf("%d bytes at offset %d are outside a buffer of %d bytes and its guard zones", size, offset, b.size)
+		return nil, fmt.Errorf("%d bytes at offset %d are outside a buffer of %d bytes and its guard zones",
+			size, offset, b.size)
 	}
 	return b.bytes[b.guard+offset:][:size], nil
 }

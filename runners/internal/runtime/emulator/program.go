@@ -89,7 +89,7 @@ func (p *program) load(object []byte) error {
 	return nil
 }
 
-// from returns the image from an offset on, which is nothing beyond its end.
+// from returns the image from an offset on. The result is empty if the offset is beyond the image's end.
 func (p *program) from(offset uint64) []byte {
 	return p.image.bytes[min(offset, uint64(len(p.image.bytes))):]
 }

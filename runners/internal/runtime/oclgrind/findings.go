@@ -20,21 +20,17 @@ var (
 )
 
 // fault turns Oclgrind's log into a fault, or nil if it holds no finding. Many
-// work-items repeat a finding, and only the first is kept. Each place stands
-// alone on an indented line, as FILE:LINE.
+// work-items repeat a finding, and only the first is kept. Each source location is
+// written on an indented line of its own, as FILE:LINE.
 func fault(log string) *device.Fault {
 	if _, reason, found := strings.Cut(log, "OCLGRIND FATAL ERROR"); found {
 		lines := strings.SplitN(reason+"\n\n", "\n", 3)
 		return device.Faultf(result.Unsupported, "Oclgrind cannot execute this binary: %s", strings.TrimSpace(lines[1]))
 	}
 	var seen, findings []string
-	starts := heading.FindAllStringIndex(log, -1)
-	for i, start := range starts {
-		end := len(log)
-		if i+1 < len(starts) {
-			end = starts[i+1][0]
-		}
-		title, body := address.ReplaceAllString(log[start[0]:start[1]], " in $1"), log[start[1]:end]
+	bodies := heading.Split(log, -1)[1:]
+	for i, title := range heading.FindAllString(log, -1) {
+		title, body := address.ReplaceAllString(title, " in $1"), bodies[i]
 		var places, items []string
 		for _, m := range place.FindAllStringSubmatch(body, -1) {
 			places = append(places, fmt.Sprintf("\n  %s:%s", m[2], m[1]))

@@ -1,8 +1,9 @@
-// Package oclgrind makes a checking device of Oclgrind: what it finds during a
-// launch becomes the launch's fault.
+// Package oclgrind runs kernels in the Oclgrind simulator, and reports the invalid
+// accesses and data races that it finds as faults of the launch.
 package oclgrind
 
 import (
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -18,7 +19,7 @@ const selector = "oclgrind"
 
 var _ = runtime.Register(runtime.Runtime{
 	Name:    string(device.Oclgrind),
-	Open:    func(info device.Info) (device.Handle, error) { return Open(info) },
+	Open:    open,
 	Drivers: drivers,
 	List:    opencl.List,
 	Missing: "no working Oclgrind was found; install the package oclgrind",
@@ -41,29 +42,29 @@ func drivers() (found []device.Driver) {
 	return found
 }
 
-// A Simulator is Oclgrind's simulator with its log.
-type Simulator struct {
+// A simulator is Oclgrind's device with its log.
+type simulator struct {
 	*opencl.Context
 	log *os.File
 }
 
-// Open switches on the checks for races, and opens the device. Only workers may call it.
-func Open(info device.Info) (*Simulator, error) {
+// open switches on the checks for races, and opens the device. Only workers may call it.
+func open(info device.Info) (device.Handle, error) {
 	log, err := os.CreateTemp("", "oclgrind")
 	if err != nil {
 		return nil, err
 	}
-	for name, value := range map[string]string{"OCLGRIND_LOG": log.Name(), "OCLGRIND_DATA_RACES": "1", "OCLGRIND_MAX_ERRORS": "200"} {
-		if err := os.Setenv(name, value); err != nil {
-			return nil, err
-		}
+	err = errors.Join(os.Setenv("OCLGRIND_LOG", log.Name()),
+		os.Setenv("OCLGRIND_DATA_RACES", "1"), os.Setenv("OCLGRIND_MAX_ERRORS", "200"))
+	if err != nil {
+		return nil, err
 	}
 	dev, err := opencl.Open(info)
-	return &Simulator{dev, log}, err
+	return &simulator{dev, log}, err
 }
 
 // Load implements device.Handle.
-func (d *Simulator) Load(b device.Binary) (device.Program, string, error) {
+func (d *simulator) Load(b device.Binary) (device.Program, string, error) {
 	loaded, log, err := d.Context.Load(b)
 	return program{loaded, d.log}, log, err
 }
@@ -79,11 +80,11 @@ func (p program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamps
 		buffers[i] = b.(*buffer).Buffer
 	}
 	_, launchErr := p.Program.Launch(step, buffers)
-	news, err := io.ReadAll(p.log)
+	output, err := io.ReadAll(p.log)
 	if err != nil {
 		return device.Stamps{}, err
 	}
-	if f := fault(string(news)); f != nil {
+	if f := fault(string(output)); f != nil {
 		return device.Stamps{}, f
 	}
 	return device.Stamps{}, launchErr
@@ -98,7 +99,7 @@ type buffer struct {
 }
 
 // Alloc implements device.Handle.
-func (d *Simulator) Alloc(size, _ int) (device.Buffer, error) {
+func (d *simulator) Alloc(size, _ int) (device.Buffer, error) {
 	b, err := d.Context.Alloc(size, 0)
 	if err != nil {
 		return nil, err

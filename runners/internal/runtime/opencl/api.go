@@ -14,7 +14,7 @@ import (
 	"github.com/ebitengine/purego"
 )
 
-// A function is a slot of the dispatch table, whose order is fixed for good.
+// A function is a slot of the dispatch table, whose order never changes.
 type function int
 
 const (
@@ -63,8 +63,8 @@ type platform struct {
 
 func (p *platform) id() uintptr { return uintptr(unsafe.Pointer(p)) }
 
-// before reports whether the platform says that it implements an older OpenCL.
-func (p *platform) before(major, minor int) bool {
+// olderThan reports whether the platform's OpenCL version is below major.minor.
+func (p *platform) olderThan(major, minor int) bool {
 	var has [2]int
 	_, err := fmt.Sscanf(p.text(getPlatformInfo, p.id(), platformVersion), "OpenCL %d.%d", &has[0], &has[1])
 	return err == nil && (has[0] < major || has[0] == major && has[1] < minor)
@@ -79,8 +79,7 @@ func (p *platform) status(f function, args ...uintptr) error {
 	if p.dispatch[f] == 0 {
 		return errNoFunction
 	}
-	r, _, _ := purego.SyscallN(p.dispatch[f], args...)
-	return code(r).err()
+	return code(call(p.dispatch[f], args)).err()
 }
 
 // create calls a function that returns an object and takes a place for the
@@ -112,7 +111,7 @@ func call(address uintptr, args []uintptr, last ...uintptr) uintptr {
 	return r
 }
 
-// query calls a clGet*Info function, whose leading arguments are what, into value.
+// query calls a clGet*Info function with the leading arguments in what. It fills value and returns the answer's size.
 func (p *platform) query(f function, what []uintptr, value []byte) (int, error) {
 	if p.dispatch[f] == 0 {
 		return 0, errNoFunction
@@ -137,11 +136,11 @@ func (p *platform) text(f function, what ...uintptr) string {
 	return string(bytes.TrimSpace(value))
 }
 
-// number returns a property of type T, or 0 where the driver has none.
-func number[T int32 | uint32 | uint64](p *platform, f function, what ...uintptr) T {
+// property returns a property of the fixed-size type T, or zero if the driver has none.
+func property[T any](p *platform, f function, what ...uintptr) (zero T) {
 	var value T
 	if _, err := p.query(f, what, unsafe.Slice((*byte)(unsafe.Pointer(&value)), unsafe.Sizeof(value))); err != nil {
-		return 0
+		return zero
 	}
 	return value
 }
@@ -163,7 +162,8 @@ func platforms(library string) ([]*platform, error) {
 		return nil, errors.New("not an installable OpenCL driver: it has no clIcdGetPlatformIDsKHR")
 	}
 	var count uint32
-	if c := code(call(list, nil, 0, 0, uintptr(unsafe.Pointer(&count)))); c == platformNotFound || c == 0 && count == 0 {
+	c := code(call(list, nil, 0, 0, uintptr(unsafe.Pointer(&count))))
+	if c == platformNotFound || c == 0 && count == 0 {
 		return nil, nil
 	} else if c != 0 {
 		return nil, c

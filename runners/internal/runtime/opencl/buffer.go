@@ -14,8 +14,8 @@ const (
 	blocking     = 1
 )
 
-// A buffer is a sub-buffer in the middle of a larger one. The host only ever
-// uses the whole, and kernels only the part.
+// A buffer is a sub-buffer in the middle of a larger one. The host reads and writes
+// the whole buffer, with its guard zones. Kernels see only the sub-buffer.
 type buffer struct {
 	d           *Context
 	whole, part uintptr
@@ -24,10 +24,11 @@ type buffer struct {
 
 // Alloc implements device.Handle.
 func (d *Context) Alloc(size, guard int) (device.Buffer, error) {
-	if d.before(1, 1) {
-		return nil, device.Faultf(result.Unsupported, "guard zones need the sub-buffers of OpenCL 1.1, and the driver has 1.0; install a newer one")
+	if d.olderThan(1, 1) {
+		return nil, device.Faultf(result.Unsupported,
+			"guard zones need the sub-buffers of OpenCL 1.1, and the driver has 1.0; install a newer one")
 	}
-	alignment := max(1, int(number[uint32](d.platform, getDeviceInfo, d.handle, deviceBaseAlignment))/8)
+	alignment := max(1, int(deviceInfo[uint32](d, deviceBaseAlignment))/8)
 	b := &buffer{d: d, size: size, guard: (guard + alignment - 1) / alignment * alignment}
 	total := size + 2*b.guard
 	if uint64(total) > d.info.MaxAlloc {
@@ -93,7 +94,8 @@ func memoryFault(function string, err error) error {
 	case errors.Is(err, allocationFailure):
 		return device.Faultf(result.LaunchFailed, "%s: %v: %s", function, err, memoryFull)
 	case errors.Is(err, outOfHostMemory):
-		return device.Faultf(result.LaunchFailed, "%s: %v: the machine's memory is full; use smaller buffers", function, err)
+		return device.Faultf(result.LaunchFailed,
+			"%s: %v: the machine's memory is full; use smaller buffers", function, err)
 	default:
 		return device.Faultf(result.LaunchFailed, "%s: %v", function, err)
 	}

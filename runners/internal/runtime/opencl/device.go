@@ -70,13 +70,15 @@ func Open(want device.Info) (*Context, error) {
 	}
 	d := found[want.Index]
 	if want.Kind != spec.None && d.isBigEndian() {
-		return nil, errors.New("it is big-endian, and clgap lays all data out as little-endian; choose another with --device")
+		return nil, errors.New("it is big-endian, and clgap lays all data out as little-endian; " +
+			"choose another with --device")
 	}
 	properties := []uintptr{contextPlatform, d.id(), 0}
 	d.context, err = d.create(createContext,
 		uintptr(unsafe.Pointer(&properties[0])), 1, uintptr(unsafe.Pointer(&d.handle)), 0, 0)
 	if errors.Is(err, deviceNotAvailable) {
-		return nil, fmt.Errorf("clCreateContext: %w; if the card is set to take one process at a time, let it take several", err)
+		return nil, fmt.Errorf("clCreateContext: %w; if the card is set to take one process at a time, "+
+			"let it take several", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("clCreateContext: %w", err)
 	}
@@ -130,7 +132,8 @@ func (p *platform) installedDevices() ([]uintptr, error) {
 	}
 	handles := make([]uintptr, max(count, 1))
 	if err == nil {
-		err = p.status(getDeviceIDs, p.id(), typeAll, uintptr(count), uintptr(unsafe.Pointer(&handles[0])), uintptr(unsafe.Pointer(&count)))
+		err = p.status(getDeviceIDs, p.id(), typeAll, uintptr(count),
+			uintptr(unsafe.Pointer(&handles[0])), uintptr(unsafe.Pointer(&count)))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("clGetDeviceIDs: %w", err)
@@ -138,10 +141,13 @@ func (p *platform) installedDevices() ([]uintptr, error) {
 	return handles[:min(int(count), len(handles))], nil // a card may have gone between the calls
 }
 
+// deviceInfo returns a property of the device, or zero if the driver has none.
+func deviceInfo[T any](d *Context, name uintptr) T {
+	return property[T](d.platform, getDeviceInfo, d.handle, name)
+}
+
 func (d *Context) describe(driver device.Driver, index int) {
-	text := func(property uintptr) string { return d.text(getDeviceInfo, d.handle, property) }
-	small := func(property uintptr) int { return int(number[uint32](d.platform, getDeviceInfo, d.handle, property)) }
-	large := func(property uintptr) uint64 { return number[uint64](d.platform, getDeviceInfo, d.handle, property) }
+	text := func(name uintptr) string { return d.text(getDeviceInfo, d.handle, name) }
 	d.info = device.Info{
 		Driver:          driver,
 		Index:           index,
@@ -154,20 +160,21 @@ func (d *Context) describe(driver device.Driver, index int) {
 		PlatformVersion: d.text(getPlatformInfo, d.id(), platformVersion),
 		Extensions:      strings.Fields(text(deviceExtensions)),
 		IL:              text(deviceILVersion),
-		MaxAlloc:        large(deviceMaxAlloc),
-		CacheSize:       large(deviceCacheSize),
-		TimerResolution: time.Duration(large(deviceTimerResolution)),
+		MaxAlloc:        deviceInfo[uint64](d, deviceMaxAlloc),
+		CacheSize:       deviceInfo[uint64](d, deviceCacheSize),
+		TimerResolution: time.Duration(deviceInfo[uint64](d, deviceTimerResolution)),
 		Libraries:       host.LoadedLibraries(),
 	}
 	switch {
-	case d.info.Family() == device.Oclgrind: // which claims every type
+	case d.info.Family() == device.Oclgrind: // it reports every device type at once
 		d.info.Kind, d.info.Driver.Runtime = spec.Emulator, string(device.Oclgrind)
-	case large(deviceType)&typeCPU != 0:
+	case deviceInfo[uint64](d, deviceType)&typeCPU != 0:
 		d.info.Kind = spec.CPU
 	}
 	d.info.GeneratesCodeAtLaunch = d.info.Family() == device.PoCL
 	d.identify()
 	if d.info.Has("cl_nv_device_attribute_query") {
-		d.info.ComputeCapability = 10*small(deviceCapabilityMajor) + small(deviceCapabilityMinor)
+		major, minor := deviceInfo[uint32](d, deviceCapabilityMajor), deviceInfo[uint32](d, deviceCapabilityMinor)
+		d.info.ComputeCapability = 10*int(major) + int(minor)
 	}
 }

@@ -68,8 +68,8 @@ func registered() []device.Driver {
 }
 
 // environment returns the variables that keep drivers from serving code that an
-// earlier run built, and comgr's messages in its build log. scratch is a folder
-// that dies with this run.
+// earlier run built, and that keep comgr's messages in its build log. scratch is a folder
+// that is removed when this run ends.
 func environment(scratch string) []string {
 	return []string{
 		"CUDA_CACHE_DISABLE=0",
@@ -84,9 +84,9 @@ func environment(scratch string) []string {
 	}
 }
 
-// ownCache returns the variable that gives a worker a PoCL cache to itself.
+// privateCache returns the variable that gives a worker a PoCL cache to itself.
 // Two processes that build the same source in one cache damage each other's binary.
-func ownCache(scratch string) []string {
+func privateCache(scratch string) []string {
 	return []string{"POCL_CACHE_DIR=" + filepath.Join(scratch, "pocl-"+rand.Text())}
 }
 
@@ -95,19 +95,23 @@ func settings() []string {
 	return variables("POCL_", "AMD_OCL_", "AMD_COMGR_", "HSA_", "ROCR_", "GPU_", "CUDA_VISIBLE_DEVICES=", "RUSTICL_")
 }
 
-// injectedOptions warns of each of the user's variables that adds options to the driver's builds.
-func injectedOptions() (warnings []string) {
-	for _, v := range variables("AMD_OCL_BUILD_OPTIONS", "AMD_COMGR_DRIVER_OPTIONS_APPEND=", "POCL_EXTRA_BUILD_FLAGS=") {
-		warnings = append(warnings, v+" adds options to the vendor's builds alone; unset it, or move them into the suite")
+// optionWarnings warns of each of the user's variables that adds options to the driver's builds.
+func optionWarnings() (warnings []string) {
+	const warning = " adds options to the vendor's builds alone; unset it, or move them into the suite"
+	found := variables("AMD_OCL_BUILD_OPTIONS", "AMD_COMGR_DRIVER_OPTIONS_APPEND=", "POCL_EXTRA_BUILD_FLAGS=")
+	for _, v := range found {
+		warnings = append(warnings, v+warning)
 	}
 	return warnings
 }
 
 // variables returns, in order, each NAME=VALUE of the environment that has one of the prefixes.
 func variables(prefixes ...string) []string {
-	found := slices.DeleteFunc(os.Environ(), func(v string) bool {
-		return !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(v, p) })
-	})
+	found := slices.DeleteFunc(os.Environ(), func(v string) bool { return !hasAnyPrefix(v, prefixes...) })
 	slices.Sort(found)
 	return found
+}
+
+func hasAnyPrefix(s string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }

@@ -14,12 +14,12 @@ const (
 
 // identify fills in the device's UUID and PCI address, where its driver gives them.
 func (d *Context) identify() {
-	ask := func(extension string, property uintptr, size int) []byte {
+	ask := func(extension string, name uintptr, size int) []byte {
 		if !d.info.Has(extension) {
 			return nil
 		}
 		answer := make([]byte, size)
-		if _, err := d.query(getDeviceInfo, []uintptr{d.handle, property}, answer); err != nil {
+		if _, err := d.query(getDeviceInfo, []uintptr{d.handle, name}, answer); err != nil {
 			return nil
 		}
 		return answer
@@ -32,7 +32,8 @@ func (d *Context) identify() {
 		d.info.PCI = fmt.Sprintf("%04x:%02x:%02x.%x", word(b), word(b[4:]), word(b[8:]), word(b[12:]))
 	} else if b := ask("cl_amd_device_attribute_query", deviceTopologyAMD, 24); b != nil && word(b) == 1 { // PCIe
 		d.info.PCI = fmt.Sprintf("%02x:%02x.%x", b[21], b[22], b[23])
-		if found, _ := filepath.Glob("/sys/bus/pci/devices/*:" + d.info.PCI); len(found) == 1 { // AMD leaves out the domain
+		// AMD leaves out the PCI domain.
+		if found, _ := filepath.Glob("/sys/bus/pci/devices/*:" + d.info.PCI); len(found) == 1 {
 			d.info.PCI = filepath.Base(found[0])
 		}
 	}

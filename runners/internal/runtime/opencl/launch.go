@@ -29,12 +29,12 @@ func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamp
 		uintptr(sizes(step.Offset)), uintptr(sizes(step.Global)), uintptr(sizes(step.Local)),
 		0, 0, uintptr(unsafe.Pointer(&event)))
 	if err != nil {
-		return device.Stamps{}, device.Faultf(result.LaunchFailed,
-			"the launch of %s was refused with %v%s", step.Entry, err, d.limitsOf(kernel).whyRefused(step, buffers, err))
+		return device.Stamps{}, device.Faultf(result.LaunchFailed, "the launch of %s was refused with %v%s",
+			step.Entry, err, d.limitsOf(kernel).whyRefused(step, buffers, err))
 	}
 	defer func() { _ = d.status(releaseEvent, event) }()
 	err = d.status(waitForEvents, 1, uintptr(unsafe.Pointer(&event)))
-	if status := number[int32](d.platform, getEventInfo, event, eventStatus); status < 0 {
+	if status := property[int32](d.platform, getEventInfo, event, eventStatus); status < 0 {
 		err = code(status)
 	}
 	if err != nil {
@@ -42,8 +42,8 @@ func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamp
 			"%s failed on the device with %v%s", step.Entry, err, d.limitsOf(kernel).whyFailed(step, buffers, err))
 	}
 	return device.Stamps{
-		Start: number[uint64](d.platform, getEventProfilingInfo, event, profilingStart),
-		End:   number[uint64](d.platform, getEventProfilingInfo, event, profilingEnd),
+		Start: property[uint64](d.platform, getEventProfilingInfo, event, profilingStart),
+		End:   property[uint64](d.platform, getEventProfilingInfo, event, profilingEnd),
 	}, nil
 }
 
@@ -56,8 +56,9 @@ func sizes(values []int) unsafe.Pointer {
 }
 
 func (d *Context) setArgs(kernel uintptr, step *spec.Step, buffers []device.Buffer) error {
-	if n := int(number[uint32](d.platform, getKernelInfo, kernel, kernelNumArgs)); n != len(step.Args) {
-		return device.Faultf(result.LaunchFailed, "%s takes %d arguments, the suite gives %d", step.Entry, n, len(step.Args))
+	if n := int(property[uint32](d.platform, getKernelInfo, kernel, kernelNumArgs)); n != len(step.Args) {
+		return device.Faultf(result.LaunchFailed,
+			"%s takes %d arguments, the suite gives %d", step.Entry, n, len(step.Args))
 	}
 	for i, arg := range step.Args {
 		var size int

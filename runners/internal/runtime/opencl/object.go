@@ -13,15 +13,14 @@ const (
 	compiledObject    = 1
 )
 
-// CompileObject is a quicker Compile for PoCL, which answers the request for an
-// executable's binary by generating code for any local size, and then never runs
-// that code. An object has none, and Load links it to the machine code that
-// clBuildProgram would give.
+// CompileObject is a faster Compile for PoCL. When asked for an executable's binary, PoCL
+// generates code that works for any local size, and never runs it. A compiled object has no
+// such code, and Load links it into the same machine code that clBuildProgram would give.
 //
-// It returns no binary where Compile must do the work: on other drivers, with
-// an option that a later stage reads too, and to say why a build fails.
+// It returns no binary if the caller must use Compile: on other drivers, if an option
+// affects more than the front end, or if the build fails, since Compile reports why.
 func (d *Context) CompileObject(source string, options []string) (binary []byte, log string) {
-	if d.info.Family() != device.PoCL || slices.ContainsFunc(options, outlivesFrontEnd) {
+	if d.info.Family() != device.PoCL || slices.ContainsFunc(options, affectsBackEnd) {
 		return nil, ""
 	}
 	p, err := d.fromSource(source)
@@ -43,18 +42,20 @@ func (d *Context) CompileObject(source string, options []string) (binary []byte,
 	return binary, log
 }
 
-func outlivesFrontEnd(option string) bool {
-	return !slices.ContainsFunc([]string{"-D", "-U", "-I", "-cl-std=CL1."}, func(prefix string) bool { return strings.HasPrefix(option, prefix) })
+// affectsBackEnd reports whether a stage after the front end may read the option.
+func affectsBackEnd(option string) bool {
+	return !hasAnyPrefix(option, "-D", "-U", "-I", "-cl-std=CL1.")
 }
 
 func (p *program) isObject() bool {
-	return number[uint32](p.d.platform, getProgramBuildInfo, p.handle, p.d.handle, programBinaryType) == compiledObject
+	kind := property[uint32](p.d.platform, getProgramBuildInfo, p.handle, p.d.handle, programBinaryType)
+	return kind == compiledObject
 }
 
 // link replaces a compiled object with the executable that it links to.
 func (p *program) link(options []string) error {
 	d := p.d
-	options = slices.DeleteFunc(slices.Clone(options), func(o string) bool { return !outlivesFrontEnd(o) })
+	options = slices.DeleteFunc(slices.Clone(options), func(o string) bool { return !affectsBackEnd(o) })
 	linked, err := d.create(linkProgram, d.context, 1, uintptr(unsafe.Pointer(&d.handle)),
 		uintptr(unsafe.Pointer(cString(strings.Join(options, " ")))), 1, uintptr(unsafe.Pointer(&p.handle)), 0, 0)
 	if linked != 0 { // a failed link may give a program too, for its log

@@ -29,7 +29,8 @@ var corpusKernels = flag.String("kernels", "nbody", "a pattern for the kernels w
 func TestObjectsLinkToTheCodeOfAFullBuild(t *testing.T) {
 	supervisor := must(proc.NewSupervisor())
 	defer supervisor.Close()
-	for _, icd := range []string{need.CPUDevice(t), filepath.Join(need.Toolchain(t, "pocl"), "etc/OpenCL/vendors/pocl.icd")} {
+	toolchainICD := filepath.Join(need.Toolchain(t, "pocl"), "etc/OpenCL/vendors/pocl.icd")
+	for _, icd := range []string{need.CPUDevice(t), toolchainICD} {
 		driver := device.Driver{Runtime: opencl.Name, Library: strings.TrimSpace(string(must(os.ReadFile(icd))))}
 		for _, k := range must(configs.Embedded()).Spec.Kernels {
 			if !must(path.Match(*corpusKernels, k.Name)) {
@@ -46,7 +47,8 @@ func TestObjectsLinkToTheCodeOfAFullBuild(t *testing.T) {
 }
 
 // machineCode builds and checks a kernel, and returns what PoCL generated for its launches.
-func machineCode(t *testing.T, supervisor *proc.Supervisor, driver device.Driver, k *spec.Kernel, options ...string) (wasObject bool, code [][]byte) {
+func machineCode(t *testing.T, supervisor *proc.Supervisor, driver device.Driver, k *spec.Kernel,
+	options ...string) (wasObject bool, code [][]byte) {
 	cache, dir := t.TempDir(), t.TempDir()
 	w := must(worker.Start(supervisor, "POCL_CACHE_DIR="+cache))
 	defer w.Close()
@@ -55,7 +57,8 @@ func machineCode(t *testing.T, supervisor *proc.Supervisor, driver device.Driver
 	for _, p := range k.Params {
 		values = append(values, p.Values[0])
 	}
-	c, tree := must(configs.Case(k, spec.Emulator, values)), must(source.Snapshot(kernels.Sources(), "", k.Sources, k.Options))
+	c := must(configs.Case(k, spec.Emulator, values))
+	tree := must(source.Snapshot(kernels.Sources(), "", k.Sources, k.Options))
 	if err := tree.Write(dir); err != nil {
 		t.Fatal(err)
 	}

@@ -66,8 +66,8 @@ func (d *Context) Load(b device.Binary) (device.Program, string, error) {
 	if b.IL {
 		address := d.ilFunction()
 		if address == 0 {
-			return nil, "", device.Faultf(result.Unsupported,
-				"the driver takes no SPIR-V, which needs OpenCL 2.1 or cl_khr_il_program; give it source, or a binary of its own")
+			return nil, "", device.Faultf(result.Unsupported, "the driver takes no SPIR-V, "+
+				"which needs OpenCL 2.1 or cl_khr_il_program; give it source, or a binary of its own")
 		}
 		p.handle, err = createAt(address, d.context, uintptr(unsafe.Pointer(start)), size)
 	} else {
@@ -81,9 +81,9 @@ func (d *Context) Load(b device.Binary) (device.Program, string, error) {
 		}
 	}
 	switch {
-	case err != nil && number[uint32](d.platform, getDeviceInfo, d.handle, deviceAddressBits) == 32:
-		return nil, log, device.Faultf(result.LoadFailed,
-			"the driver could not load the binary: %v; the device has 32-bit addresses, and clgap's LLVM builds have 64", err)
+	case err != nil && deviceInfo[uint32](d, deviceAddressBits) == 32:
+		return nil, log, device.Faultf(result.LoadFailed, "the driver could not load the binary: %v; "+
+			"the device has 32-bit addresses, and clgap's LLVM builds have 64", err)
 	case errors.Is(err, invalidBinary):
 		return nil, log, device.Faultf(result.LoadFailed, "the driver refused the binary with %v", err)
 	case err != nil:
@@ -96,12 +96,13 @@ func (d *Context) Load(b device.Binary) (device.Program, string, error) {
 // 2.1 it is an extension's function, and has no slot.
 func (p *platform) ilFunction() uintptr {
 	switch {
-	case !p.before(2, 1):
+	case !p.olderThan(2, 1):
 		return p.dispatch[createProgramWithIL]
-	case p.before(1, 2) || p.dispatch[getExtensionFunction] == 0:
+	case p.olderThan(1, 2) || p.dispatch[getExtensionFunction] == 0:
 		return 0
 	}
-	return call(p.dispatch[getExtensionFunction], nil, p.id(), uintptr(unsafe.Pointer(cString("clCreateProgramWithILKHR"))))
+	return call(p.dispatch[getExtensionFunction], nil, p.id(),
+		uintptr(unsafe.Pointer(cString("clCreateProgramWithILKHR"))))
 }
 
 // build makes the program an executable, and returns the log.
@@ -121,13 +122,14 @@ func (p *program) log() string {
 }
 
 func (p *program) binary() ([]byte, error) {
-	size := number[uint64](p.d.platform, getProgramInfo, p.handle, programBinarySizes)
+	size := property[uint64](p.d.platform, getProgramInfo, p.handle, programBinarySizes)
 	if size == 0 {
 		return nil, errors.New("CL_PROGRAM_BINARY_SIZES is 0")
 	}
 	binary := make([]byte, size)
 	start := &binary[0]
-	err := p.d.status(getProgramInfo, p.handle, programBinaries, unsafe.Sizeof(start), uintptr(unsafe.Pointer(&start)), 0)
+	err := p.d.status(getProgramInfo, p.handle, programBinaries,
+		unsafe.Sizeof(start), uintptr(unsafe.Pointer(&start)), 0)
 	runtime.KeepAlive(binary)
 	return binary, err
 }
@@ -140,13 +142,15 @@ func (p *program) kernel(name string) (uintptr, error) {
 	k, err := p.d.create(createKernel, p.handle, uintptr(unsafe.Pointer(cString(name))))
 	switch {
 	case errors.Is(err, invalidKernelName):
-		has := strings.FieldsFunc(p.d.text(getProgramInfo, p.handle, programKernelNames), func(r rune) bool { return r == ';' })
-		if slices.Contains(has, name) { // as Oclgrind answers
-			return 0, device.Faultf(result.Unsupported, "the driver lists the kernel %q, and cannot execute something in it", name)
+		names := p.d.text(getProgramInfo, p.handle, programKernelNames)
+		has := strings.FieldsFunc(names, func(r rune) bool { return r == ';' })
+		if slices.Contains(has, name) { // Oclgrind does this
+			return 0, device.Faultf(result.Unsupported,
+				"the driver lists the kernel %q, and cannot execute something in it", name)
 		}
 		return 0, device.NoSuchKernel(name, has)
 	case errors.Is(err, outOfHostMemory) && p.d.info.Family() == device.ROCm:
-		// The runtime loads the code only now, and has this one answer for every failure.
+		// ROCm loads the code only now, and returns this error code for every failure.
 		return 0, device.Faultf(result.LoadFailed, "%s", strings.TrimSpace(fmt.Sprintf(
 			"clCreateKernel(%q): %v, which is also how ROCm says that its loader refused the code object; "+
 				"look for undefined symbols in it\n%s", name, err, p.log())))

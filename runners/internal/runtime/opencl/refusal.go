@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
@@ -20,7 +19,7 @@ const (
 	kernelLocalMemory    = 0x11B2
 )
 
-// limits are those that a kernel's launch can break. Zero is one that the driver does not tell.
+// limits holds the limits that a launch can exceed. A limit that the driver does not report is zero.
 type limits struct {
 	addressBits               uint32
 	groupItems, constantBytes uint64
@@ -29,22 +28,20 @@ type limits struct {
 }
 
 func (d *Context) limitsOf(kernel uintptr) limits {
-	l := limits{
-		addressBits:   number[uint32](d.platform, getDeviceInfo, d.handle, deviceAddressBits),
-		constantBytes: number[uint64](d.platform, getDeviceInfo, d.handle, deviceConstantBuffer),
-		localBytes:    number[uint64](d.platform, getDeviceInfo, d.handle, deviceLocalMemory),
-		localUsed:     number[uint64](d.platform, getKernelWorkGroupInfo, kernel, d.handle, kernelLocalMemory),
-		groupItems:    number[uint64](d.platform, getKernelWorkGroupInfo, kernel, d.handle, kernelWorkGroupSize),
+	return limits{
+		addressBits:   deviceInfo[uint32](d, deviceAddressBits),
+		constantBytes: deviceInfo[uint64](d, deviceConstantBuffer),
+		localBytes:    deviceInfo[uint64](d, deviceLocalMemory),
+		localUsed:     property[uint64](d.platform, getKernelWorkGroupInfo, kernel, d.handle, kernelLocalMemory),
+		groupItems:    property[uint64](d.platform, getKernelWorkGroupInfo, kernel, d.handle, kernelWorkGroupSize),
+		requiredSize:  property[[3]uint64](d.platform, getKernelWorkGroupInfo, kernel, d.handle, kernelRequiredSize),
 	}
-	_, _ = d.query(getKernelWorkGroupInfo, []uintptr{kernel, d.handle, kernelRequiredSize},
-		unsafe.Slice((*byte)(unsafe.Pointer(&l.requiredSize)), unsafe.Sizeof(l.requiredSize)))
-	return l
 }
 
-// whyRefused returns the rest of a sentence about a launch that was refused with
-// err, or "". Drivers differ in their codes, so a broken limit counts for more than the code.
+// whyRefused returns the end of the message for a launch that was refused with err, or "".
+// Drivers differ in their error codes, so it looks for an exceeded limit before it looks at err.
 func (l limits) whyRefused(step *spec.Step, buffers []device.Buffer, err error) string {
-	if why := l.broken(step); why != "" {
+	if why := l.exceeded(step); why != "" {
 		return why
 	}
 	local := [3]uint64{1, 1, 1}
@@ -62,20 +59,22 @@ func (l limits) whyRefused(step *spec.Step, buffers []device.Buffer, err error) 
 	case errors.Is(err, allocationFailure): // a driver may allocate a buffer only at its first use
 		return ": " + memoryFull
 	case errors.Is(err, outOfResources):
-		return ": it needs more registers or memory than the device has; use a smaller local size" + l.largeConstants(step, buffers)
+		return ": it needs more registers or memory than the device has; use a smaller local size" +
+			l.largeConstants(step, buffers)
 	}
-	return uneven(step)
+	return unevenGroups(step)
 }
 
-// broken names a limit that no driver may let a launch pass.
-func (l limits) broken(step *spec.Step) string {
+// exceeded describes a limit that the launch exceeds and that every driver enforces, or returns "".
+func (l limits) exceeded(step *spec.Step) string {
 	items := uint64(1)
 	for _, n := range step.Local {
 		items *= uint64(n)
 	}
 	switch {
 	case l.groupItems > 0 && items > l.groupItems:
-		return fmt.Sprintf(": a group of %d work-items is more than the %d that this build allows; use a smaller local size",
+		return fmt.Sprintf(": a group of %d work-items is more than the %d that this build allows; "+
+			"use a smaller local size",
 			items, l.groupItems)
 	case l.localBytes > 0 && l.localUsed > l.localBytes:
 		return fmt.Sprintf(": it needs %d bytes of local memory, and the device has %d", l.localUsed, l.localBytes)
@@ -85,36 +84,40 @@ func (l limits) broken(step *spec.Step) string {
 			end += step.Offset[i]
 		}
 		if l.addressBits == 32 && uint64(end) > math.MaxUint32 {
-			return fmt.Sprintf(": its ids run up to %d, and the device's size_t has 32 bits; use a smaller global size or offset", end-1)
+			return fmt.Sprintf(": its ids run up to %d, and the device's size_t has 32 bits; "+
+				"use a smaller global size or offset", end-1)
 		}
 	}
 	return ""
 }
 
-// uneven names a local size that does not divide the global one. OpenCL C 2.0
-// allows that, so it explains only what nothing else does.
-func uneven(step *spec.Step) string {
+// unevenGroups describes a local size that does not divide the global one. OpenCL C 2.0
+// allows that, so it is reported only if no other cause is found.
+func unevenGroups(step *spec.Step) string {
 	for i, n := range step.Local {
 		if step.Global[i]%n != 0 {
-			return fmt.Sprintf(": local size %d does not divide global size %d; round the global size up", n, step.Global[i])
+			return fmt.Sprintf(": local size %d does not divide global size %d; round the global size up",
+				n, step.Global[i])
 		}
 	}
 	return ""
 }
 
 // largeConstants names the buffers that would be too large as __constant
-// arguments. A program that is loaded from a binary need not tell which are.
+// arguments. A program that is loaded from a binary may not report which arguments those are.
 func (l limits) largeConstants(step *spec.Step, buffers []device.Buffer) string {
 	var names []string
 	for _, arg := range step.Args {
-		if arg.Kind == spec.BufferArg && l.constantBytes > 0 && uint64(buffers[arg.Buffer].(*buffer).size) > l.constantBytes {
+		if arg.Kind == spec.BufferArg && l.constantBytes > 0 &&
+			uint64(buffers[arg.Buffer].(*buffer).size) > l.constantBytes {
 			names = append(names, arg.Name)
 		}
 	}
 	if names == nil {
 		return ""
 	}
-	return fmt.Sprintf(". If one of %q is __constant, it is above the device's %d bytes for that; make it __global const",
+	return fmt.Sprintf(". If one of %q is __constant, it is above the device's %d bytes for that; "+
+		"make it __global const",
 		slices.Compact(names), l.constantBytes)
 }
 

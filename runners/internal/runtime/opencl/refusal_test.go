@@ -14,15 +14,18 @@ import (
 func TestRefusalsNameTheirCause(t *testing.T) {
 	buffers := []device.Buffer{&buffer{size: 1 << 16}, &buffer{size: 1<<16 + 1}}
 	args := []spec.Arg{{Name: "fits", Kind: spec.BufferArg}, {Name: "table", Kind: spec.BufferArg, Buffer: 1}}
-	even, ragged := spec.Step{Global: []int{64}, Local: []int{8}, Args: args}, spec.Step{Global: []int{65}, Local: []int{8}}
+	even := spec.Step{Global: []int{64}, Local: []int{8}, Args: args}
+	ragged := spec.Step{Global: []int{65}, Local: []int{8}}
 	for _, c := range []struct {
 		limits
 		step spec.Step
 		err  code
 		want string
 	}{
-		{limits{constantBytes: 1 << 16}, even, outOfResources, `["table"] is __constant, it is above the device's 65536 bytes`},
-		{limits{addressBits: 32}, spec.Step{Global: []int{1}, Offset: []int{1 << 32}}, invalidGlobalOffset, "size_t has 32 bits"},
+		{limits{constantBytes: 1 << 16}, even, outOfResources,
+			`["table"] is __constant, it is above the device's 65536 bytes`},
+		{limits{addressBits: 32}, spec.Step{Global: []int{1}, Offset: []int{1 << 32}},
+			invalidGlobalOffset, "size_t has 32 bits"},
 		{limits{requiredSize: [3]uint64{8, 2, 1}}, even, invalidWorkGroupSize, "reqd_work_group_size(8, 2, 1)"},
 		{limits{requiredSize: [3]uint64{8, 1, 1}}, ragged, invalidWorkGroupSize, "does not divide"},
 		{limits{groupItems: 4}, ragged, invalidWorkGroupSize, "more than the 4"},
@@ -36,7 +39,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 }
 
 func TestADeviceThatVanishesIsNotListed(t *testing.T) {
-	d := sparse("3.0")
+	d := stubDevice("3.0")
 	d.dispatch[getDeviceIDs] = purego.NewCallback(func(_, _, _ uintptr, first *uintptr, count *uint32) uintptr {
 		if *count = 2; first != nil {
 			*first, *count = 7, 1
@@ -48,13 +51,13 @@ func TestADeviceThatVanishesIsNotListed(t *testing.T) {
 	}
 }
 
-func TestOnlyAPlainNoIsBigEndian(t *testing.T) {
-	d := sparse("3.0")
+func TestADeviceIsBigEndianOnlyIfItSaysSo(t *testing.T) {
+	d := stubDevice("3.0")
 	if d.isBigEndian() {
 		t.Error("a driver that does not answer is refused")
 	}
 	for answer, want := range map[string]bool{"\x00\x00\x00\x00": true, "\x01\x00\x00\x00": false} {
-		if d.dispatch[getDeviceInfo] = answering(answer); d.isBigEndian() != want {
+		if d.dispatch[getDeviceInfo] = stubInfo(answer); d.isBigEndian() != want {
 			t.Errorf("%q: want %v", answer, want)
 		}
 	}
@@ -62,7 +65,8 @@ func TestOnlyAPlainNoIsBigEndian(t *testing.T) {
 
 func TestComgrsOwnVariableInjectsOptions(t *testing.T) {
 	t.Setenv("AMD_COMGR_DRIVER_OPTIONS_APPEND", "-O1")
-	if got := injectedOptions(); !slices.Contains(got, "AMD_COMGR_DRIVER_OPTIONS_APPEND=-O1") {
+	const want = "AMD_COMGR_DRIVER_OPTIONS_APPEND=-O1 adds options"
+	if got := optionWarnings(); !slices.ContainsFunc(got, func(w string) bool { return strings.HasPrefix(w, want) }) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -16,7 +16,7 @@ var _ = runtime.Register(runtime.Runtime{
 	Missing: "no OpenCL device was found; install the GPU's OpenCL driver, or PoCL for the CPU (pocl-opencl-icd)",
 
 	Environment:      environment,
-	BuildEnvironment: ownCache,
+	BuildEnvironment: privateCache,
 	Settings:         settings,
-	Warnings:         injectedOptions,
+	Warnings:         optionWarnings,
 })

@@ -36,9 +36,10 @@ func BenchmarkParameterSweep(b *testing.B) {
 	icd := need.CPUDevice(b)
 	b.Setenv("OCL_ICD_VENDORS", icd)
 	driver := device.Driver{Library: strings.TrimSpace(string(must(os.ReadFile(icd))))}
-	race(b, "sgemm-sweep", "cpu", driver, func(dev *opencl.Context, _ string, _ *result.Record, c *spec.Case) (device.Program, error) {
+	build := func(dev *opencl.Context, _ string, _ *result.Record, c *spec.Case) (device.Program, error) {
 		return dev.BuildDirectly(string(must(os.ReadFile(c.Kernel.Sources[0]))), c.Defines)
-	})
+	}
+	compareWithSerial(b, "sgemm-sweep", "cpu", driver, build)
 }
 
 func BenchmarkFlagSweep(b *testing.B) {
@@ -49,7 +50,7 @@ func BenchmarkFlagSweep(b *testing.B) {
 	}
 	var compile []string // the first variant's command, which shares no front end
 	var first []string   // its flags
-	race(b, "flag-sweep", "NVIDIA", drivers[i], func(dev *opencl.Context, out string, rec *result.Record, _ *spec.Case) (device.Program, error) {
+	build := func(dev *opencl.Context, out string, rec *result.Record, _ *spec.Case) (device.Program, error) {
 		dir, commands := filepath.Join(out, rec.Build.Sources), rec.Build.Commands
 		if compile == nil { // the commands before it make clgap's own builtins
 			compile, first = commands[len(commands)-1], rec.Flags
@@ -68,13 +69,14 @@ func BenchmarkFlagSweep(b *testing.B) {
 		}
 		program, _, err := dev.Load(device.Binary{Bytes: ptx})
 		return program, err
-	})
+	}
+	compareWithSerial(b, "flag-sweep", "NVIDIA", drivers[i], build)
 }
 
 // A serialBuild builds a variant that the run in out has recorded.
 type serialBuild func(dev *opencl.Context, out string, rec *result.Record, c *spec.Case) (device.Program, error)
 
-func race(b *testing.B, name, selector string, driver device.Driver, build serialBuild) {
+func compareWithSerial(b *testing.B, name, selector string, driver device.Driver, build serialBuild) {
 	for _, variable := range []string{"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME"} {
 		b.Setenv(variable, b.TempDir())
 	}

@@ -5,7 +5,7 @@ import (
 	"io"
 )
 
-// What the library can be told to do during a call.
+// The requests that the library carries out in the calling process during a call.
 const (
 	orderReturn uint64 = iota
 	orderRead
@@ -17,7 +17,7 @@ const (
 var native = binary.NativeEndian
 
 // A caller is the process that loaded the library, and its memory.
-type caller struct{ line io.ReadWriter }
+type caller struct{ socket io.ReadWriter }
 
 type call struct {
 	Name [32]byte
@@ -25,24 +25,24 @@ type call struct {
 }
 
 func (c caller) next() (next call, ok bool) {
-	err := binary.Read(c.line, native, &next)
+	err := binary.Read(c.socket, native, &next)
 	return next, err == nil
 }
 
 func (c caller) order(what, address, size uint64) {
-	check(binary.Write(c.line, native, [3]uint64{what, address, size}))
+	check(binary.Write(c.socket, native, [3]uint64{what, address, size}))
 }
 
 func (c caller) ask(what, address uint64) (word uint64) {
 	c.order(what, address, 0)
-	check(binary.Read(c.line, native, &word))
+	check(binary.Read(c.socket, native, &word))
 	return word
 }
 
 func (c caller) bytes(address, size uint64) []byte {
 	data := make([]byte, size)
 	c.order(orderRead, address, size)
-	_, err := io.ReadFull(c.line, data)
+	_, err := io.ReadFull(c.socket, data)
 	check(err)
 	return data
 }
@@ -68,7 +68,7 @@ func (c caller) text(address uint64) string {
 func (c caller) put(address uint64, value any) {
 	if data := encode(value); address != 0 && len(data) > 0 {
 		c.order(orderWrite, address, uint64(len(data)))
-		_, err := c.line.Write(data)
+		_, err := c.socket.Write(data)
 		check(err)
 	}
 }
@@ -82,7 +82,7 @@ func encode(value any) []byte {
 	return data
 }
 
-// answer ends a clGet*Info. A nil value is a property that there is not.
+// answer writes the result of a clGet*Info call. A nil value means an unknown property.
 func (c caller) answer(value any, room, address, sizeAddress uint64) status {
 	if value == nil {
 		return invalidValue
@@ -95,7 +95,7 @@ func (c caller) answer(value any, room, address, sizeAddress uint64) status {
 	return success
 }
 
-// list ends a clGet*IDs that finds one object.
+// list writes the result of a clGet*IDs call that finds one object.
 func (c caller) list(handle, address, countAddress uint64) status {
 	c.put(address, handle)
 	c.put(countAddress, uint32(1))

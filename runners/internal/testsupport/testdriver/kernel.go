@@ -33,7 +33,7 @@ func (d *driver) createKernel(a args) (any, status) {
 		return nil, invalidKernelName
 	}
 	k := &kernel{Kernel: p.kernels[i], program: p}
-	k.Args = slices.DeleteFunc(slices.Clone(k.Args), func(arg codeobject.Arg) bool { return strings.HasPrefix(arg.Kind, "hidden_") })
+	k.Args = slices.DeleteFunc(slices.Clone(k.Args), codeobject.Arg.Hidden)
 	k.values = make([]*value, len(k.Args))
 	return k, success
 }
@@ -41,8 +41,13 @@ func (d *driver) createKernel(a args) (any, status) {
 func (d *driver) kernelInfo(a args) map[uint32]any {
 	const numArgs, workGroupSize, localMemorySize = 0x1191, 0x11B0, 0x11B2
 	k := d.objects[a[0]].(*kernel)
-	return map[uint32]any{numArgs: uint32(len(k.Args)), workGroupSize: uint64(k.MaxGroupSize), localMemorySize: uint64(k.localBytes())}
+	return map[uint32]any{
+		numArgs: uint32(len(k.Args)), workGroupSize: uint64(k.MaxGroupSize), localMemorySize: uint64(k.localBytes()),
+	}
 }
+
+// eventInfo gives every event the execution status CL_COMPLETE.
+func eventInfo(args) map[uint32]any { return map[uint32]any{0x11D3: int32(0)} }
 
 func (k *kernel) localBytes() int {
 	total := k.LocalBytes
@@ -88,7 +93,8 @@ func (d *driver) launch(a args) status {
 	if dimensions < 1 || dimensions > 3 {
 		return invalidWorkDimension
 	}
-	step := &spec.Step{Entry: k.Name, Offset: d.sizes(a[3], dimensions), Global: d.sizes(a[4], dimensions), Local: d.sizes(a[5], dimensions)}
+	step := &spec.Step{Entry: k.Name,
+		Offset: d.sizes(a[3], dimensions), Global: d.sizes(a[4], dimensions), Local: d.sizes(a[5], dimensions)}
 	if s := k.validate(step); s != success {
 		return s
 	}
@@ -125,7 +131,8 @@ func (k *kernel) validate(step *spec.Step) status {
 	return success
 }
 
-// execute lends the emulator each buffer, with as much of its parent as lies on both sides.
+// execute runs a kernel on the emulator. It copies each buffer in and out, with the
+// parts of its parent on both sides as guard zones.
 func (d *driver) execute(k *kernel, step *spec.Step) {
 	var err error
 	if d.emulator == nil {
@@ -137,26 +144,26 @@ func (d *driver) execute(k *kernel, step *spec.Step) {
 		k.program.loaded, _, err = d.emulator.Load(device.Binary{Bytes: k.program.object})
 		check(err)
 	}
-	var ours []*buffer
+	var buffers []*buffer
 	for _, v := range k.values {
-		if v.buffer != nil && !slices.Contains(ours, v.buffer) {
-			ours = append(ours, v.buffer)
+		if v.buffer != nil && !slices.Contains(buffers, v.buffer) {
+			buffers = append(buffers, v.buffer)
 		}
-		v.Buffer = max(0, slices.Index(ours, v.buffer))
+		v.Buffer = max(0, slices.Index(buffers, v.buffer))
 		step.Args = append(step.Args, v.Arg)
 	}
-	theirs := make([]device.Buffer, len(ours))
-	for i, b := range ours {
+	copies := make([]device.Buffer, len(buffers))
+	for i, b := range buffers {
 		guard := min(b.origin, len(b.block)-b.origin-b.size)
 		span := b.block[b.origin-guard : b.origin+b.size+guard]
-		theirs[i], err = d.emulator.Alloc(b.size, guard)
+		copies[i], err = d.emulator.Alloc(b.size, guard)
 		check(err)
-		check(theirs[i].Write(-guard, span))
+		check(copies[i].Write(-guard, span))
 		defer func() {
-			check(theirs[i].Read(-guard, span))
-			theirs[i].Free()
+			check(copies[i].Read(-guard, span))
+			copies[i].Free()
 		}()
 	}
-	_, err = k.program.loaded.Launch(step, theirs)
+	_, err = k.program.loaded.Launch(step, copies)
 	check(err)
 }

@@ -1,7 +1,7 @@
 // Testdriver stands in for AMD's OpenCL drivers in tests, behind the library in
 // cmd/clgap/testdata/driver. It builds with the real comgr, launches on the
-// emulator, and has no clock. As ROCm it answers as the source of ROCm/clr says;
-// the legacy driver and Mesa it imitates in their names and containers only.
+// emulator, and has no clock. Its ROCm mode follows the source of ROCm/clr.
+// Its legacy and Mesa modes imitate only those drivers' names and binary containers.
 //
 //	testdriver                        serve the calls that come on standard input
 //	testdriver wrap MACHINE IN OUT    put a code object into the legacy container
@@ -41,7 +41,7 @@ func main() {
 	}
 }
 
-// check ends the driver, and so its caller, as ROCm does on a fault of the GPU.
+// check exits on an error. The calling process then exits too, as it does under ROCm after a GPU fault.
 func check(err error) {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "testdriver:", err)
@@ -87,14 +87,14 @@ const (
 	invalidCompilerOptions   status = -66
 )
 
-// args are a call's arguments. One of 32 bits may have anything in its upper half.
+// args are a call's arguments. The upper half of a 32-bit argument is undefined.
 type args [9]uint64
 
 func (d *driver) functions() map[string]func(args) uint64 {
 	plain := func(f func(args) status) func(args) uint64 {
 		return func(a args) uint64 { return uint64(f(a)) }
 	}
-	// The argument at last is the place for the status.
+	// creates wraps a clCreate* function. Argument number last points to where the status goes.
 	creates := func(last int, f func(args) (any, status)) func(args) uint64 {
 		return func(a args) uint64 {
 			object, s := f(a)
@@ -104,8 +104,8 @@ func (d *driver) functions() map[string]func(args) uint64 {
 			return d.add(object)
 		}
 	}
-	// The property is the argument at, and the three that follow take the answer.
-	informs := func(at int, f func(args) map[uint32]any) func(args) uint64 {
+	// getInfo wraps a clGet*Info function. Argument number at is the property, and the next three receive the answer.
+	getInfo := func(at int, f func(args) map[uint32]any) func(args) uint64 {
 		return plain(func(a args) status { return d.answer(f(a)[uint32(a[at])], a[at+1], a[at+2], a[at+3]) })
 	}
 	returns := func(s status) func(args) uint64 { return plain(func(args) status { return s }) }
@@ -115,12 +115,12 @@ func (d *driver) functions() map[string]func(args) uint64 {
 	})
 	return map[string]func(args) uint64{
 		"clIcdGetPlatformIDsKHR":    plain(func(a args) status { return d.list(d.platform, a[1], a[2]) }),
-		"clGetPlatformInfo":         informs(1, d.platformInfo),
+		"clGetPlatformInfo":         getInfo(1, d.platformInfo),
 		"clGetDeviceIDs":            plain(func(a args) status { return d.list(d.installed, a[3], a[4]) }),
-		"clGetDeviceInfo":           informs(1, d.deviceInfo),
+		"clGetDeviceInfo":           getInfo(1, d.deviceInfo),
 		"clCreateContext":           creates(5, d.createContext),
 		"clCreateContextFromType":   creates(4, d.createContextFromType),
-		"clGetContextInfo":          informs(1, d.contextInfo),
+		"clGetContextInfo":          getInfo(1, d.contextInfo),
 		"clCreateCommandQueue":      creates(3, d.createQueue),
 		"clCreateBuffer":            creates(4, createBuffer),
 		"clCreateSubBuffer":         creates(4, d.createSubBuffer),
@@ -132,13 +132,13 @@ func (d *driver) functions() map[string]func(args) uint64 {
 		"clCreateProgramWithIL":     creates(3, func(args) (any, status) { return nil, invalidOperation }),
 		"clBuildProgram":            plain(func(a args) status { return trace("clBuildProgram", d.build(a)) }),
 		"clGetProgramInfo":          plain(d.programInfo),
-		"clGetProgramBuildInfo":     informs(2, d.buildInfo),
+		"clGetProgramBuildInfo":     getInfo(2, d.buildInfo),
 		"clCreateKernel":            creates(2, d.createKernel),
 		"clSetKernelArg":            plain(d.setArg),
-		"clGetKernelInfo":           informs(1, d.kernelInfo),
-		"clGetKernelWorkGroupInfo":  informs(2, d.kernelInfo),
+		"clGetKernelInfo":           getInfo(1, d.kernelInfo),
+		"clGetKernelWorkGroupInfo":  getInfo(2, d.kernelInfo),
 		"clEnqueueNDRangeKernel":    plain(func(a args) status { return trace("clEnqueueNDRangeKernel", d.launch(a)) }),
-		"clGetEventInfo":            informs(1, func(args) map[uint32]any { return map[uint32]any{0x11D3: int32(0)} }), // CL_COMPLETE
+		"clGetEventInfo":            getInfo(1, eventInfo),
 		"clGetEventProfilingInfo":   returns(profilingNotAvailable),
 		"clWaitForEvents":           returns(success),
 		"clFinish":                  returns(success),

@@ -50,7 +50,8 @@ func newDriver(c caller, name string) *driver {
 	case "ATI RV770":
 		d.family, d.card = device.LegacyAMD, legacyCards[2]
 	case "Mesa":
-		d.family, d.card = device.Mesa, card{name: "AMD Radeon RX 580 Series (polaris10, LLVM 15.0.6, DRM 3.49)", targetID: "gfx803"}
+		d.family = device.Mesa
+		d.card = card{name: "AMD Radeon RX 580 Series (polaris10, LLVM 15.0.6, DRM 3.49)", targetID: "gfx803"}
 	}
 	d.card.offline = false
 	return d

@@ -66,7 +66,8 @@ var openComgr = sync.OnceValues(func() (*comgr.Library, error) { return comgr.Op
 
 func (d *driver) build(a args) status {
 	p, handle := d.objects[a[0]].(*program), d.word(a[2])
-	runtime := comgr.Runtime{TargetID: d.objects[handle].(card).targetID, CodeObject: 5, Header: os.Getenv("TESTDRIVER_HEADER")}
+	runtime := comgr.Runtime{TargetID: d.objects[handle].(card).targetID, CodeObject: 5,
+		Header: os.Getenv("TESTDRIVER_HEADER")}
 	options := strings.Fields(d.text(a[3]))
 	if _, err := runtime.Build("", options, false); err != nil {
 		p.log = "Invalid option: " + err.Error()
@@ -106,7 +107,7 @@ func readKernels(object []byte, targetID string) (kernels []codeobject.Kernel, r
 	if err != nil || f.Type != elf.ET_EXEC && (f.Type != elf.ET_DYN || f.Machine != elf.EM_AMDGPU) {
 		return nil, "Error while Codegen phase: the binary is incomplete \n"
 	}
-	// The runtime asks its comgr, which knows the versions that are as old as itself.
+	// The runtime asks its own comgr, which knows no code object version above 5.
 	o, err := codeobject.Read(f)
 	if err != nil || o.Version == 0 || o.Version > 5 {
 		return nil, "Error: COMGR failed to get code object ISA name.\n" + cannotCreate
@@ -114,9 +115,10 @@ func readKernels(object []byte, targetID string) (kernels []codeobject.Kernel, r
 	agent, err := codeobject.ParseTargetID(targetID)
 	check(err)
 	agrees := func(code, agent codeobject.Setting) bool { return code == codeobject.Any || code == agent }
-	if o.Target.Processor != agent.Processor || !agrees(o.Target.SRAMECC, agent.SRAMECC) || !agrees(o.Target.XNACK, agent.XNACK) {
-		return nil, fmt.Sprintf("Error: The program ISA amdgcn-amd-amdhsa--%s is not compatible with the device ISA amdgcn-amd-amdhsa--%s\n%s",
-			o.Target, agent, cannotCreate)
+	if o.Target.Processor != agent.Processor ||
+		!agrees(o.Target.SRAMECC, agent.SRAMECC) || !agrees(o.Target.XNACK, agent.XNACK) {
+		return nil, fmt.Sprintf("Error: The program ISA amdgcn-amd-amdhsa--%s is not compatible "+
+			"with the device ISA amdgcn-amd-amdhsa--%s\n%s", o.Target, agent, cannotCreate)
 	}
 	if !o.HasMetadata {
 		return nil, cannotCreate
@@ -135,7 +137,7 @@ func (d *driver) programInfo(a args) status {
 	sizes, built := make([]uint64, len(p.context)), make([][]byte, len(p.context))
 	for i, handle := range p.context {
 		if handle == p.device {
-			built[i] = d.contain(d.objects[handle].(card), p.object)
+			built[i] = d.binaryFor(d.objects[handle].(card), p.object)
 			sizes[i] = uint64(len(built[i]))
 		}
 	}
@@ -152,11 +154,12 @@ func (d *driver) programInfo(a args) status {
 	for _, k := range p.kernels {
 		names = append(names, k.Name)
 	}
-	values := map[uint32]any{numDevices: uint32(len(p.context)), devices: p.context, binarySizes: sizes, kernelNames: strings.Join(names, ";")}
+	values := map[uint32]any{numDevices: uint32(len(p.context)), devices: p.context,
+		binarySizes: sizes, kernelNames: strings.Join(names, ";")}
 	return d.answer(values[uint32(a[1])], a[2], a[3], a[4])
 }
 
-func (d *driver) contain(c card, object []byte) []byte {
+func (d *driver) binaryFor(c card, object []byte) []byte {
 	switch d.family {
 	case device.LegacyAMD:
 		return wrap(c.machine, object)

@@ -28,7 +28,8 @@ func TestTheCheckBeforeALoadAgreesWithTheDriver(t *testing.T) {
 		"-mcpu=gfx90a:sramecc+:xnack+":         "---",
 		"-mcpu=gfx942 -mcode-object-version=4": "---",
 	} {
-		cmd := exec.Command(clang, strings.Fields("-target amdgcn-amd-amdhsa -nogpulib -mcode-object-version=5 -x cl - -o - "+flags)...)
+		const common = "-target amdgcn-amd-amdhsa -nogpulib -mcode-object-version=5 -x cl - -o - "
+		cmd := exec.Command(clang, strings.Fields(common+flags)...)
 		cmd.Stdin = strings.NewReader("kernel void k(global int *y) { *y = 1; }")
 		object, err := cmd.Output()
 		if err != nil {
@@ -40,10 +41,10 @@ func TestTheCheckBeforeALoadAgreesWithTheDriver(t *testing.T) {
 		}
 		for i, card := range cards {
 			_, log := readKernels(object, card)
-			verdict := found.CheckLoad(target.LoaderFor(
-				&device.Info{Name: card, Platform: "AMD Accelerated Parallel Processing", DriverVersion: "3614.0 (HSA1.1,LC)"}))
-			if takes := want[i] == 'y'; takes != (log == "") || takes != (verdict == binfmt.LoadCheck{}) {
-				t.Errorf("%s on %s: the driver says %q, the check %+v", flags, card, log, verdict)
+			predicted := found.CheckLoad(target.LoaderFor(&device.Info{Name: card,
+				Platform: "AMD Accelerated Parallel Processing", DriverVersion: "3614.0 (HSA1.1,LC)"}))
+			if takes := want[i] == 'y'; takes != (log == "") || takes != (predicted == binfmt.LoadCheck{}) {
+				t.Errorf("%s on %s: the driver says %q, the check %+v", flags, card, log, predicted)
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func transfer(store bool, suffix string) access {
 	}
 	size, ok := sizes[suffix]
 	if !ok {
-		refuse("")
+		unsupported("")
 	}
 	a.size, a.signed = max(size, -size), size < 0
 	return a
@@ -72,7 +72,7 @@ func atomic(verb string, k kind) access {
 		a.update = func(old, v, _ uint64) uint64 { return k.round(k.value(old) + k.value(v)) }
 	}
 	if a.update == nil {
-		refuse("")
+		unsupported("")
 	}
 	return a
 }
@@ -159,10 +159,11 @@ func (a *access) global(w *Wave, address uint64) []byte {
 	return memory
 }
 
-// local faults outside the group's memory, where a card would read zeros and drop writes in silence.
+// local faults outside the group's memory, where a card would silently read zeros and drop writes.
 func (a *access) local(w *Wave, address uint32) []byte {
 	if int(address)+a.size > len(w.Local) {
-		crash("%s %d bytes at local address %#x, outside the group's %d bytes of local memory", a.verb(), a.size, address, len(w.Local))
+		crash("%s %d bytes at local address %#x, outside the group's %d bytes of local memory",
+			a.verb(), a.size, address, len(w.Local))
 	}
 	return w.Local[address:][:a.size]
 }
@@ -170,7 +171,8 @@ func (a *access) local(w *Wave, address uint32) []byte {
 func (a *access) private(w *Wave, lane int, address uint32) []byte {
 	size := len(w.Scratch) / Lanes
 	if int(address)+a.size > size {
-		crash("%s %d bytes at private address %#x, outside the work-item's %d bytes of scratch memory", a.verb(), a.size, address, size)
+		crash("%s %d bytes at private address %#x, outside the work-item's %d bytes of scratch memory",
+			a.verb(), a.size, address, size)
 	}
 	return w.Scratch[lane*size+int(address):][:a.size]
 }

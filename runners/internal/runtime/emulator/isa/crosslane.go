@@ -8,7 +8,7 @@ func (d *decoder) move(dst, a, b int) func(*Wave) {
 	from := a - firstVGPR
 	switch d.name {
 	case "v_nop":
-		return nothing
+		return nop
 	case "v_readfirstlane_b32":
 		return func(w *Wave) { w.S[dst] = w.V[from][bits.TrailingZeros64(w.exec())%Lanes] }
 	case "v_readlane_b32":
@@ -110,7 +110,7 @@ func dppSource(control, lane int) int {
 		return lane&32 - 1
 	}
 	if control > 0xff {
-		refuse(" with DPP control %#x", control)
+		unsupported(" with DPP control %#x", control)
 	}
 	return quadSource(control, lane)
 }
@@ -141,7 +141,7 @@ func (d *decoder) shuffle(address, data, dst int) func(*Wave) {
 	other, pushes := addressed, d.name == "ds_permute_b32"
 	if d.name == "ds_swizzle_b32" {
 		if offset >= 0xc000 {
-			refuse(" in its rotate and FFT modes")
+			unsupported(" in its rotate and FFT modes")
 		}
 		data = address
 		other = func(_ *Wave, lane int) int {

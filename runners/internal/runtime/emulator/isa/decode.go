@@ -47,7 +47,7 @@ var formats = []format{
 	{"mimg", 0xfc000000, 0xf0000000, 18, 7, 2, nil},
 }
 
-// The three short vector formats have their opcodes in VOP3 too, from these on.
+// VOP3 also encodes the opcodes of VOPC, VOP2 and VOP1, in that order. These are the numbers where each range starts.
 const (
 	vop2InVOP3 = 0x100
 	vop1InVOP3 = 0x140
@@ -122,10 +122,9 @@ func (c *Code) at(address uint64) *instruction {
 }
 
 type instruction struct {
-	name    string
-	size    int
-	run     func(*Wave)
-	refused bool // run only says why
+	name string
+	size int
+	run  func(*Wave)
 }
 
 // A decoder holds one instruction while it is turned into a closure.
@@ -135,7 +134,7 @@ type decoder struct {
 	bits      uint64 // the first two words
 }
 
-// decode never fails: what it cannot decode is refused if it is ever executed.
+// decode never fails. An instruction that it cannot decode faults only if it is executed.
 func decode(p Processor, text []byte) (in *instruction) {
 	var words [8]byte
 	copy(words[:], text)
@@ -143,7 +142,7 @@ func decode(p Processor, text []byte) (in *instruction) {
 	d.name, d.size = fmt.Sprintf("the word %#08x", uint32(d.bits)), 4
 	defer func() {
 		if cause := recover(); cause != nil {
-			in = &instruction{name: d.name, size: d.size, refused: true, run: func(*Wave) { panic(cause) }}
+			in = &instruction{name: d.name, size: d.size, run: func(*Wave) { panic(cause) }}
 		}
 	}()
 	for _, f := range formats {
@@ -156,7 +155,7 @@ func decode(p Processor, text []byte) (in *instruction) {
 		}
 	}
 	if d.run == nil {
-		refuse("")
+		unsupported("")
 	}
 	return &d.instruction
 }
@@ -176,7 +175,7 @@ func (d *decoder) literal() uint64 {
 // ones returns a mask of the n lowest bits.
 func ones(n int) uint64 { return 1<<n - 1 }
 
-// extend repeats the highest of v's n lowest bits upwards.
+// extend sign-extends the n lowest bits of v.
 func extend(v uint64, n int) uint64 { return uint64(int64(v<<(64-n)) >> (64 - n)) }
 
 func bit(set bool) uint64 {

@@ -7,7 +7,7 @@ import (
 
 func (d *decoder) smem() func(*Wave) {
 	if strings.HasPrefix(d.name, "s_dcache_") {
-		return nothing
+		return nop
 	}
 	suffix, ok := strings.CutPrefix(d.name, "s_load_")
 	if !ok {
@@ -75,7 +75,8 @@ func (d *decoder) flat() func(*Wave) {
 	case segment == scratchSegment:
 		hasVector := d.flag(13)
 		locate = func(w *Wave, lane int) []byte {
-			address := offset + choose(hasVector, uint64(w.V[vector][lane]), 0) + choose(scalar != noRegister, uint64(w.S[scalar]), 0)
+			address := offset + choose(hasVector, uint64(w.V[vector][lane]), 0) +
+				choose(scalar != noRegister, uint64(w.S[scalar]), 0)
 			return a.private(w, lane, uint32(address))
 		}
 	case segment == globalSegment && scalar != noRegister:
@@ -100,28 +101,29 @@ func ScratchDescriptor(address uint64) [4]uint32 {
 
 const (
 	swizzleEnable = 1 << 31
-	scratchFormat = 1<<23 | 3<<21 | 1<<19 | 4<<15 | 4<<12 | 0xfac // add_tid, 64 lanes, 4-byte elements, 32-bit uint, xyzw
+	// scratchFormat means add_tid, 64 lanes, 4-byte elements, 32-bit uint, xyzw.
+	scratchFormat = 1<<23 | 3<<21 | 1<<19 | 4<<15 | 4<<12 | 0xfac
 )
 
 func (d *decoder) mubuf() func(*Wave) {
 	switch d.name {
 	case "buffer_wbinvl1", "buffer_wbinvl1_vol", "buffer_wbl2", "buffer_inv":
-		return nothing
+		return nop
 	}
 	a, r := d.vectorAccess(d.field(40, 8), d.field(40, 8), d.flag(14))
 	if d.flag(13) || d.flag(16) {
-		refuse(" with idxen or lds")
+		unsupported(" with idxen or lds")
 	}
 	offset, hasVector := uint32(d.field(0, 12)), d.flag(12)
 	vector, descriptor, scalar := d.field(32, 8), 4*d.field(48, 5), d.source(d.field(56, 8), u32)
 	return func(w *Wave) {
 		if w.S[descriptor+1]&swizzleEnable == 0 || w.S[descriptor+3] != scratchFormat {
-			refuse(" on a buffer other than scratch memory")
+			unsupported(" on a buffer other than scratch memory")
 		}
 		// The base and the scalar offset count the bytes of all lanes, the other offsets those of one.
 		frame := int64(w.pair(descriptor)&ones(48)-w.ScratchBase) + int64(int32(w.scalar(&scalar)))
 		if frame%(4*Lanes) != 0 {
-			refuse(" with a scalar offset that reaches into another lane's scratch memory")
+			unsupported(" with a scalar offset that reaches into another lane's scratch memory")
 		}
 		for lane := range active(w.exec()) {
 			address := uint32(frame/Lanes) + offset
@@ -135,7 +137,7 @@ func (d *decoder) mubuf() func(*Wave) {
 
 func (d *decoder) ds() func(*Wave) {
 	if d.flag(16) {
-		refuse(" on the global data share")
+		unsupported(" on the global data share")
 	}
 	vector, r := d.field(32, 8), registers{d.field(40, 8), d.field(48, 8), d.field(56, 8)}
 	if d.processor == GFX942 && d.flag(25) {
@@ -146,7 +148,7 @@ func (d *decoder) ds() func(*Wave) {
 	var a access
 	switch verb {
 	case "nop":
-		return nothing
+		return nop
 	case "swizzle", "permute", "bpermute":
 		return d.shuffle(vector, r.data, r.dst)
 	case "read2", "read2st64", "write2", "write2st64":
@@ -158,7 +160,9 @@ func (d *decoder) ds() func(*Wave) {
 		if !returns {
 			r.dst = -1
 		}
-		k, ok := map[string]kind{"u32": u32, "b32": u32, "i32": i32, "f32": f32, "u64": u64, "b64": u64, "i64": i64, "f64": f64}[suffix]
+		k, ok := map[string]kind{
+			"u32": u32, "b32": u32, "i32": i32, "f32": f32, "u64": u64, "b64": u64, "i64": i64, "f64": f64,
+		}[suffix]
 		if !ok {
 			return nil
 		}

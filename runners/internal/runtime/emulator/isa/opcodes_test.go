@@ -17,7 +17,9 @@ var update = flag.Bool("update", false, "rewrite opcodes.txt from llvm-mc")
 
 // probe returns an instruction with an opcode and operands that any opcode of its format accepts.
 func probe(f format, number int) []byte {
-	operands := map[string]uint64{"sop2": 0x04080c, "sopk": 0x040001, "sopc": 0x0408, "vop1": firstVGPR, "vop3p": 3<<59 | 1<<14}
+	operands := map[string]uint64{
+		"sop2": 0x04080c, "sopk": 0x040001, "sopc": 0x0408, "vop1": firstVGPR, "vop3p": 3<<59 | 1<<14,
+	}
 	word := uint64(f.prefix) | uint64(number)<<f.low | operands[f.name]
 	if f.words == 1 {
 		word |= 0xbf800000 << 32 // s_nop, or a literal
@@ -67,7 +69,8 @@ func TestOpcodeTableIsLLVMs(t *testing.T) {
 		}
 		old, recent := llvmNames(t, GFX803, f), llvmNames(t, GFX942, f)
 		for number := range old {
-			own := formatOf(binary.LittleEndian.Uint32(probe(f, number))) == f.name && (f.name != "vop3" || number >= onlyVOP3)
+			own := formatOf(binary.LittleEndian.Uint32(probe(f, number))) == f.name &&
+				(f.name != "vop3" || number >= onlyVOP3)
 			if own && old[number]+recent[number] != "--" {
 				fmt.Fprintln(&table, f.name, number, old[number], recent[number])
 			}

@@ -22,7 +22,8 @@ const (
 	sccCode   = 253
 )
 
-var inlineFloats = [...]float64{0.5, -0.5, 1, -1, 2, -2, 4, -4, math.Float64frombits(0x3fc45f306dc9c882)} // the last is 1/2π
+// inlineFloats are the constants of operand codes 240 to 248. The last is 1/2π.
+var inlineFloats = [...]float64{0.5, -0.5, 1, -1, 2, -2, 4, -4, math.Float64frombits(0x3fc45f306dc9c882)}
 
 func (d *decoder) source(code int, k kind) source {
 	s := source{kind: k, code: code, constant: true}
@@ -35,7 +36,8 @@ func (d *decoder) source(code int, k kind) source {
 	case code <= 208:
 		s.value = uint64(192 - code)
 	case code >= 235 && code <= 238 && d.processor == GFX942:
-		s.value = [...]uint64{SharedBase, SharedBase + math.MaxUint32, PrivateBase, PrivateBase + math.MaxUint32}[code-235]
+		const last = math.MaxUint32 // an aperture's limit, counted from its base
+		s.value = [...]uint64{SharedBase, SharedBase + last, PrivateBase, PrivateBase + last}[code-235]
 	case code >= 240 && code <= 248:
 		as := f32
 		if k == f16 {
@@ -51,7 +53,7 @@ func (d *decoder) source(code int, k kind) source {
 	case code == literalCode:
 		s.value = d.literal()
 	default:
-		refuse(" with operand %d", code)
+		unsupported(" with operand %d", code)
 	}
 	return s
 }
@@ -62,7 +64,7 @@ func (s *source) modify(abs, neg bool) {
 		return
 	}
 	if (abs || neg) && !s.kind.float() && s.kind != b32 {
-		refuse(" with abs or neg on an integer")
+		unsupported(" with abs or neg on an integer")
 	}
 	s.abs, s.neg = abs, neg
 }

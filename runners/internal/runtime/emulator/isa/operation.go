@@ -5,7 +5,7 @@ import "sync"
 // lanes holds one operand for each work-item. Scalar instructions use lane 0.
 type lanes [Lanes]uint64
 
-// An alu is all that an operation sees: plain values, with no registers or modifiers.
+// An alu holds an operation's inputs and outputs as plain values, with no registers or modifiers.
 type alu struct {
 	src     [3]lanes
 	dst     lanes
@@ -33,7 +33,7 @@ const (
 	accumulates                        // its third source is its destination
 	saturates                          // its integer result is exact in 64 bits, so it can be clamped
 	keepsHalf                          // its 16-bit result leaves the register's other half alone
-	flushes                            // it knows no denormals, whatever the mode
+	flushes                            // it flushes denormals, whatever the mode
 	takesDenormals                     // it reads denormals, whatever the mode
 	constantFactor                     // a literal is its second source
 	constantSummand                    // a literal is its third source
@@ -49,22 +49,23 @@ func (o operation) has(t traits) bool { return o.traits&t != 0 }
 // A signature is the kind of a result, then those of the sources.
 type signature [4]kind
 
-func (s signature) does(run func(*alu)) operation {
+// custom returns an operation that loops over the lanes itself.
+func (s signature) custom(run func(*alu)) operation {
 	return operation{dst: s[0], src: [3]kind(s[1:]), run: run}
 }
 
 // each returns the operation that applies f in each lane.
 func (s signature) each(f func(a, b, c uint64) uint64) operation {
-	return s.does(func(x *alu) {
+	return s.custom(func(x *alu) {
 		for i := range active(x.exec) {
 			x.dst[i] = f(x.src[0][i], x.src[1][i], x.src[2][i])
 		}
 	})
 }
 
-// eachMasked is each for an operation that reads or writes a bit of a mask.
+// eachMasked is like each, for an operation that reads or writes a bit of a mask.
 func (s signature) eachMasked(t traits, f func(a, b, c, in uint64) (uint64, bool)) operation {
-	return s.does(func(x *alu) {
+	return s.custom(func(x *alu) {
 		for i := range active(x.exec) {
 			v, out := f(x.src[0][i], x.src[1][i], x.src[2][i], x.maskIn>>i&1)
 			x.dst[i] = v
@@ -73,7 +74,7 @@ func (s signature) eachMasked(t traits, f func(a, b, c, in uint64) (uint64, bool
 	}).with(t)
 }
 
-// real is each for arithmetic on numbers, whose result is rounded once more.
+// real is like each, but converts the sources to float64 and rounds the result to its kind.
 func (s signature) real(f func(a, b, c float64) float64) operation {
 	return s.each(func(a, b, c uint64) uint64 { return s[0].round(f(s[1].value(a), s[2].value(b), s[3].value(c))) })
 }
@@ -97,7 +98,7 @@ var operations = sync.OnceValue(func() table {
 	return t
 })
 
-// renamed holds the gfx803 mnemonics that mean something else on gfx942, or nothing.
+// renamed maps gfx803's mnemonics to gfx942's, where the same operation has another name.
 var renamed = map[string]string{
 	"v_add_u32": "v_add_co_u32", "v_sub_u32": "v_sub_co_u32", "v_subrev_u32": "v_subrev_co_u32",
 	"v_addc_u32": "v_addc_co_u32", "v_subb_u32": "v_subb_co_u32", "v_subbrev_u32": "v_subbrev_co_u32",
@@ -112,7 +113,7 @@ func (d *decoder) operation(name string) operation {
 	}
 	op, ok := operations()[name]
 	if !ok {
-		refuse("")
+		unsupported("")
 	}
 	return op
 }

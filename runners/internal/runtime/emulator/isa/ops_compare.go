@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// Two values stand in one of four relations. A comparison's place in these
-// lists is the set of relations for which it holds.
+// Two values are in one of four relations. A comparison's index in the lists
+// below is the bit set of the relations for which it is true.
 const (
 	isLess = 1 << iota
 	isEqual
@@ -35,10 +35,9 @@ func (t table) addComparisons() {
 		}
 		for relations, name := range names {
 			s := signature{none, k, k}
-			add(name+"_"+k.String(), s, func(a, b uint64) bool { return k.relation(a, b)&relations != 0 })
-			t["s_cmp_"+strings.Replace(name, "ne", "lg", 1)+"_"+k.String()] = s.scalar(func(a, b, _ uint64) (uint64, bool) {
-				return 0, k.relation(a, b)&relations != 0
-			})
+			holds := func(a, b uint64) bool { return k.relation(a, b)&relations != 0 }
+			add(name+"_"+k.String(), s, holds)
+			t["s_cmp_"+strings.Replace(name, "ne", "lg", 1)+"_"+k.String()] = s.test(holds)
 		}
 	}
 }

@@ -46,7 +46,9 @@ func legacyProduct(a, b float64) float64 {
 
 func (t table) addMultiplyAdds(k kind, half traits) {
 	fused := ternary(k).real(k.fma)
-	unfused := ternary(k).real(func(a, b, c float64) float64 { return k.value(k.flush(k.round(a*b))) + c }).with(flushes)
+	unfused := ternary(k).real(func(a, b, c float64) float64 {
+		return k.value(k.flush(k.round(a*b))) + c
+	}).with(flushes)
 	name := "_" + k.String()
 	t["v_fma"+name], t["v_mad"+name] = fused.with(half), unfused.with(half)
 	t["v_fmac"+name], t["v_mac"+name] = fused.with(accumulates), unfused.with(accumulates)
@@ -74,8 +76,8 @@ func (k kind) fma(a, b, c float64) float64 {
 }
 
 func (t table) addFunctions(k kind) {
-	add := func(name string, t2 traits, f func(float64) float64) {
-		t["v_"+name+"_"+k.String()] = unary(k).real(func(a, _, _ float64) float64 { return f(a) }).with(t2)
+	add := func(name string, extra traits, f func(float64) float64) {
+		t["v_"+name+"_"+k.String()] = unary(k).real(func(a, _, _ float64) float64 { return f(a) }).with(extra)
 	}
 	approximate, exponent := traits(0), i32
 	switch k {
@@ -105,7 +107,9 @@ func (t table) addFunctions(k kind) {
 		_, e := math.Frexp(a)
 		return float64(e)
 	})
-	t["v_ldexp_"+k.String()] = signature{k, k, exponent}.real(func(a, e, _ float64) float64 { return math.Ldexp(a, int(e)) })
+	t["v_ldexp_"+k.String()] = signature{k, k, exponent}.real(func(a, e, _ float64) float64 {
+		return math.Ldexp(a, int(e))
+	})
 }
 
 // sineOfTurns takes an angle between -1/2 and 1/2 of a turn, and is exact at each quarter.
@@ -117,18 +121,23 @@ func sineOfTurns(turns float64) float64 {
 }
 
 func (t table) addConversions() {
-	for _, pair := range [][2]kind{{f32, i32}, {f32, u32}, {f64, i32}, {f64, u32}, {f16, i16}, {f16, u16}, {f32, f16}, {f64, f32}} {
+	pairs := [][2]kind{{f32, i32}, {f32, u32}, {f64, i32}, {f64, u32}, {f16, i16}, {f16, u16}, {f32, f16}, {f64, f32}}
+	for _, pair := range pairs {
 		for _, s := range []signature{{pair[0], pair[1]}, {pair[1], pair[0]}} {
 			t["v_cvt_"+s[0].String()+"_"+s[1].String()] = s.real(func(a, _, _ float64) float64 { return a })
 		}
 	}
 	for i, name := range []string{"v_cvt_f32_ubyte0", "v_cvt_f32_ubyte1", "v_cvt_f32_ubyte2", "v_cvt_f32_ubyte3"} {
-		t[name] = signature{f32, u32}.each(func(a, _, _ uint64) uint64 { return f32.round(float64(a >> (8 * i) & 0xff)) })
+		t[name] = signature{f32, u32}.each(func(a, _, _ uint64) uint64 {
+			return f32.round(float64(a >> (8 * i) & 0xff))
+		})
 	}
 	t["v_cvt_flr_i32_f32"] = signature{i32, f32}.real(func(a, _, _ float64) float64 { return math.Floor(a) })
 	t["v_cvt_rpi_i32_f32"] = signature{i32, f32}.real(func(a, _, _ float64) float64 { return math.Floor(a + 0.5) })
 	t["v_pack_b32_f16"] = signature{u32, f16, f16}.each(func(a, b, _ uint64) uint64 { return pack(a, b) })
-	t["v_cvt_pkrtz_f16_f32"] = signature{u32, f32, f32}.each(func(a, b, _ uint64) uint64 { return pack(halfTowardsZero(a), halfTowardsZero(b)) })
+	t["v_cvt_pkrtz_f16_f32"] = signature{u32, f32, f32}.each(func(a, b, _ uint64) uint64 {
+		return pack(halfTowardsZero(a), halfTowardsZero(b))
+	})
 	for narrow, wide := range map[kind]kind{u16: u32, i16: i32} {
 		t["v_cvt_pk_"+narrow.String()+"_"+wide.String()] = dyadic(wide).each(func(a, b, _ uint64) uint64 {
 			return pack(narrow.round(wide.value(a)), narrow.round(wide.value(b)))

@@ -52,11 +52,12 @@ func (t table) addOrder(k kind, ofThree traits) {
 	name := k.String()
 	t["v_min_"+name] = dyadic(k).each(func(a, b, _ uint64) uint64 { return k.least(a, b) })
 	t["v_max_"+name] = dyadic(k).each(func(a, b, _ uint64) uint64 { return k.greatest(a, b) })
-	t["v_min3_"+name] = ternary(k).each(func(a, b, c uint64) uint64 { return k.least(k.least(a, b), c) }).with(ofThree)
-	t["v_max3_"+name] = ternary(k).each(func(a, b, c uint64) uint64 { return k.greatest(k.greatest(a, b), c) }).with(ofThree)
+	min3 := func(a, b, c uint64) uint64 { return k.least(k.least(a, b), c) }
+	max3 := func(a, b, c uint64) uint64 { return k.greatest(k.greatest(a, b), c) }
+	t["v_min3_"+name], t["v_max3_"+name] = ternary(k).each(min3).with(ofThree), ternary(k).each(max3).with(ofThree)
 	t["v_med3_"+name] = ternary(k).each(func(a, b, c uint64) uint64 {
 		if k.nan(a) || k.nan(b) || k.nan(c) {
-			return k.least(k.least(a, b), c)
+			return min3(a, b, c)
 		}
 		return k.greatest(k.least(a, b), k.least(k.greatest(a, b), c))
 	}).with(ofThree)
@@ -72,7 +73,8 @@ func (t table) addCarrying() {
 			v := f(a, b, in)
 			return v, v>>32 != 0
 		}
-		t["v_"+name+"_co_u32"] = dyadic(u32).eachMasked(writesMask|saturates, func(a, b, _, _ uint64) (uint64, bool) { return carrying(a, b, 0, 0) })
+		noCarryIn := func(a, b, _, _ uint64) (uint64, bool) { return carrying(a, b, 0, 0) }
+		t["v_"+name+"_co_u32"] = dyadic(u32).eachMasked(writesMask|saturates, noCarryIn)
 		chained := map[string]string{"add": "addc", "sub": "subb", "subrev": "subbrev"}[name]
 		t["v_"+chained+"_co_u32"] = dyadic(u32).eachMasked(readsMask|writesMask|saturates, carrying)
 	}
@@ -89,11 +91,11 @@ func (t table) addCarrying() {
 
 // addProducts adds the products of a 32-bit kind; letter is the u or i in their names.
 func (t table) addProducts(k kind, letter string) {
-	product24 := func(a, b uint64) uint64 { return k.extract(a, 0, 24) * k.extract(b, 0, 24) }
+	mul24 := func(a, b uint64) uint64 { return k.extract(a, 0, 24) * k.extract(b, 0, 24) }
 	suffix := k.String() + "_" + letter
-	t["v_mul_"+suffix+"24"] = dyadic(k).each(func(a, b, _ uint64) uint64 { return product24(a, b) }).with(saturates)
-	t["v_mul_hi_"+suffix+"24"] = dyadic(k).each(func(a, b, _ uint64) uint64 { return product24(a, b) >> 32 })
-	t["v_mad_"+suffix+"24"] = ternary(k).each(func(a, b, c uint64) uint64 { return product24(a, b) + c }).with(saturates)
+	t["v_mul_"+suffix+"24"] = dyadic(k).each(func(a, b, _ uint64) uint64 { return mul24(a, b) }).with(saturates)
+	t["v_mul_hi_"+suffix+"24"] = dyadic(k).each(func(a, b, _ uint64) uint64 { return mul24(a, b) >> 32 })
+	t["v_mad_"+suffix+"24"] = ternary(k).each(func(a, b, c uint64) uint64 { return mul24(a, b) + c }).with(saturates)
 	t["v_mul_hi_"+k.String()] = dyadic(k).each(func(a, b, _ uint64) uint64 { return a * b >> 32 })
 	for _, dot := range []struct {
 		count, part string
@@ -116,9 +118,11 @@ func sumOfParts(k kind, width int, f func(a, b uint64) uint64) operation {
 }
 
 func (t table) addBitwise() {
-	t["v_mov_b32"] = unary(b32).does(func(x *alu) { x.dst = x.src[0] })
-	t["v_mov_b64"] = unary(u64).does(func(x *alu) { x.dst = x.src[0] })
-	t["v_cndmask_b32"] = dyadic(b32).eachMasked(readsMask, func(a, b, _, in uint64) (uint64, bool) { return choose(in != 0, b, a), false })
+	t["v_mov_b32"] = unary(b32).custom(func(x *alu) { x.dst = x.src[0] })
+	t["v_mov_b64"] = unary(u64).custom(func(x *alu) { x.dst = x.src[0] })
+	t["v_cndmask_b32"] = dyadic(b32).eachMasked(readsMask, func(a, b, _, in uint64) (uint64, bool) {
+		return choose(in != 0, b, a), false
+	})
 	t["v_and_b32"] = dyadic(u32).each(func(a, b, _ uint64) uint64 { return a & b })
 	t["v_or_b32"] = dyadic(u32).each(func(a, b, _ uint64) uint64 { return a | b })
 	t["v_xor_b32"] = dyadic(u32).each(func(a, b, _ uint64) uint64 { return a ^ b })
@@ -131,7 +135,9 @@ func (t table) addBitwise() {
 		size, most, count := k.String()[1:], uint64(k.width()-1), min(k, u32)
 		t["v_lshlrev_b"+size] = signature{k, count, k}.each(func(a, b, _ uint64) uint64 { return b << (a & most) })
 		t["v_lshrrev_b"+size] = signature{k, count, k}.each(func(a, b, _ uint64) uint64 { return b >> (a & most) })
-		t["v_ashrrev_i"+size] = signature{k, count, signed}.each(func(a, b, _ uint64) uint64 { return uint64(int64(b) >> (a & most)) })
+		t["v_ashrrev_i"+size] = signature{k, count, signed}.each(func(a, b, _ uint64) uint64 {
+			return uint64(int64(b) >> (a & most))
+		})
 	}
 	t["v_bfe_u32"] = ternary(u32).each(func(a, b, c uint64) uint64 { return u32.extract(a, int(b&31), int(c&31)) })
 	t["v_bfe_i32"] = ternary(i32).each(func(a, b, c uint64) uint64 { return i32.extract(a, int(b&31), int(c&31)) })
@@ -146,7 +152,7 @@ func (t table) addBitwise() {
 	t["v_ffbl_b32"] = unary(u32).each(func(a, _, _ uint64) uint64 { return trailingZeros(a) })
 	t["v_bcnt_u32_b32"] = dyadic(u32).each(func(a, b, _ uint64) uint64 { return uint64(bits.OnesCount64(a)) + b })
 	for name, shift := range map[string]int{"v_mbcnt_lo_u32_b32": 0, "v_mbcnt_hi_u32_b32": 32} {
-		t[name] = dyadic(u32).does(func(x *alu) {
+		t[name] = dyadic(u32).custom(func(x *alu) {
 			for i := range active(x.exec) {
 				x.dst[i] = uint64(bits.OnesCount64(x.src[0][i]<<shift&ones(i))) + x.src[1][i]
 			}

@@ -4,7 +4,7 @@ import "math/bits"
 
 // scalar returns an operation that gives a result and SCC, from its sources and the old SCC.
 func (s signature) scalar(f func(a, b, scc uint64) (uint64, bool)) operation {
-	return s.does(func(x *alu) { x.dst[0], x.scc = f(x.src[0][0], x.src[1][0], bit(x.scc)) })
+	return s.custom(func(x *alu) { x.dst[0], x.scc = f(x.src[0][0], x.src[1][0], bit(x.scc)) })
 }
 
 // nonzero returns an operation that sets SCC if its result is not zero.
@@ -13,6 +13,11 @@ func (s signature) nonzero(f func(a, b uint64) uint64) operation {
 		v := s[0].narrow(f(a, b))
 		return v, v != 0
 	})
+}
+
+// test returns an operation that only sets SCC.
+func (s signature) test(f func(a, b uint64) bool) operation {
+	return s.scalar(func(a, b, _ uint64) (uint64, bool) { return 0, f(a, b) })
 }
 
 func (t table) addScalar() {
@@ -30,11 +35,16 @@ func (t table) addScalar() {
 	t["s_mul_i32"] = dyadic(u32).each(func(a, b, _ uint64) uint64 { return a * b })
 	for _, k := range []kind{u32, i32} {
 		t["s_mul_hi_"+k.String()] = dyadic(k).each(func(a, b, _ uint64) uint64 { return a * b >> 32 })
-		t["s_min_"+k.String()] = dyadic(k).scalar(func(a, b, _ uint64) (uint64, bool) { return k.least(a, b), k.less(a, b) })
-		t["s_max_"+k.String()] = dyadic(k).scalar(func(a, b, _ uint64) (uint64, bool) { return k.greatest(a, b), k.less(b, a) })
+		t["s_min_"+k.String()] = dyadic(k).scalar(func(a, b, _ uint64) (uint64, bool) {
+			return k.least(a, b), k.less(a, b)
+		})
+		t["s_max_"+k.String()] = dyadic(k).scalar(func(a, b, _ uint64) (uint64, bool) {
+			return k.greatest(a, b), k.less(b, a)
+		})
 	}
-	t["s_abs_i32"] = unary(i32).nonzero(func(a, _ uint64) uint64 { return i32.greatest(a, -a) })
-	t["s_absdiff_i32"] = dyadic(i32).nonzero(func(a, b uint64) uint64 { return i32.greatest(extend(a-b, 32), -extend(a-b, 32)) })
+	abs := func(v uint64) uint64 { return i32.greatest(v, -v) }
+	t["s_abs_i32"] = unary(i32).nonzero(func(a, _ uint64) uint64 { return abs(a) })
+	t["s_absdiff_i32"] = dyadic(i32).nonzero(func(a, b uint64) uint64 { return abs(extend(a-b, 32)) })
 	t["s_sext_i32_i8"] = unary(u32).each(func(a, _, _ uint64) uint64 { return extend(a, 8) })
 	t["s_sext_i32_i16"] = unary(u32).each(func(a, _, _ uint64) uint64 { return extend(a, 16) })
 	t["s_pack_ll_b32_b16"] = dyadic(u32).each(func(a, b, _ uint64) uint64 { return pack(a, b) })
@@ -67,11 +77,15 @@ func (t table) addScalarBits(suffix string, k, signed kind) {
 	}
 	t["s_not_"+suffix] = unary(k).nonzero(func(a, _ uint64) uint64 { return ^a })
 	t["s_mov_"+suffix] = unary(k).each(func(a, _, _ uint64) uint64 { return a })
-	t["s_cmov_"+suffix] = unary(k).does(func(x *alu) { x.dst[0] = choose(x.scc, x.src[0][0], x.src[2][0]) }).with(accumulates)
-	t["s_cselect_"+suffix] = dyadic(k).does(func(x *alu) { x.dst[0] = choose(x.scc, x.src[0][0], x.src[1][0]) })
+	t["s_cmov_"+suffix] = unary(k).custom(func(x *alu) {
+		x.dst[0] = choose(x.scc, x.src[0][0], x.src[2][0])
+	}).with(accumulates)
+	t["s_cselect_"+suffix] = dyadic(k).custom(func(x *alu) { x.dst[0] = choose(x.scc, x.src[0][0], x.src[1][0]) })
 	t["s_lshl_"+suffix] = signature{k, k, u32}.nonzero(func(a, b uint64) uint64 { return a << count(b) })
 	t["s_lshr_"+suffix] = signature{k, k, u32}.nonzero(func(a, b uint64) uint64 { return a >> count(b) })
-	t["s_ashr_"+signed.String()] = signature{k, signed, u32}.nonzero(func(a, b uint64) uint64 { return signed.shiftRight(a, count(b)) })
+	t["s_ashr_"+signed.String()] = signature{k, signed, u32}.nonzero(func(a, b uint64) uint64 {
+		return signed.shiftRight(a, count(b))
+	})
 	t["s_bfm_"+suffix] = signature{k, u32, u32}.each(func(a, b, _ uint64) uint64 { return ones(count(a)) << count(b) })
 	for _, from := range []kind{k, signed} {
 		t["s_bfe_"+from.String()] = signature{k, from, u32}.nonzero(func(a, b uint64) uint64 {
@@ -79,13 +93,18 @@ func (t table) addScalarBits(suffix string, k, signed kind) {
 		})
 	}
 	t["s_brev_"+suffix] = unary(k).each(func(a, _, _ uint64) uint64 { return bits.Reverse64(a) >> (64 - n) })
-	t["s_bcnt0_i32_"+suffix] = signature{u32, k}.nonzero(func(a, _ uint64) uint64 { return uint64(n - bits.OnesCount64(a)) })
-	t["s_bcnt1_i32_"+suffix] = signature{u32, k}.nonzero(func(a, _ uint64) uint64 { return uint64(bits.OnesCount64(a)) })
-	t["s_ff0_i32_"+suffix] = signature{u32, k}.each(func(a, _, _ uint64) uint64 { return trailingZeros(k.narrow(^a)) })
-	t["s_ff1_i32_"+suffix] = signature{u32, k}.each(func(a, _, _ uint64) uint64 { return trailingZeros(a) })
-	t["s_flbit_i32_"+suffix] = signature{u32, k}.each(func(a, _, _ uint64) uint64 { return leadingZeros(a, n) })
-	t["s_bitset0_"+suffix] = signature{k, u32}.each(func(a, _, old uint64) uint64 { return old &^ (1 << count(a)) }).with(accumulates)
-	t["s_bitset1_"+suffix] = signature{k, u32}.each(func(a, _, old uint64) uint64 { return old | 1<<count(a) }).with(accumulates)
-	t["s_bitcmp0_"+suffix] = signature{none, k, u32}.scalar(func(a, b, _ uint64) (uint64, bool) { return 0, a>>count(b)&1 == 0 })
-	t["s_bitcmp1_"+suffix] = signature{none, k, u32}.scalar(func(a, b, _ uint64) (uint64, bool) { return 0, a>>count(b)&1 == 1 })
+	bitCount := signature{u32, k}
+	t["s_bcnt0_i32_"+suffix] = bitCount.nonzero(func(a, _ uint64) uint64 { return uint64(n - bits.OnesCount64(a)) })
+	t["s_bcnt1_i32_"+suffix] = bitCount.nonzero(func(a, _ uint64) uint64 { return uint64(bits.OnesCount64(a)) })
+	t["s_ff0_i32_"+suffix] = bitCount.each(func(a, _, _ uint64) uint64 { return trailingZeros(k.narrow(^a)) })
+	t["s_ff1_i32_"+suffix] = bitCount.each(func(a, _, _ uint64) uint64 { return trailingZeros(a) })
+	t["s_flbit_i32_"+suffix] = bitCount.each(func(a, _, _ uint64) uint64 { return leadingZeros(a, n) })
+	for value, digit := range []string{"0", "1"} {
+		t["s_bitset"+digit+"_"+suffix] = signature{k, u32}.each(func(a, _, old uint64) uint64 {
+			return old&^(1<<count(a)) | uint64(value)<<count(a)
+		}).with(accumulates)
+		t["s_bitcmp"+digit+"_"+suffix] = signature{none, k, u32}.test(func(a, b uint64) bool {
+			return a>>count(b)&1 == uint64(value)
+		})
+	}
 }

@@ -13,15 +13,17 @@ func (d *decoder) vop3p() func(*Wave) {
 	case "v_fma_mix_f32", "v_fma_mixlo_f16", "v_fma_mixhi_f16":
 		return d.mixed(dst, codes, low, high).run
 	case "v_pk_mov_b32":
-		return both(d.half("v_mov_b32", dst, 0, codes, low, 0), d.half("v_mov_b32", dst, 1, [3]int{codes[1]}, low>>1, 0))
+		return both(d.half("v_mov_b32", dst, 0, codes, low, 0),
+			d.half("v_mov_b32", dst, 1, [3]int{codes[1]}, low>>1, 0))
 	}
 	if name, ok := strings.CutPrefix(d.name, "v_pk_"); ok {
-		return both(d.half("v_"+name, dst, 0, codes, low, d.field(61, 3)), d.half("v_"+name, dst, 1, codes, high, d.field(8, 3)))
+		return both(d.half("v_"+name, dst, 0, codes, low, d.field(61, 3)),
+			d.half("v_"+name, dst, 1, codes, high, d.field(8, 3)))
 	}
 	// What is left are dot products, whose operations take whole registers.
 	v := d.newVector(d.name, dst, codes)
 	if low != 0 || high&3 != 3 || d.field(61, 3) != 0 || d.field(8, 3) != 0 {
-		refuse(" with op_sel or neg")
+		unsupported(" with op_sel or neg")
 	}
 	v.setClamp(d.flag(15))
 	return v.run

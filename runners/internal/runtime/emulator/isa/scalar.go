@@ -121,7 +121,7 @@ func (d *decoder) hardwareRegister(register int) func(*Wave) {
 		s = d.source(literalCode, u32)
 	}
 	if id := d.field(0, 6); id != modeID {
-		refuse(" for hardware register %d", id)
+		unsupported(" for hardware register %d", id)
 	}
 	shift := d.field(6, 5)
 	mask := uint32(ones(d.field(11, 5)+1) << shift)
@@ -152,7 +152,7 @@ func (d *decoder) sopp() func(*Wave) {
 	}
 	switch d.name {
 	case "s_nop", "s_waitcnt", "s_sleep", "s_wakeup", "s_setprio", "s_icache_inv", "s_incperflevel", "s_decperflevel":
-		return nothing
+		return nop
 	case "s_endpgm":
 		return func(w *Wave) { w.State = Ended }
 	case "s_barrier":
@@ -167,5 +167,5 @@ func (d *decoder) sopp() func(*Wave) {
 	return nil
 }
 
-// nothing executes an instruction that only affects timing or caches.
-func nothing(*Wave) {}
+// nop executes an instruction that only affects timing or caches.
+func nop(*Wave) {}

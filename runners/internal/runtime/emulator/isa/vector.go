@@ -62,7 +62,7 @@ func (l *lanes) flush(k kind) {
 
 func (v *vector) finishFloat(results *lanes, mode uint32) {
 	if mode&modeRounding != 0 {
-		refuse(" with a rounding mode other than to nearest")
+		unsupported(" with a rounding mode other than to nearest")
 	}
 	k := v.op.dst
 	_, denormals := k.denormals(mode)
@@ -110,7 +110,8 @@ func (w *Wave) index(operand int) int {
 
 // newVector returns an instruction with the given operand codes, and VCC for its masks.
 func (d *decoder) newVector(name string, dst int, codes [3]int) *vector {
-	v := &vector{op: d.operation(name), dst: destination{register: dst}, maskIn: d.source(vccCode, u64), maskOut: vccCode}
+	v := &vector{op: d.operation(name), dst: destination{register: dst},
+		maskIn: d.source(vccCode, u64), maskOut: vccCode}
 	switch {
 	case v.op.has(accumulates):
 		codes[2] = firstVGPR + dst
@@ -125,7 +126,7 @@ func (d *decoder) newVector(name string, dst int, codes [3]int) *vector {
 	if v.op.has(keepsHalf) {
 		v.dst.width, v.dst.rest = 16, restKept
 	}
-	// Before gfx9, these pick one of their operands as it is.
+	// Before gfx9, these return one of their operands without flushing a denormal.
 	switch name {
 	case "v_min_f32", "v_max_f32", "v_min3_f32", "v_max3_f32", "v_med3_f32":
 		v.exactDenormals = d.processor == GFX803
@@ -138,7 +139,7 @@ func (v *vector) setClamp(clamp bool) {
 		return // on a comparison it only selects which NaNs raise an exception
 	}
 	if clamp && !v.op.dst.float() && !v.op.has(saturates) {
-		refuse(" with clamp")
+		unsupported(" with clamp")
 	}
 	v.clamp = clamp
 }
@@ -150,7 +151,7 @@ func (d *decoder) vop1() func(*Wave) {
 	return d.vop2()
 }
 
-// vop2 decodes the one-word formats, which VOP1 and VOPC share but for the fields that they lack.
+// vop2 decodes VOP2, and also VOP1 and VOPC, which have the same layout with fewer fields.
 func (d *decoder) vop2() func(*Wave) {
 	dst, a, b := d.field(17, 8), d.field(0, 9), firstVGPR+d.field(9, 8)
 	switch a {
@@ -223,14 +224,14 @@ func (d *decoder) vop3() func(*Wave) {
 		s.modify(abs>>i&1 != 0, d.flag(61+i))
 		if high>>i&1 != 0 && s.kind != none {
 			if s.kind.width() != 16 {
-				refuse(" with op_sel")
+				unsupported(" with op_sel")
 			}
 			s.shift, s.width = 16, 16
 		}
 	}
 	if high>>3 != 0 {
 		if v.op.dst.width() != 16 {
-			refuse(" with op_sel")
+			unsupported(" with op_sel")
 		}
 		v.dst = destination{dst, 16, 16, restKept}
 	}

@@ -1,13 +1,11 @@
 // Package isa executes the instructions of gfx803 and gfx942, one wavefront at a time.
 //
 // An instruction is decoded once into a closure, which fetches its operands,
-// applies their modifiers and calls an operation. The operations
-// follow AMD's ISA manuals. Every instruction ends
-// before the next begins, so a missing s_waitcnt or s_nop goes unseen.
+// applies their modifiers and calls an operation. The operations follow AMD's ISA manuals.
+// Every instruction ends before the next begins, so a missing s_waitcnt or s_nop is not detected.
 package isa
 
 import (
-	"fmt"
 	"iter"
 	"math/bits"
 
@@ -122,7 +120,8 @@ func (w *Wave) Run(code *Code, limit int) (err error) {
 	for ; limit > 0 && w.State == Ready; limit-- {
 		next := code.at(w.PC)
 		if next == nil {
-			return device.Faultf(result.Crashed, "control passes to address %#x, which is outside the program's code", w.PC)
+			return device.Faultf(result.Crashed,
+				"control passes to address %#x, which is outside the program's code", w.PC)
 		}
 		in, at = next, w.PC-code.base
 		w.PC += uint64(in.size)
@@ -131,9 +130,9 @@ func (w *Wave) Run(code *Code, limit int) (err error) {
 	return nil
 }
 
-// refuse ends the decoding or execution of an instruction that cannot be emulated exactly.
-func refuse(format string, args ...any) {
-	panic(device.Faultf(result.Unsupported, "is not emulated%s; check this variant on a card", fmt.Sprintf(format, args...)))
+// unsupported ends the decoding or execution of an instruction that cannot be emulated exactly.
+func unsupported(format string, args ...any) {
+	panic(device.Faultf(result.Unsupported, "is not emulated"+format+"; check this variant on a card", args...))
 }
 
 // crash ends an instruction that the program should never have reached.
