@@ -44,3 +44,5 @@ func (k *generatedKernel) RunOn(ctx context.Context, supervisor *proc.Supervisor
 	}
 	return answers[resultsBuffer], nil
 }
+
+func init() { worker.Serve() }
