@@ -159,7 +159,7 @@ func (so *SearchOptions) tables(model *spec.Suite) ([]*spec.CompilerTable, error
 		}
 	}
 	if len(tuned) == 0 {
-		return nil, errors.New("ready-made binaries have no flags to search; add a compiler to the suite")
+		return nil, errors.New("prebuilt binaries have no flags to search; add a compiler to the suite")
 	}
 	return tuned, nil
 }

@@ -113,7 +113,7 @@ func (r *reader) wrap(v document.Value) []string {
 
 // binaries expands the patterns of ready-made files.
 func (r *reader) binaries(v document.Value) []string {
-	const wanted = `paths or patterns of ready-made binaries, such as ["saxpy.s", "bin/*.co"]`
+	const wanted = `paths or patterns of prebuilt binaries, such as ["saxpy.s", "bin/*.co"]`
 	var files []string
 	for _, item := range atMost(limit.Sources, v.Items(), "entries", "use a pattern") {
 		pattern := item.Text(wanted)

@@ -73,7 +73,7 @@ type reader struct {
 	text   []byte
 	dir    string
 	arrays map[arrayKey][]byte // the data files read so far
-	// needsSource is false if every compiler has ready-made binaries.
+	// needsSource is false if every compiler has prebuilt binaries.
 	needsSource bool
 	layouts     map[string]spec.Type // of the structs that are known
 	rehearsed   int                  // launches of the kernels so far

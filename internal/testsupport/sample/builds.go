@@ -22,7 +22,7 @@ func builds(flagSets int, kernels ...string) *result.Run {
 	}
 	b.Compilers = append(b.Compilers,
 		result.Compiler{Name: "vendor", Kind: "vendor", Target: "sm_90", Version: "not available"},
-		result.Compiler{Name: "llvm", Kind: "llvm", Target: "sm_90", Version: "clang 22.1.8", Library: "libclc 22"})
+		result.Compiler{Name: "llvm", Kind: "llvm", Target: "sm_90", Version: "clang 22.1.8", Library: "libclc"})
 	for k, kernel := range kernels {
 		for t, target := range targets {
 			finish := func(rec *result.Record, registers int) {

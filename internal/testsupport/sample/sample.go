@@ -27,7 +27,7 @@ func New() *Builder {
 			Driver: "580.1", Target: "sm_90"},
 		Compilers: []result.Compiler{
 			{Name: "vendor", Kind: "vendor", Version: "OpenCL C 1.2", Format: "PTX"},
-			{Name: "llvm", Kind: "llvm", Version: "clang 22.1.8", Library: "libclc 22", Format: "PTX"},
+			{Name: "llvm", Kind: "llvm", Version: "clang 22.1.8", Library: "libclc", Format: "PTX"},
 		},
 		Method:   result.Method{Seed: 1, LeastEffect: 0.02},
 		Finished: true,

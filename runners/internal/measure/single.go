@@ -71,7 +71,7 @@ func (s *Session) pickBinary(ctx context.Context, m *Member, data []spec.Data) e
 		}
 		reasons = append(reasons, fmt.Sprintf("%s (%s): %s", name, f.Status, f.Summary()))
 		if f.Status != result.LoadFailed && failure.Status != result.Wrong {
-			failure.Status = f.Status
+			failure.Status, failure.Cause = f.Status, f.Cause
 		}
 	}
 	failure.Detail = "no file passes a checked launch\n" + strings.Join(reasons, "\n")

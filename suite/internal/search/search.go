@@ -193,7 +193,7 @@ func (s *Search) tune(ctx context.Context, evaluator *evaluate.Evaluator, k *ker
 			warnings = append(warnings,
 				fmt.Sprintf("the time was up after only %d of its evaluations; raise --time", len(t.trials)))
 		}
-		t.candidates = nil // other kernels need the memory
+		t.workload, t.candidates = nil, nil // other kernels need the memory
 		k.winners = append(k.winners, winner{t, outcome, append(warnings, t.idleAxes(outcome)...)})
 	}
 	return nil
