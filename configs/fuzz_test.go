@@ -81,7 +81,8 @@ func bindEnds(t *testing.T, k *spec.Kernel) {
 		for _, b := range c.Buffers {
 			if size := b.Size(); size < 1 || limit.Bytes(size) > limit.Buffer ||
 				b.Fill.Data != nil && len(b.Fill.Data) != size || b.Expect != nil && len(b.Expect) != size {
-				t.Errorf("buffer %q has %d bytes, %d of data and %d expected", b.Name, size, len(b.Fill.Data), len(b.Expect))
+				t.Errorf("buffer %q has %d bytes, %d of data and %d expected",
+					b.Name, size, len(b.Fill.Data), len(b.Expect))
 			}
 		}
 		for _, step := range c.Steps {

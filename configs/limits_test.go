@@ -67,7 +67,8 @@ func TestPastALimit(t *testing.T) {
 
 func TestAtTheLimits(t *testing.T) {
 	last := limit.Names - 2
-	chain := numbered(last, "vars.v%d = 'max(v%[2]d, v%[2]d) + 1'\n") + fmt.Sprintf("vars.v%d = 'P'\nparams.P = 2\n", last)
+	chain := numbered(last, "vars.v%d = 'max(v%[2]d, v%[2]d) + 1'\n") + fmt.Sprintf("vars.v%d = 'P'\nparams.P = 2\n",
+		last)
 	k := mustLoad(t, withKeys(chain)).Kernels[0]
 	equal(t, "the end of the chain", mustBind(t, k, spec.GPU, int64(2)).Vars["v0"], any(int64(limit.Names)))
 

@@ -44,7 +44,8 @@ func Load(path string) (*Suite, error) {
 	}
 	text, err := limit.ReadFile(path, limit.SuiteFile)
 	if errors.Is(err, limit.ErrTooLarge) {
-		return nil, fmt.Errorf("cannot read the suite file: %w; move long lists into data files, or split the suite", err)
+		return nil, fmt.Errorf("cannot read the suite file: %w; move long lists into data files, or split the suite",
+			err)
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read the suite file: %w; name a TOML file", err)
 	}

@@ -39,7 +39,8 @@ func prepareBuffer(b *spec.Buffer, seed uint64) (d spec.Data, err error) {
 	d = spec.Data{Name: b.Name, Type: b.Type, Count: b.Count, Access: b.Access, Check: b.Check}
 	if b.Access.IsOutput() && b.Expect != nil {
 		if len(b.Expect) != b.Size() {
-			return d, fmt.Errorf("expect holds %d bytes, but %d of %s take %d", len(b.Expect), b.Count, b.Type.Name, b.Size())
+			return d, fmt.Errorf("expect holds %d bytes, but %d of %s take %d",
+				len(b.Expect), b.Count, b.Type.Name, b.Size())
 		}
 		d.Want = b.Expect
 	}

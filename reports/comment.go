@@ -75,7 +75,8 @@ var linkEscapes = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "
 func CheckImageURL(prefix string) error {
 	u, err := url.Parse(prefix)
 	if prefix != "" && (err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || strings.ContainsAny(prefix, "?#")) {
-		return fmt.Errorf("%q cannot lead to an image; give the address of the folder where you publish it, such as https://example.org/runs/42", prefix)
+		return fmt.Errorf("%q cannot lead to an image; "+
+			"give the address of the folder where you publish it, such as https://example.org/runs/42", prefix)
 	}
 	return nil
 }

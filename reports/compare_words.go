@@ -177,9 +177,11 @@ func (c changes) setup() []view.Fact {
 	}
 	d := c.Drift
 	controls := wording.Count(d.Controls, "unchanged case")
-	drift := fmt.Sprintf("an allowance of ±%.3g%%, with %s of the %d that would measure it", 100*d.Allowance, controls, change.MinControls)
+	drift := fmt.Sprintf("an allowance of ±%.3g%%, with %s of the %d that would measure it",
+		100*d.Allowance, controls, change.MinControls)
 	if d.Measured {
-		drift = fmt.Sprintf("%+.1f%% in common and a standard deviation of %.1f%%, measured on %s", 100*d.Shift, 100*d.Spread, controls)
+		drift = fmt.Sprintf("%+.1f%% in common and a standard deviation of %.1f%%, measured on %s",
+			100*d.Shift, 100*d.Spread, controls)
 	}
 	return append(facts,
 		view.Fact{Name: "regression", Text: "a new failure, or slower by more than " + wording.Percent(c.Threshold) + " after Holm's correction"},

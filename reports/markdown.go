@@ -74,9 +74,11 @@ func markdownNotable(b *bytes.Buffer, v *view.View) {
 	slices.SortStableFunc(differing, func(a, b *view.Row) int { return cmp.Compare(size(b), size(a)) })
 	for _, r := range differing {
 		if c := r.Comparison; c != nil {
-			items = append(items, fmt.Sprintf("%s: %s, %s× (%s to %s)", r.Name(), c.Verdict, wording.Ratio(c.Ratio), wording.Ratio(c.Low), wording.Ratio(c.High)))
+			items = append(items, fmt.Sprintf("%s: %s, %s× (%s to %s)",
+				r.Name(), c.Verdict, wording.Ratio(c.Ratio), wording.Ratio(c.Low), wording.Ratio(c.High)))
 		} else {
-			items = append(items, fmt.Sprintf("%s: spills %s, against %s", r.Name(), view.Spills.Text(r), view.Spills.Text(r.Base)))
+			items = append(items, fmt.Sprintf("%s: spills %s, against %s",
+				r.Name(), view.Spills.Text(r), view.Spills.Text(r.Base)))
 		}
 	}
 	if len(items) > most+1 {

@@ -53,7 +53,8 @@ var foreign = []struct{ operator, remedy string }{
 // Compile checks text, which may use the given names.
 func Compile(text string, names []string) (*Formula, error) {
 	if len(text) > limit.ExpressionLength {
-		return nil, fmt.Errorf("the expression has %d characters, and the limit is %d; give parts of it names in vars", len(text), limit.ExpressionLength)
+		return nil, fmt.Errorf("the expression has %d characters, and the limit is %d; give parts of it names in vars",
+			len(text), limit.ExpressionLength)
 	}
 	for _, f := range foreign {
 		if strings.Contains(text, f.operator) {
@@ -113,7 +114,8 @@ func (c *compiler) compile(node ast.Node) evaluator {
 	c.depth++
 	defer func() { c.depth-- }()
 	if c.depth > limit.ExpressionDepth {
-		c.failf("operations are nested more than %d deep; give parts of the expression names in vars", limit.ExpressionDepth)
+		c.failf("operations are nested more than %d deep; give parts of the expression names in vars",
+			limit.ExpressionDepth)
 	}
 	if c.err != nil {
 		return nil

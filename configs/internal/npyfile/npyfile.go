@@ -37,7 +37,8 @@ func decode(file []byte, t spec.Type) ([]byte, error) {
 	}
 	scalar := t.Components[0].Scalar
 	if slices.ContainsFunc(t.Components, func(c spec.Component) bool { return c.Scalar != scalar }) {
-		return nil, fmt.Errorf("is a .npy file, but %s has fields of several types; write a raw file with tofile, from a dtype with align=True", t.Name)
+		return nil, fmt.Errorf("is a .npy file, but %s has fields of several types; "+
+			"write a raw file with tofile, from a dtype with align=True", t.Name)
 	}
 	width, lanes := scalar.Size(), len(t.Components)
 	descr := strings.Trim(header.Descr.Type, `'"`)
@@ -45,7 +46,8 @@ func decode(file []byte, t spec.Type) ([]byte, error) {
 		return nil, errors.New("has a structured dtype; write a raw file with tofile, from a dtype with align=True")
 	}
 	if code, name := dtype(scalar); strings.TrimLeft(descr, "<>|=") != code {
-		return nil, fmt.Errorf("has dtype %s, but %s needs %s; save it with astype(%q), or change the buffer's type", descr, t.Name, name, name)
+		return nil, fmt.Errorf("has dtype %s, but %s needs %s; save it with astype(%q), or change the buffer's type",
+			descr, t.Name, name, name)
 	}
 	size, longAxes := big.NewInt(int64(width)), 0
 	for _, extent := range header.Descr.Shape {
@@ -96,7 +98,8 @@ func split(file []byte) (header npy.Header, body []byte, err error) {
 	case 2, 3:
 		end = lengthAt + 4 + int(binary.LittleEndian.Uint32(file[lengthAt:]))
 	default:
-		return header, nil, fmt.Errorf("has .npy format version %d, and clgap reads 1 to 3; write it with numpy.save", version)
+		return header, nil, fmt.Errorf("has .npy format version %d, and clgap reads 1 to 3; write it with numpy.save",
+			version)
 	}
 	if end > min(len(file), 1<<16) {
 		return header, nil, errFormat

@@ -140,7 +140,8 @@ func readType(v document.Value) spec.Type {
 	if ok {
 		v.Failf("unknown type %q; did you mean %q?", name, near)
 	} else {
-		v.Failf("unknown type %q; use %s, a vector such as float4, or \"struct NAME\"", name, strings.Join(scalars, ", "))
+		v.Failf("unknown type %q; use %s, a vector such as float4, or \"struct NAME\"",
+			name, strings.Join(scalars, ", "))
 	}
 	return t
 }

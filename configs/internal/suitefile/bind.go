@@ -85,7 +85,8 @@ func evaluate(k *spec.Kernel, t *spec.Template, device spec.DeviceKind, values [
 	b.expand(t.Steps, false, c)
 	c.Work = spec.Work{Bytes: b.amount(t.Bytes), Flops: b.amount(t.Flops), Ops: b.amount(t.Ops)}
 	if len(values) == len(k.Params) && !slices.ContainsFunc(c.Steps, func(s spec.Step) bool { return !s.Setup }) {
-		b.fail(fmt.Errorf("%v: kernel %q: no step is timed; have one that is not setup run at least once", k.Pos, k.Name))
+		b.fail(fmt.Errorf("%v: kernel %q: no step is timed; have one that is not setup run at least once",
+			k.Pos, k.Name))
 	}
 	if b.err != nil {
 		return nil, atCase(b.err, k, device, values)
@@ -141,7 +142,8 @@ func (b *binding) buffer(a *spec.ArgTemplate) spec.Buffer {
 	if a.Length != nil {
 		count, ok := b.size(a.Length, 1, maxSize/a.Type.Size)
 		if size := limit.Bytes(count * a.Type.Size); size > limit.Buffer {
-			b.fail(document.Errorf(a.Length.Place, "%s makes a buffer of %v, and the limit is %v; give a smaller count", gives(a.Length, count), size, limit.Buffer))
+			b.fail(document.Errorf(a.Length.Place, "%s makes a buffer of %v, and the limit is %v; give a smaller count",
+				gives(a.Length, count), size, limit.Buffer))
 		}
 		if ok && buffer.Count != 0 && count != buffer.Count {
 			b.fail(document.Errorf(a.Length.Place, "%s differs from the %d %s elements in %s; make them agree, or leave count out",

@@ -79,7 +79,8 @@ func (b *binding) rulesOut(clause *spec.Expression) bool {
 	}
 	holds, ok := value.(bool)
 	if !ok {
-		b.fail(document.Errorf(clause.Place, "%s is neither true nor false; compare it with something", gives(clause, value)))
+		b.fail(document.Errorf(clause.Place, "%s is neither true nor false; compare it with something",
+			gives(clause, value)))
 	}
 	return ok && !holds
 }
@@ -98,7 +99,8 @@ func (b *binding) size(e *spec.Expression, least, most int) (int, bool) {
 	case f > float64(most) || whole && n > int64(most):
 		b.fail(document.Errorf(e.Place, "%s is more than any device can take; give at most %d", gives(e, value), most))
 	case !whole:
-		b.fail(document.Errorf(e.Place, "%s is not a whole number; use ceil, floor or roundup, or rule the case out with where", gives(e, value)))
+		b.fail(document.Errorf(e.Place, "%s is not a whole number; "+
+			"use ceil, floor or roundup, or rule the case out with where", gives(e, value)))
 	case n < int64(least):
 		b.fail(document.Errorf(e.Place, "%s is too small; give at least %d", gives(e, value), least))
 	default:

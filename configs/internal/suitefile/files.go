@@ -74,7 +74,8 @@ func (r *reader) array(v document.Value, t spec.Type) []byte {
 	}
 	file, err := limit.ReadFile(key.path, min(room, limit.DataFile))
 	if errors.Is(err, limit.ErrTooLarge) {
-		v.Failf("%q does not fit: this machine's %v of memory leave %v for it; give smaller files, or use fill", name, limit.Memory(), max(room, 0))
+		v.Failf("%q does not fit: this machine's %v of memory leave %v for it; give smaller files, or use fill",
+			name, limit.Memory(), max(room, 0))
 		return nil
 	} else if err != nil {
 		failUnreadable(v, name, err)

@@ -49,7 +49,8 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 	}
 	launches, err := rehearse(k)
 	if r.rehearsed += launches; err == nil && r.rehearsed > limit.AllLaunches {
-		err = document.Errorf(table.Place(), "with it the suite has over %d launches, which is the limit; repeat less", limit.AllLaunches)
+		err = document.Errorf(table.Place(), "with it the suite has over %d launches, which is the limit; repeat less",
+			limit.AllLaunches)
 	}
 	return k, err
 }

@@ -125,7 +125,8 @@ func (b *binding) expand(steps []*spec.StepTemplate, setup bool, c *spec.Case) {
 		c.Steps = slices.Grow(c.Steps, min(count, limit.Launches))
 		for i := 0; i < count && b.err == nil; i++ {
 			if b.turns++; b.turns > limit.Launches && st.Repeat != nil {
-				b.fail(document.Errorf(st.Repeat.Place, "the steps come to over %d launches; repeat less, as clgap itself repeats the whole", limit.Launches))
+				b.fail(document.Errorf(st.Repeat.Place, "the steps come to over %d launches; "+
+					"repeat less, as clgap itself repeats the whole", limit.Launches))
 			}
 			if st.Index != "" {
 				b.values[st.Index] = int64(i)

@@ -146,5 +146,6 @@ func (c *comparison) describe() string {
 	if d.Check.Unordered {
 		order = " after sorting"
 	}
-	return fmt.Sprintf("%s: %d of %d values %s wrong%s: %s", d.Name, c.Count, d.Count*lanes, verb, order, strings.Join(examples, "; "))
+	return fmt.Sprintf("%s: %d of %d values %s wrong%s: %s",
+		d.Name, c.Count, d.Count*lanes, verb, order, strings.Join(examples, "; "))
 }

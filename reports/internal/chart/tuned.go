@@ -53,7 +53,8 @@ func Effects(v *view.View) Drawing {
 	plotted := "the winner's time without each setting, over its time with all; log scale"
 	if v.BuildOnly {
 		ch.sides = sides{"better", "worse", "the winner"}
-		plotted = fmt.Sprintf("how many times worse the winner's %s would be without each setting; log scale", v.Tuned[0].Search.Objective)
+		plotted = fmt.Sprintf("how many times worse the winner's %s would be without each setting; log scale",
+			v.Tuned[0].Search.Objective)
 	}
 	for _, r := range v.Tuned {
 		subject := wording.Join(" · ", r.Kernel, r.Target, ifSeveral(v, r.Compiler))

@@ -46,7 +46,8 @@ func Write(w io.Writer, series []trend.Series) error {
 		h.Trends = append(h.Trends, newCard(i, s))
 	}
 	if len(series) > maxTrends {
-		h.Omitted = fmt.Sprintf("%d of the %d series are drawn, those that changed last first; the tables have all.", maxTrends, len(series))
+		h.Omitted = fmt.Sprintf("%d of the %d series are drawn, those that changed last first; the tables have all.",
+			maxTrends, len(series))
 	}
 	var b bytes.Buffer
 	err := page.New(content).Execute(&b, h)
@@ -93,7 +94,8 @@ func newCard(i int, s trend.Series) card {
 	words := []string{c.Title, c.Subtitle}
 	for _, change := range slices.Backward(s.Changes) {
 		at := s.Points[change.At]
-		text := fmt.Sprintf("%s, run %d: %s", day(at), at.Run, wording.Join("; ", s.Describe(change), wording.Join(", ", change.Causes...)))
+		text := fmt.Sprintf("%s, run %d: %s",
+			day(at), at.Run, wording.Join("; ", s.Describe(change), wording.Join(", ", change.Causes...)))
 		c.Changes, words = append(c.Changes, text), append(words, text, regression(change))
 	}
 	if rest := len(c.Changes) - maxChanges; rest > 0 {

@@ -77,7 +77,8 @@ func Write(w io.Writer, v *view.View) error {
 
 func (r *report) drawCharts() error {
 	if n := r.Kernels * len(r.Targets()); n > maxChartRows {
-		r.NoCharts = fmt.Sprintf("A chart of up to %d rows is too long for this page; see gap.svg in the run's folder.", n)
+		r.NoCharts = fmt.Sprintf("A chart of up to %d rows is too long for this page; see gap.svg in the run's folder.",
+			n)
 		return nil
 	}
 	drawings := []chart.Drawing{chart.Gap(r.View)}

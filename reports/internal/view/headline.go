@@ -70,7 +70,8 @@ func (v *View) meanSentence(subject string, m *Mean) string {
 		result.Same:         "is as fast as",
 		result.Inconclusive: "is inconclusive against",
 	}[m.Verdict]
-	return fmt.Sprintf("%s %s %s: %s× the time over %s", subject, relation, v.Baseline, wording.Ratio(m.Ratio), v.Coverage(m))
+	return fmt.Sprintf("%s %s %s: %s× the time over %s",
+		subject, relation, v.Baseline, wording.Ratio(m.Ratio), v.Coverage(m))
 }
 
 // Progress says how far an unfinished run got.

@@ -74,7 +74,8 @@ func (v *View) tunedAnswer(s *Set) []string {
 				worst = r
 			}
 		}
-		sentences = append(sentences, fmt.Sprintf("The worst kernel of %s is %s, at %s×.", s.Name(), worst.Subject(), wording.Ratio(worst.Comparison.Ratio)))
+		sentences = append(sentences, fmt.Sprintf("The worst kernel of %s is %s, at %s×.",
+			s.Name(), worst.Subject(), wording.Ratio(worst.Comparison.Ratio)))
 	}
 	return sentences
 }
@@ -97,7 +98,8 @@ func (v *View) tunedBuildAnswer(s *Set) string {
 			}
 		}
 	}
-	answer := fmt.Sprintf("In %s, %s is better than stock in %d of %s", noun, s.Name(), better, wording.Count(all, "build"))
+	answer := fmt.Sprintf("In %s, %s is better than stock in %d of %s",
+		noun, s.Name(), better, wording.Count(all, "build"))
 	if compared > 0 && s.Compiler != v.Baseline {
 		answer += fmt.Sprintf(", and behind %s in %d of %d", v.Baseline, behind, compared)
 	}

@@ -26,7 +26,8 @@ type Winner struct {
 func (v *View) Winners() (winners []Winner) {
 	for _, r := range v.Tuned {
 		s := r.Search
-		effort := fmt.Sprintf("%s (%s) among %.4g combinations of %s", wording.Count(len(s.Trials), "evaluation"), s.Strategy, s.Points, wording.Count(len(s.Options), "option"))
+		effort := fmt.Sprintf("%s (%s) among %.4g combinations of %s",
+			wording.Count(len(s.Trials), "evaluation"), s.Strategy, s.Points, wording.Count(len(s.Options), "option"))
 		if n := len(s.Dropped); n > 0 {
 			effort += "; " + wording.Count(n, "option") + " changed nothing"
 		}
