@@ -154,7 +154,7 @@ func TestAResumedRunRepeatsNothingThatIsOnRecord(t *testing.T) {
 }
 
 func TestAResumedSearchRepeatsNoTrialAndPassesOverFailures(t *testing.T) {
-	s, o := onToy(t, "", "-DNS=9000", "-DNS=50000", "-DNS=1 -DWRONG", "-DNS=1 -DCRASH=1,2", "-DNS=500", "-DNS=4000")
+	s, o := onToy(t, "", append(slower(5), "-DNS=50000", "-DNS=1 -DWRONG", "-DNS=1 -DCRASH=1,2", "-DNS=500")...)
 	so := suite.SearchOptions{Strategy: "exhaustive"}
 	confirming := func(p suite.Progress) bool { return strings.HasSuffix(p.Doing, "confirming") }
 	interrupt(t, o, confirming, func(ctx context.Context, o suite.Options) error {

@@ -139,6 +139,7 @@ func TestNVPTXNeedsOnlyTheDriver(t *testing.T) {
 	tc := toolchain(t, named(t, "sm_90"), spec.CompilerTable{Clang: "clang-22", Library: "libclc"})
 	text, err := compile(t, tc, kernelText(`
 		size_t i = get_global_id(1) + get_global_offset(0) + get_work_dim() + get_num_groups(2);
+		double x = y[i];
 		y[i] = log(y[0]) + rsqrt(y[1]) + sinpi(y[2]) + isinf(y[3]) + length(vload4(1, y)) +
 			log(x) + rsqrt(x) + sinpi(x) + sqrt(x);`), "k.cl")
 	if err != nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/proc"
+	_ "github.com/clgap/clgap/runners/internal/runtime/opencl" // which sets the variables of comgr
 	"github.com/clgap/clgap/runners/internal/worker"
 	"github.com/clgap/clgap/suite/result"
 )

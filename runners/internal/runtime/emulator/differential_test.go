@@ -14,6 +14,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/measure/bench"
 	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/runners/internal/runtime/emulator"
+	"github.com/clgap/clgap/runners/internal/runtime/opencl"
 )
 
 var (
@@ -57,7 +58,7 @@ func TestGeneratedKernelsAgreeWithPoCL(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pocl := device.Driver{Library: cmp.Or(*reference, strings.TrimSpace(string(icd)))}
+	pocl := device.Driver{Runtime: opencl.Name, Library: cmp.Or(*reference, strings.TrimSpace(string(icd)))}
 	supervisor, err := proc.NewSupervisor()
 	if err != nil {
 		t.Fatal(err)
