@@ -20,15 +20,18 @@ func FuzzLoad(f *testing.F) {
 	array := []byte(npy(">i2", "False", "(3,)", 0, 1, 0, 2, 0, 3))
 	f.Add([]byte(fullSuite), array)
 	f.Add([]byte(withArgument(`buffer = "short3", access = "inout", file = "data", expect = [1, 2, 3]`)), array)
-	f.Add([]byte(withArgument(`buffer = "struct S", file = "data" }, { scalar = "struct S", value = [1, 2.5]`)), make([]byte, 16))
+	f.Add([]byte(withArgument(`buffer = "struct S", file = "data" }, { scalar = "struct S", value = [1, 2.5]`)),
+		make([]byte, 16))
 	files, _ := fs.Glob(corpus, "corpus/*.toml")
 	for _, file := range files {
 		text, _ := corpus.ReadFile(file)
-		f.Add([]byte(strings.ReplaceAll(string(text), strings.TrimSuffix(filepath.Base(file), "toml")+"cl", "k.cl")), []byte{})
+		f.Add([]byte(strings.ReplaceAll(string(text), strings.TrimSuffix(filepath.Base(file), "toml")+"cl", "k.cl")),
+			[]byte{})
 	}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text, data []byte) {
-		if strings.Contains(string(text), "..") || strings.Contains(string(text), `"/`) || strings.Contains(string(text), "'/") {
+		if strings.Contains(string(text), "..") || strings.Contains(string(text), `"/`) ||
+			strings.Contains(string(text), "'/") {
 			t.Skip("a path may lead out of the folder")
 		}
 		for name, content := range map[string][]byte{"k.cl": nil, "data": data} {
@@ -43,7 +46,8 @@ func FuzzLoad(f *testing.F) {
 		for _, k := range suite.Kernels {
 			layouts := map[string]spec.Type{}
 			for _, name := range k.Structs {
-				layouts[name] = spec.Type{Size: 8, Components: []spec.Component{{Scalar: spec.Short}, {Scalar: spec.Float, Offset: 4}}}
+				layouts[name] = spec.Type{Size: 8,
+					Components: []spec.Component{{Scalar: spec.Short}, {Scalar: spec.Float, Offset: 4}}}
 			}
 			if k.Structs != nil {
 				k.Template, err = LayOut(k, layouts)
@@ -60,7 +64,8 @@ func refused(t *testing.T, err error) bool {
 	if err == nil {
 		return false
 	}
-	if text := err.Error(); !strings.HasPrefix(text, "suite.toml") || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+	if text := err.Error(); !strings.HasPrefix(text, "suite.toml") || !utf8.ValidString(text) ||
+		strings.ContainsFunc(text, unicode.IsControl) {
 		t.Errorf("the error is not one printable line that starts with the file: %q", text)
 	}
 	return true
@@ -87,7 +92,8 @@ func bindEnds(t *testing.T, k *spec.Kernel) {
 		}
 		for _, step := range c.Steps {
 			for _, a := range step.Args {
-				if a.Kind == spec.BufferArg && a.Buffer >= len(c.Buffers) || a.Kind == spec.ScalarArg && len(a.Value) != a.Type.Size {
+				if a.Kind == spec.BufferArg && a.Buffer >= len(c.Buffers) ||
+					a.Kind == spec.ScalarArg && len(a.Value) != a.Type.Size {
 					t.Errorf("argument %+v does not suit the case", a)
 				}
 			}

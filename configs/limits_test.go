@@ -40,22 +40,28 @@ func TestPastALimit(t *testing.T) {
 	}
 	for _, c := range []struct{ name, text, want string }{
 		{"file", strings.Repeat("#", 5<<20), "5 MiB, where the limit is 4 MiB; move long lists"},
-		{"lists", withKeys("tags = " + nested("[", "", "]", 40)), "suite.toml:5: tables and lists are nested more than 32 deep"},
+		{"lists", withKeys("tags = " + nested("[", "", "]", 40)),
+			"suite.toml:5: tables and lists are nested more than 32 deep"},
 		{"brackets", withKeys("tags = " + strings.Repeat("[", 1<<20)), "nested more than"},
 		{"tables", withKeys("a = " + nested("{ a = ", "1", "}", 40)), "nested more than 32 deep"},
 		{"dots", withKeys(strings.Repeat("a.", 1<<20) + "a = 1"), "nested more than 32 deep"},
 		{"keys", numbered(200_000, "k%[1]d = 1\n"), "suite.toml:20001: the file has more than 20000 keys"},
 		{"key", strings.Repeat("k", 1001) + " = 1", "a key has 1001 characters"},
-		{"length", withKeys("vars.n = '" + strings.Repeat("1", 1<<20) + "'"), "1048576 characters, and the limit is 4096"},
+		{"length", withKeys("vars.n = '" + strings.Repeat("1", 1<<20) + "'"),
+			"1048576 characters, and the limit is 4096"},
 		{"depth", withKeys("vars.n = '" + nested("abs(", "1", ")", 201) + "'"), "nested more than 200 deep"},
 		{"names", withKeys(numbered(1001, "vars.v%d = 'v%d'\n")), "1001 params and vars, and the limit is 1000"},
 		{"kernels", numbered(1001, "[kernel.k%[1]d]\n"), "1001 kernels, and the limit is 1000"},
 		{"compilers", numbered(1001, "[compiler.c%[1]d]\n"), "1001 compilers, and the limit is 1000"},
-		{"arguments", "[kernel.k]\nsource = 'k.cl'\nglobal = 1\nargs = [" + strings.Repeat("{},", 251) + "]", "251 arguments, and the limit is 250"},
+		{"arguments", "[kernel.k]\nsource = 'k.cl'\nglobal = 1\nargs = [" + strings.Repeat("{},", 251) + "]",
+			"251 arguments, and the limit is 250"},
 		{"launches", "[kernel.k]\n" + fmt.Sprintf(repeated, 1<<40), "over 100000 launches"},
-		{"all launches", numbered(11, "[kernel.k%[1]d]\n"+fmt.Sprintf(repeated, 100_000)), `"k10": with it the suite has over 1000000 launches`},
-		{"buffer", withArgument(`buffer = "float4", count = "2 ** 33"`), "makes a buffer of 128 GiB, and the limit is 64 GiB"},
-		{"case", withArgument(strings.Repeat(`buffer = "char", count = "2 ** 36" }, { `, 4) + `buffer = "char", count = "2 ** 36"`), "320 GiB together"},
+		{"all launches", numbered(11, "[kernel.k%[1]d]\n"+fmt.Sprintf(repeated, 100_000)),
+			`"k10": with it the suite has over 1000000 launches`},
+		{"buffer", withArgument(`buffer = "float4", count = "2 ** 33"`),
+			"makes a buffer of 128 GiB, and the limit is 64 GiB"},
+		{"case", withArgument(strings.Repeat(`buffer = "char", count = "2 ** 36" }, { `, 4) +
+			`buffer = "char", count = "2 ** 36"`), "320 GiB together"},
 		{"long value", withArgument(`buffer = "` + strings.Repeat("x", 1<<20) + `"`), "; use char"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -82,12 +88,16 @@ func TestAtTheLimits(t *testing.T) {
 func TestOnlyRegularFilesOfBoundedSizeAreOpened(t *testing.T) {
 	dir := t.TempDir()
 	pipe, huge := dir+"/pipe", dir+"/huge.bin"
-	for _, err := range []error{syscall.Mkfifo(pipe, 0o600), os.WriteFile(huge, nil, 0o600), os.Truncate(huge, 17<<30)} {
+	for _, err := range []error{
+		syscall.Mkfifo(pipe, 0o600), os.WriteFile(huge, nil, 0o600), os.Truncate(huge, 17<<30),
+	} {
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	for path, want := range map[string]string{pipe: "not a regular file", os.DevNull: "not a regular file", dir: "it is a folder", huge: "17 GiB, where the limit is"} {
+	for path, want := range map[string]string{
+		pipe: "not a regular file", os.DevNull: "not a regular file", dir: "it is a folder", huge: "17 GiB, where the limit is",
+	} {
 		_, err := Load(path)
 		wantPart(t, err, want)
 		_, err = load(t, withArgument(fmt.Sprintf(`buffer = "int", file = %q`, path)))

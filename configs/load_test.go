@@ -267,7 +267,8 @@ func TestASuiteIsPlainData(t *testing.T) {
 	gob.Register(spec.Number{})
 	var wire bytes.Buffer
 	var received spec.Suite
-	if err := errors.Join(gob.NewEncoder(&wire).Encode(embedded.Spec), gob.NewDecoder(&wire).Decode(&received)); err != nil {
+	if err := errors.Join(gob.NewEncoder(&wire).Encode(embedded.Spec),
+		gob.NewDecoder(&wire).Decode(&received)); err != nil {
 		t.Fatal(err)
 	}
 	for i, k := range embedded.Spec.Kernels {

@@ -15,7 +15,8 @@ import (
 func TestSavedFormsOfASuite(t *testing.T) {
 	clean := "# café\n" + withKeys("options = '''\n-Ié\n-DX'''\n")
 	latin1, _ := charmap.ISO8859_1.NewEncoder().String(clean)
-	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(clean, "\n", "\r\n"))
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().
+		String(strings.ReplaceAll(clean, "\n", "\r\n"))
 	for _, text := range []string{clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r"), latin1, wide} {
 		k := mustLoad(t, text).Kernels[0]
 		equal(t, "options", k.Options, []string{"-Ié", "-DX"})

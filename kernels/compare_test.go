@@ -37,7 +37,8 @@ func TestSpecialValues(t *testing.T) {
 		if same != (spec.Mismatch{}) {
 			t.Errorf("%s: equal values gave %+v", typeName, same)
 		}
-		different := compareFloats(typeName, lax, []float64{nan, 1, inf, 1, -inf, nan}, []float64{1, nan, 1, inf, inf, inf})
+		different := compareFloats(typeName, lax,
+			[]float64{nan, 1, inf, 1, -inf, nan}, []float64{1, nan, 1, inf, inf, inf})
 		if different.Count != 6 || different.MaxAbs != 0 || different.MaxULP != 0 {
 			t.Errorf("%s: six different values gave %+v", typeName, different)
 		}
@@ -86,7 +87,8 @@ func TestDefaultToleranceFollowsTheMedian(t *testing.T) {
 func TestDetailShowsTheFirstThree(t *testing.T) {
 	for _, typeName := range []string{"float3", "double3"} {
 		m := compareFloats(typeName, exact, []float64{1, nan, 3, 0, 0, 0}, []float64{1, 1.5, 3, 4, 5, 6})
-		if want := "y: 4 of 6 values are wrong: y[0].s1 = NaN, want 1.5; y[1].s0 = 0, want 4; y[1].s1 = 0, want 5"; m.Detail != want {
+		if want := "y: 4 of 6 values are wrong: y[0].s1 = NaN, want 1.5; " +
+			"y[1].s0 = 0, want 4; y[1].s1 = 0, want 5"; m.Detail != want {
 			t.Errorf("got %q, want %q", m.Detail, want)
 		}
 	}
@@ -104,7 +106,8 @@ func TestLargestErrorsAreKeptAndFinite(t *testing.T) {
 }
 
 func TestIntegersAreExactAndPaddingIsIgnored(t *testing.T) {
-	d := &spec.Data{Name: "y", Type: typeNamed("char3"), Count: 1, Check: spec.Tolerance{Abs: 9, ULP: 9}, Want: []byte{1, 2, 0, 0}}
+	d := &spec.Data{Name: "y", Type: typeNamed("char3"), Count: 1,
+		Check: spec.Tolerance{Abs: 9, ULP: 9}, Want: []byte{1, 2, 0, 0}}
 	for got, want := range map[string]string{
 		"\x01\x02\x00\x55": "",
 		"\x01\x02\xff\x00": "y: 1 of 3 values is wrong: y[0].s2 = -1, want 0",

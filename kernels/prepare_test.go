@@ -122,7 +122,8 @@ func TestWideRangesAreSplitEvenly(t *testing.T) {
 		{"double", "-1.7e308", "1.7e308"},
 	} {
 		topBits := 0
-		for b := range slices.Chunk(prepare(t, 1, in("x", test.scalar, 1000, between(test.min, test.max)))[0].Initial, 8) {
+		initial := prepare(t, 1, in("x", test.scalar, 1000, between(test.min, test.max)))[0].Initial
+		for b := range slices.Chunk(initial, 8) {
 			topBits += int(b[7] >> 7)
 		}
 		if topBits < 430 || topBits > 570 {
@@ -167,7 +168,8 @@ func TestPrepareNamesTheBadBuffer(t *testing.T) {
 		"max: +Inf cannot bound":          in("x", "float", 1, between("", "inf")),
 		"fill: -1 does not fit uint":      in("x", "uint", 1, spec.Fill{Kind: spec.Constant, Value: *number("-1")}),
 		"the content given holds 1 bytes": in("x", "int", 1, spec.Fill{Kind: spec.Given, Data: []byte{1}}),
-		"expect holds 1 bytes":            {Name: "x", Type: typeNamed("int"), Count: 1, Access: spec.Out, Expect: []byte{1}},
+		"expect holds 1 bytes": {Name: "x", Type: typeNamed("int"), Count: 1, Access: spec.Out,
+			Expect: []byte{1}},
 	} {
 		_, err := Prepare(&spec.Case{Kernel: &spec.Kernel{Name: "k"}, Buffers: []spec.Buffer{b}}, 1)
 		if err == nil || !strings.HasPrefix(err.Error(), `kernel "k", buffer "x": `+want) {

@@ -22,7 +22,8 @@ func TestUnorderedForgivesOrderAndRoundingButNoLostElement(t *testing.T) {
 		return b
 	}
 	float2, _ := spec.ParseType("float2")
-	d := spec.Data{Name: "y", Type: float2, Count: n, Want: pairs(random.Perm(n)), Check: spec.Tolerance{ULP: 2, Unordered: true}}
+	d := spec.Data{Name: "y", Type: float2, Count: n, Want: pairs(random.Perm(n)),
+		Check: spec.Tolerance{ULP: 2, Unordered: true}}
 	order := random.Perm(n)
 	if m := kernels.Compare(&d, pairs(order)); m.Count != 0 {
 		t.Errorf("a permutation fails: %s", m.Detail)

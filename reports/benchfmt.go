@@ -29,7 +29,9 @@ func writeBenchfmt(b *bytes.Buffer, v *view.View) error {
 		fmt.Fprintf(b, "# %s\n", wording.Line(sentence))
 	}
 	var config []benchfmt.Config
-	for _, f := range []view.Fact{{Name: "device", Text: v.Run.Device.Name}, {Name: "driver", Text: v.Run.Device.Driver}} {
+	for _, f := range []view.Fact{
+		{Name: "device", Text: v.Run.Device.Name}, {Name: "driver", Text: v.Run.Device.Driver},
+	} {
 		if f.Text != "" {
 			config = append(config, benchfmt.Config{Key: f.Name, Value: []byte(wording.Line(f.Text)), File: true})
 		}
@@ -47,7 +49,8 @@ func writeBenchfmt(b *bytes.Buffer, v *view.View) error {
 			continue
 		}
 		key := benchfmt.UnitMetadataKey{Unit: rate.Unit, Key: "better"}
-		if err := w.Write(&benchfmt.UnitMetadata{UnitMetadataKey: key, OrigUnit: rate.Unit, Value: "higher"}); err != nil {
+		metadata := &benchfmt.UnitMetadata{UnitMetadataKey: key, OrigUnit: rate.Unit, Value: "higher"}
+		if err := w.Write(metadata); err != nil {
 			return err
 		}
 	}
@@ -61,7 +64,8 @@ func writeBenchfmt(b *bytes.Buffer, v *view.View) error {
 				continue
 			}
 			values := roundValues(r, stats.Median(round))
-			if err := w.Write(&benchfmt.Result{Config: config, Name: name, Iters: len(round), Values: values}); err != nil {
+			record := &benchfmt.Result{Config: config, Name: name, Iters: len(round), Values: values}
+			if err := w.Write(record); err != nil {
 				return err
 			}
 		}
@@ -91,7 +95,8 @@ func benchfmtResources(w *benchfmt.Writer, v *view.View, suffix string) error {
 		// An exact unit lets benchstat compare single values.
 		for _, property := range [][2]string{{"assume", "exact"}, {"better", better}} {
 			key := benchfmt.UnitMetadataKey{Unit: f.Name, Key: property[0]}
-			records = append(records, &benchfmt.UnitMetadata{UnitMetadataKey: key, OrigUnit: f.Name, Value: property[1]})
+			metadata := &benchfmt.UnitMetadata{UnitMetadataKey: key, OrigUnit: f.Name, Value: property[1]}
+			records = append(records, metadata)
 		}
 	}
 	for _, r := range v.Rows {

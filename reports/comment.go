@@ -69,12 +69,14 @@ func (c comment) chart(title, imageURL, file string, text []string) {
 	})
 }
 
-var linkEscapes = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22")
+var linkEscapes = strings.NewReplacer(
+	" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22")
 
 // CheckImageURL returns an error unless prefix is empty, or a web address that a file's name can follow.
 func CheckImageURL(prefix string) error {
 	u, err := url.Parse(prefix)
-	if prefix != "" && (err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || strings.ContainsAny(prefix, "?#")) {
+	if prefix != "" &&
+		(err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || strings.ContainsAny(prefix, "?#")) {
 		return fmt.Errorf("%q cannot lead to an image; "+
 			"give the address of the folder where you publish it, such as https://example.org/runs/42", prefix)
 	}

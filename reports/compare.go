@@ -50,7 +50,8 @@ func SaveChanges(dir string, r *change.Report) error {
 	}
 	c := newChanges(r)
 	drawing := chart.Changes(c.verdict(), r.New.Name+" against "+r.Old.Name, r.Threshold, c.chartRows())
-	for suffix, draw := range map[string]func(*bytes.Buffer, chart.Drawing) error{".svg": chart.SVG, ".png": chart.PNG} {
+	formats := map[string]func(*bytes.Buffer, chart.Drawing) error{".svg": chart.SVG, ".png": chart.PNG}
+	for suffix, draw := range formats {
 		var b bytes.Buffer
 		path := filepath.Join(dir, changesChart+suffix)
 		err := draw(&b, drawing)
@@ -66,10 +67,12 @@ func SaveChanges(dir string, r *change.Report) error {
 
 func (c changes) chartRows() (rows []chart.Change) {
 	marks := map[change.Kind]result.Verdict{
-		change.Slower: result.Slower, change.Faster: result.Faster, change.Same: result.Same, change.Unchanged: result.Same,
+		change.Slower: result.Slower, change.Faster: result.Faster,
+		change.Same: result.Same, change.Unchanged: result.Same,
 	}
 	for _, r := range c.Rows {
-		row := chart.Change{Label: c.name(r), Note: c.note(r), Failed: r.Verdict.Regression() && r.Time == nil, Verdict: marks[r.Verdict]}
+		row := chart.Change{Label: c.name(r), Note: c.note(r),
+			Failed: r.Verdict.Regression() && r.Time == nil, Verdict: marks[r.Verdict]}
 		if t := r.Time; t != nil {
 			row.Ratio, row.Low, row.High = t.Ratio, t.Low, t.High
 		}

@@ -93,7 +93,8 @@ func (c changes) writeJSON(b *bytes.Buffer) error {
 		return jsonSide{s.Name, s.Commit, s.Started, s.Device, notNull(s.Compilers)}
 	}
 	report := jsonChanges{
-		Schema: jsonSchema, Holds: c.Holds(), Complete: c.Complete(), Regressions: c.Regressions(), Old: side(c.Old), New: side(c.New),
+		Schema: jsonSchema, Holds: c.Holds(), Complete: c.Complete(), Regressions: c.Regressions(),
+		Old: side(c.Old), New: side(c.New),
 		Threshold: c.Threshold, Drift: newJSONDrift(c.Drift), Warnings: c.Warnings, Rows: []jsonChange{},
 	}
 	for _, r := range c.Rows {
@@ -104,7 +105,8 @@ func (c changes) writeJSON(b *bytes.Buffer) error {
 
 func (c changes) writeCSV(b *bytes.Buffer) error {
 	lines := [][]string{{
-		"id", "kernel", "params", "compiler", "target", "flags", "tuned", "verdict", "regression", "old_status", "new_status",
+		"id", "kernel", "params", "compiler", "target", "flags", "tuned", "verdict", "regression",
+		"old_status", "new_status",
 		"old_median_ns", "new_median_ns", "ratio", "ratio_low", "ratio_high",
 		"old_registers", "new_registers", "old_spills", "new_spills", "old_occupancy", "new_occupancy",
 	}}
@@ -112,7 +114,8 @@ func (c changes) writeCSV(b *bytes.Buffer) error {
 		j := newJSONChange(r)
 		line := []string{
 			j.ID, j.Kernel, wording.Params(j.Params), j.Compiler, j.Target, wording.Flags(j.Flags),
-			strconv.FormatBool(j.Tuned), string(j.Verdict), strconv.FormatBool(j.Regression), string(j.Old.Status), string(j.New.Status),
+			strconv.FormatBool(j.Tuned), string(j.Verdict), strconv.FormatBool(j.Regression),
+			string(j.Old.Status), string(j.New.Status),
 		}
 		for _, x := range []float64{j.Old.MedianNS, j.New.MedianNS, j.Ratio, j.Low, j.High} {
 			text := ""

@@ -25,7 +25,8 @@ func kernelsAt(n int, name string, ns float64) *result.Run {
 func renderChanges(t *testing.T, before, after *result.Run, f reports.Format, imageURL string) string {
 	t.Helper()
 	var b strings.Builder
-	r, err := change.Compare(change.Side{Name: "main", Run: before}, change.Side{Name: "branch", Run: after}, change.Defaults())
+	r, err := change.Compare(change.Side{Name: "main", Run: before}, change.Side{Name: "branch", Run: after},
+		change.Defaults())
 	if err == nil {
 		err = reports.WriteChanges(&b, r, f, imageURL)
 	}
@@ -38,10 +39,11 @@ func renderChanges(t *testing.T, before, after *result.Run, f reports.Format, im
 func TestChangesInEveryFormat(t *testing.T) {
 	before, after := kernelsAt(1, "k", 1e6), kernelsAt(1, "k", 2e6)
 	for f, wants := range map[reports.Format][]string{
-		reports.Table:    {"2 regressions against main.\n", "an allowance of ±5%"},
-		reports.Markdown: {"**2 regressions against main.** 2 variants: 2 slower.\n", "| k0 | vendor | slower | 1.00 ms | 2.00 ms | 2.00 | ", "│████████████████ 2.00×"},
-		reports.CSV:      {"\nv0,k0,,vendor,,,false,slower,true,ok,ok,"},
-		reports.JSON:     {`"regressions": 2`, `"verdict": "slower"`, `"median_ns": 2000000`, `"allowance": 0.05`},
+		reports.Table: {"2 regressions against main.\n", "an allowance of ±5%"},
+		reports.Markdown: {"**2 regressions against main.** 2 variants: 2 slower.\n",
+			"| k0 | vendor | slower | 1.00 ms | 2.00 ms | 2.00 | ", "│████████████████ 2.00×"},
+		reports.CSV:  {"\nv0,k0,,vendor,,,false,slower,true,ok,ok,"},
+		reports.JSON: {`"regressions": 2`, `"verdict": "slower"`, `"median_ns": 2000000`, `"allowance": 0.05`},
 	} {
 		out := renderChanges(t, before, after, f, "")
 		for _, want := range wants {
@@ -50,7 +52,8 @@ func TestChangesInEveryFormat(t *testing.T) {
 			}
 		}
 	}
-	if out := renderChanges(t, before, after, reports.Markdown, "https://example.org/a (1)/"); !strings.Contains(out, "](https://example.org/a%20%281%29/compare.png)") || strings.Contains(out, "█") {
+	if out := renderChanges(t, before, after, reports.Markdown, "https://example.org/a (1)/"); !strings.Contains(out,
+		"](https://example.org/a%20%281%29/compare.png)") || strings.Contains(out, "█") {
 		t.Errorf("no image in:\n%s", out)
 	}
 }
@@ -67,7 +70,8 @@ func TestChangesShowTheMediansThatTheRunsShow(t *testing.T) {
 func TestAnyTwoRunsCompare(t *testing.T) {
 	runs := sample.Runs()
 	for name, run := range runs {
-		if out := renderChanges(t, run, run, reports.Markdown, ""); !strings.HasPrefix(out, "**No ") || strings.Contains(out, "<script") {
+		if out := renderChanges(t, run, run, reports.Markdown, ""); !strings.HasPrefix(out, "**No ") ||
+			strings.Contains(out, "<script") {
 			t.Errorf("%s against itself:\n%s", name, out)
 		}
 		if out := renderChanges(t, runs["mixed"], run, reports.JSON, ""); !json.Valid([]byte(out)) {
@@ -77,7 +81,9 @@ func TestAnyTwoRunsCompare(t *testing.T) {
 }
 
 func TestImageURLMustShowOnGitHub(t *testing.T) {
-	for _, prefix := range []string{"charts/", "data:image/png;base64,", "https://example.org/?run=1", "https://example.org/\n"} {
+	for _, prefix := range []string{
+		"charts/", "data:image/png;base64,", "https://example.org/?run=1", "https://example.org/\n",
+	} {
 		if reports.CheckImageURL(prefix) == nil {
 			t.Errorf("%q is accepted", prefix)
 		}
@@ -90,7 +96,9 @@ func TestCommentsFit(t *testing.T) {
 		for i := range kernels {
 			sample.Fail(&after.Records[i], result.BuildFailed, strings.Repeat("an error <here>\n", 50))
 		}
-		for _, out := range []string{rendered(t, after, reports.Markdown), renderChanges(t, before, after, reports.Markdown, "")} {
+		for _, out := range []string{
+			rendered(t, after, reports.Markdown), renderChanges(t, before, after, reports.Markdown, ""),
+		} {
 			if len(out) > 65000 || !strings.HasPrefix(out, "**") || !strings.HasSuffix(out, "</details>\n") ||
 				!strings.Contains(out, "Cut to fit") || strings.Count(out, "<pre>") != strings.Count(out, "</pre>") {
 				t.Errorf("%d bytes, from %q to %q", len(out), out[:80], out[len(out)-200:])

@@ -161,7 +161,8 @@ func timeOrStatus(r change.Row, side *result.Record) string {
 func (c changes) failures() (facts []view.Fact) {
 	for _, r := range c.Rows {
 		if r.Verdict == change.NewlyWrong || r.Verdict == change.NewlyFailing {
-			facts = append(facts, view.Fact{Name: c.name(r), Text: wording.Shorten(cmp.Or(r.New.Detail, string(r.New.Status)), 400)})
+			facts = append(facts, view.Fact{Name: c.name(r),
+				Text: wording.Shorten(cmp.Or(r.New.Detail, string(r.New.Status)), 400)})
 		}
 	}
 	return facts
@@ -170,7 +171,8 @@ func (c changes) failures() (facts []view.Fact) {
 func (c changes) setup() []view.Fact {
 	facts := []view.Fact{{Name: "old", Text: sideText(c.Old)}, {Name: "new", Text: sideText(c.New)}}
 	if c.BuildOnly() {
-		return append(facts, view.Fact{Name: "regression", Text: "a new failure, more spills or lower occupancy; nothing was run or timed"})
+		return append(facts, view.Fact{Name: "regression",
+			Text: "a new failure, more spills or lower occupancy; nothing was run or timed"})
 	}
 	if !slices.ContainsFunc(c.Rows, func(r change.Row) bool { return r.Time != nil }) {
 		return append(facts, view.Fact{Name: "regression", Text: "a new failure; no time was compared"})
@@ -184,7 +186,8 @@ func (c changes) setup() []view.Fact {
 			100*d.Shift, 100*d.Spread, controls)
 	}
 	return append(facts,
-		view.Fact{Name: "regression", Text: "a new failure, or slower by more than " + wording.Percent(c.Threshold) + " after Holm's correction"},
+		view.Fact{Name: "regression",
+			Text: "a new failure, or slower by more than " + wording.Percent(c.Threshold) + " after Holm's correction"},
 		view.Fact{Name: "drift", Text: drift})
 }
 

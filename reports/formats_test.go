@@ -45,10 +45,12 @@ func TestJSONLeavesOutWhatIsUnknown(t *testing.T) {
 
 func TestJSONOfABuildHasItsTargetAndOnlyKnownFigures(t *testing.T) {
 	rows := jsonRows(t, sample.Runs()["builds"])
-	if amd := rows[1]["resources"].(map[string]any); rows[1]["target"] != "gfx942" || amd["registers"] != 12.0 || amd["spills"] != 0.0 {
+	if amd := rows[1]["resources"].(map[string]any); rows[1]["target"] != "gfx942" ||
+		amd["registers"] != 12.0 || amd["spills"] != 0.0 {
 		t.Errorf("got %v", rows[1])
 	}
-	if ptx := rows[5]["resources"].(map[string]any); rows[5]["target"] != "sm_90" || len(ptx) != 1 || ptx["instructions"] == nil {
+	if ptx := rows[5]["resources"].(map[string]any); rows[5]["target"] != "sm_90" ||
+		len(ptx) != 1 || ptx["instructions"] == nil {
 		t.Errorf("got %v", rows[5])
 	}
 }
@@ -62,7 +64,8 @@ func TestJSONKeepsText(t *testing.T) {
 func TestNoFormatEmitsControlCharacters(t *testing.T) {
 	for _, f := range formats {
 		out := rendered(t, sample.Runs()["hostile"], f) + rendered(t, sample.Runs()["built-hostile"], f)
-		if !utf8.ValidString(out) || strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
+		if !utf8.ValidString(out) ||
+			strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) }) {
 			t.Errorf("%s: %q", f, out)
 		}
 	}
@@ -70,7 +73,8 @@ func TestNoFormatEmitsControlCharacters(t *testing.T) {
 
 func TestMarkdownTextStaysText(t *testing.T) {
 	out := rendered(t, sample.Runs()["hostile"], reports.Markdown)
-	if rest := strings.NewReplacer("\n<pre>\n", "", "\n</pre>\n", "", "\n<details>\n<summary>", "", "</summary>\n", "", "\n</details>\n", "").Replace(out); strings.ContainsAny(rest, "<>") {
+	if rest := strings.NewReplacer("\n<pre>\n", "", "\n</pre>\n", "", "\n<details>\n<summary>", "",
+		"</summary>\n", "", "\n</details>\n", "").Replace(out); strings.ContainsAny(rest, "<>") {
 		t.Errorf("HTML got through:\n%s", out)
 	}
 	var bars []int
@@ -117,7 +121,8 @@ func readBack(t *testing.T, run *result.Run) []string {
 		if !ok {
 			t.Fatalf("not a result: %v", r.Result())
 		}
-		got = append(got, fmt.Sprint(row.Project(res).StringValues(), " ", column.Project(res).StringValues(), " ", res.Values[0].OrigValue))
+		got = append(got,
+			fmt.Sprint(row.Project(res).StringValues(), " ", column.Project(res).StringValues(), " ", res.Values[0].OrigValue))
 	}
 	return got
 }
@@ -130,7 +135,9 @@ func TestBenchfmtPairsVariantsWithTheirBaseline(t *testing.T) {
 	b.Variant(3, 0.01, "-g")
 	sample.Fail(b.Variant(4, 0.01, "-x"), result.Wrong, "")
 	var want []string
-	for _, cell := range []string{"vendor 999", "vendor 1001", "llvm-22 1999", "llvm-22 2001", "llvm-22,-g 2999", "llvm-22,-g 3001"} {
+	for _, cell := range []string{
+		"vendor 999", "vendor 1001", "llvm-22 1999", "llvm-22 2001", "llvm-22,-g 2999", "llvm-22,-g 3001",
+	} {
 		want = append(want, "Gap/kernel=a%20b%2Fc/param.compiler=1-1 "+cell)
 	}
 	if got := readBack(t, b.Run); !reflect.DeepEqual(got, want) {

@@ -49,7 +49,8 @@ func TestHTMLInABrowser(t *testing.T) {
 		b.Open(name, rendered(t, runs[name], reports.HTML))
 		b.Expect(`document.querySelectorAll("script").length`, "1")
 		b.Expect(`document.querySelectorAll(".chart > svg").length`, charts)
-		b.Expect(fmt.Sprintf(`document.querySelector("#kernel-0 summary").textContent.startsWith(%q)`, wording.Line(sample.Hostile)), "true")
+		b.Expect(fmt.Sprintf(`document.querySelector("#kernel-0 summary").textContent.startsWith(%q)`,
+			wording.Line(sample.Hostile)), "true")
 	}
 
 	b.Open("many", rendered(t, manyRows(1300, 650, 1), reports.HTML))
@@ -70,7 +71,8 @@ func TestHTMLOfEveryShapeOfRun(t *testing.T) {
 			}
 		}
 		untimed := run.Method.CheckOnly || run.Device.Kind != "gpu"
-		if untimed && (strings.Contains(out, "median 5") || strings.Contains(out, `id="samples"`) || !strings.Contains(out, "Nothing was timed")) {
+		if untimed &&
+			(strings.Contains(out, "median 5") || strings.Contains(out, `id="samples"`) || !strings.Contains(out, "Nothing was timed")) {
 			t.Errorf("%s passes for timed", name)
 		}
 	}
@@ -107,7 +109,10 @@ func TestHTMLListingsAreBoundedTextFromTheRunsFolder(t *testing.T) {
 	b.Variant(2, 0.01).Build.Files = []string{"b.ll", "b.s"}
 	b.Variant(2, 0.01, "-x").Build.Files = []string{"../other.s", "gone.ll"}
 	out := rendered(t, b.Run, reports.HTML)
-	for _, want := range []string{"\tmov &lt;/pre&gt;\\x1b\n<", "b.s: the first 131072 of 800000 bytes", "b.ll: not text", "other.s: cannot be read", "gone.ll: cannot be read"} {
+	for _, want := range []string{
+		"\tmov &lt;/pre&gt;\\x1b\n<", "b.s: the first 131072 of 800000 bytes", "b.ll: not text",
+		"other.s: cannot be read", "gone.ll: cannot be read",
+	} {
 		if !strings.Contains(out, want) {
 			t.Errorf("no %q", want)
 		}

@@ -75,7 +75,8 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 	for _, s := range v.Sets {
 		if m := s.Mean; m != nil {
 			ratio := jsonRatio{m.Ratio, m.Low, m.High, m.Verdict}
-			report.Geomean = append(report.Geomean, jsonMean{s.Compiler, notNull(s.Flags), s.Tuned, ratio, m.Kernels, v.Kernels})
+			report.Geomean = append(report.Geomean,
+				jsonMean{s.Compiler, notNull(s.Flags), s.Tuned, ratio, m.Kernels, v.Kernels})
 		}
 	}
 	for _, r := range v.Rows {

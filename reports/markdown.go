@@ -40,7 +40,8 @@ func writeComment(b *bytes.Buffer, v *view.View, imageURL string) {
 	out.section(func(b *bytes.Buffer) { markdownHeadline(b, v) })
 	out.section(func(b *bytes.Buffer) { markdownNotable(b, v) })
 	out.chart("The chart of the run", imageURL, chartFile, chart.GapText(v))
-	out.folded(wording.Join(", ", "Every variant and the set-up", warningCount(v)), func(b *bytes.Buffer) { markdownBody(b, v) })
+	out.folded(wording.Join(", ", "Every variant and the set-up", warningCount(v)),
+		func(b *bytes.Buffer) { markdownBody(b, v) })
 }
 
 func warningCount(v *view.View) string {

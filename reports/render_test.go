@@ -111,7 +111,8 @@ func TestAPlanHasTargetsOnlyIfItBuildsForThem(t *testing.T) {
 		for name, want := range map[string]bool{"builds": true, "mixed": false} {
 			var b strings.Builder
 			err := reports.WritePlan(&b, sample.Runs()[name].Records, f)
-			if out := b.String(); err != nil || strings.Contains(out, "target") != want || strings.Contains(out, "gfx1100") != want {
+			if out := b.String(); err != nil || strings.Contains(out, "target") != want ||
+				strings.Contains(out, "gfx1100") != want {
 				t.Errorf("%s as %s (%v):\n%s", name, f, err, out)
 			}
 		}
@@ -165,7 +166,8 @@ func TestSaveReplacesItsFiles(t *testing.T) {
 		t.Errorf("the folder holds %q", got)
 	}
 	summary, err := os.ReadFile(filepath.Join(dir, "summary.md"))
-	if err != nil || !bytes.HasPrefix(summary, []byte("**llvm is slower")) || !bytes.Contains(summary, []byte("](gap.png)")) {
+	if err != nil || !bytes.HasPrefix(summary, []byte("**llvm is slower")) ||
+		!bytes.Contains(summary, []byte("](gap.png)")) {
 		t.Errorf("summary.md (%v):\n%s", err, summary)
 	}
 }

@@ -29,7 +29,8 @@ func Save(dir string, run *result.Run) error {
 	if v.Searched() {
 		files = slices.Concat(files, chartFiles("search", chart.Progress), chartFiles("flags", chart.Effects))
 	}
-	for _, file := range append(files, file{"report.html", writeHTML}, file{"summary.md", writeSummary}) { // the summary last, as it links to the charts
+	// The summary is written last, because it links to the charts.
+	for _, file := range append(files, file{"report.html", writeHTML}, file{"summary.md", writeSummary}) {
 		var b bytes.Buffer
 		path := filepath.Join(dir, file.name)
 		err := file.render(&b, v)

@@ -42,7 +42,9 @@ func TestManyWinnersGoToTheSummary(t *testing.T) {
 	if err := reports.Save(dir, run); err != nil {
 		t.Fatal(err)
 	}
-	want := []string{"flags.png", "flags.svg", "gap.png", "gap.svg", "report.html", "search.png", "search.svg", "summary.md"}
+	want := []string{
+		"flags.png", "flags.svg", "gap.png", "gap.svg", "report.html", "search.png", "search.svg", "summary.md",
+	}
 	if got := fileNames(t, dir); !slices.Equal(got, want) {
 		t.Errorf("the folder holds %q", got)
 	}

@@ -26,8 +26,11 @@ func TestThroughputIsWorkOverTime(t *testing.T) {
 		reports.Table:    {`GB/s +GFLOP/s +Gop/s`, `(?m)^copy .* 2000→1000 +0\.500→0\.250 `, `(?m)^hash .* 100 `},
 		reports.Markdown: {`\| 2000→1000 \| 0\.500→0\.250 \|  \|`},
 		reports.JSON:     {`"gb_per_s": 1000,\s+"gflop_per_s": 0.25,\s+"ratio"`, `"gop_per_s": 99.99,`},
-		reports.CSV:      {`,gb_per_s,gflop_per_s,gop_per_s,tuned\n`, `,1000,0.25,,false\n`, `,,,99.99,false\n`, `(?m),wrong,.*,,,,false$`},
-		reports.Benchfmt: {`Unit GB/s better=higher`, `(?m)kernel=copy/compiler=llvm 2 2001 ns/op 999\.5\d* GB/s 0\.2498\d* GFLOP/s$`, `(?m)kernel=bare.* ns/op$`},
+		reports.CSV: {`,gb_per_s,gflop_per_s,gop_per_s,tuned\n`, `,1000,0.25,,false\n`, `,,,99.99,false\n`,
+			`(?m),wrong,.*,,,,false$`},
+		reports.Benchfmt: {`Unit GB/s better=higher`,
+			`(?m)kernel=copy/compiler=llvm 2 2001 ns/op 999\.5\d* GB/s 0\.2498\d* GFLOP/s$`,
+			`(?m)kernel=bare.* ns/op$`},
 	} {
 		text := rendered(t, runWithWork(), format)
 		for _, pattern := range patterns {
@@ -43,7 +46,9 @@ func TestUntimedRowsHaveNoThroughput(t *testing.T) {
 	checked.Method.CheckOnly, emulated.Device.Kind = true, "emulator"
 	rate := regexp.MustCompile(`GB/s|FLOP/s|Gop/s|_per_s"|99\.99`)
 	for _, run := range []*result.Run{checked, emulated} {
-		for _, format := range []reports.Format{reports.Table, reports.Markdown, reports.JSON, reports.CSV, reports.Benchfmt} {
+		for _, format := range []reports.Format{
+			reports.Table, reports.Markdown, reports.JSON, reports.CSV, reports.Benchfmt,
+		} {
 			if text := rendered(t, run, format); rate.MatchString(text) {
 				t.Errorf("%s has a rate:\n%s", format, text)
 			}

@@ -16,7 +16,8 @@ func terminalWinners(b *bytes.Buffer, v *view.View) {
 	if len(v.Tuned) > maxWinners {
 		terminalFacts(b, "Winners (how many times worse without each setting, and its share)", v.Brief())
 		terminalFacts(b, "Bad trials, which do not fail the run", view.BadTrials(v.Tuned...))
-		b.WriteString("\nEach winner's command and suite fragment are in summary.md, and in `clgap explain DIR KERNEL`.\n")
+		b.WriteString("\nEach winner's command and suite fragment are in summary.md, " +
+			"and in `clgap explain DIR KERNEL`.\n")
 		return
 	}
 	for _, w := range v.Winners() {
@@ -51,7 +52,8 @@ func winnerBlocks(w view.Winner) (blocks []block) {
 		blocks = append(blocks, block{"To build it, in " + w.Where + ":", w.Commands})
 	}
 	if len(w.Fragment) > 0 {
-		blocks = append(blocks, block{"To pin it, in the suite after the baseline's table, such as [compiler.vendor]:", w.Fragment})
+		blocks = append(blocks,
+			block{"To pin it, in the suite after the baseline's table, such as [compiler.vendor]:", w.Fragment})
 	}
 	return blocks
 }

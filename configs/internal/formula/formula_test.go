@@ -78,7 +78,8 @@ func TestErrors(t *testing.T) {
 		"T * 2":                `"float" is not a number; choose one with CONDITION ? 1 : 0`,
 		"n && FAST":            "1000 is neither true nor false; compare it with something",
 		"FAST == 1":            "true and 1 cannot be compared; write FLAG or !FLAG",
-		"n n":                  `unexpected token Identifier("n") at column 3; write an expression such as "2 * (n + 1)"`,
+		"n n": `unexpected token Identifier("n") at column 3; ` +
+			`write an expression such as "2 * (n + 1)"`,
 	} {
 		if got, err := eval(text); err == nil || err.Error() != want {
 			t.Errorf("%s = %v, %v; want the error %s", text, got, err, want)

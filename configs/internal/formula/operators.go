@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	errOverflow = errors.New(`a value does not fit a signed 64-bit integer; use smaller numbers, or a lone literal such as "0xffffffffffffffff"`)
-	errZero     = errors.New("division by zero; change the divisor, or rule the case out with where")
+	errOverflow = errors.New(`a value does not fit a signed 64-bit integer; ` +
+		`use smaller numbers, or a lone literal such as "0xffffffffffffffff"`)
+	errZero = errors.New("division by zero; change the divisor, or rule the case out with where")
 )
 
 type operation func(operands []any) (any, error)

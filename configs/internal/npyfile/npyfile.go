@@ -59,7 +59,8 @@ func decode(file []byte, t spec.Type) ([]byte, error) {
 	n := len(body) / width
 	switch {
 	case header.Descr.Fortran && longAxes > 1:
-		return nil, errors.New(`is in Fortran order; save a.ravel("C") for rows first, or a.ravel("F") for columns first`)
+		return nil, errors.New(`is in Fortran order; ` +
+			`save a.ravel("C") for rows first, or a.ravel("F") for columns first`)
 	case size.Cmp(big.NewInt(int64(len(body)))) != 0:
 		return nil, fmt.Errorf("has %d bytes of data where its shape needs %v; write it again", len(body), size)
 	case n == 0 || n%lanes != 0:

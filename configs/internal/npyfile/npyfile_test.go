@@ -18,9 +18,11 @@ func npyFile(version byte, descr, body string) string {
 }
 
 func TestRead(t *testing.T) {
-	const little, big, padded = "\x01\x00\x02\x00\x03\x00", "\x00\x01\x00\x02\x00\x03", "\x01\x00\x02\x00\x03\x00\x00\x00"
+	const little, big, padded = "\x01\x00\x02\x00\x03\x00", "\x00\x01\x00\x02\x00\x03",
+		"\x01\x00\x02\x00\x03\x00\x00\x00"
 	short3, _ := spec.ParseType("short3")
-	mixed := spec.Type{Name: "struct pair", Size: 8, Components: []spec.Component{{Scalar: spec.Short}, {Scalar: spec.Int, Offset: 4}}}
+	mixed := spec.Type{Name: "struct pair", Size: 8,
+		Components: []spec.Component{{Scalar: spec.Short}, {Scalar: spec.Int, Offset: 4}}}
 	for _, c := range []struct {
 		name, file  string
 		t           spec.Type
@@ -47,7 +49,8 @@ func TestRead(t *testing.T) {
 		{"x.npz", padded, short3, "", "does not unpack"},
 	} {
 		got, err := Read(c.name, []byte(c.file), c.t)
-		if string(got) != c.want || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
+		if string(got) != c.want || (err == nil) != (c.fault == "") ||
+			err != nil && !strings.Contains(err.Error(), c.fault) {
 			t.Errorf("%s %q: got %q, %v; want %q, %q", c.name, c.file, got, err, c.want, c.fault)
 		}
 	}

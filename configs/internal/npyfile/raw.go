@@ -39,8 +39,9 @@ func decodeRaw(name string, file []byte, t spec.Type) ([]byte, error) {
 		return nil, fmt.Errorf("is text, which clgap does not read as numbers; %s", convertRemedy)
 	}
 	if len(file)%t.Size != 0 {
-		return nil, fmt.Errorf("has %d bytes, which is no multiple of the %d that a %s takes on the device, padding included; "+
-			"change the buffer's type, or write the file again", len(file), t.Size, t.Name)
+		return nil, fmt.Errorf(
+			"has %d bytes, which is no multiple of the %d that a %s takes on the device, padding included; "+
+				"change the buffer's type, or write the file again", len(file), t.Size, t.Name)
 	}
 	return file, nil
 }

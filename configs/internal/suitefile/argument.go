@@ -38,7 +38,8 @@ func (r *reader) arguments(kernel document.Value, s *scope) []*spec.ArgTemplate 
 		args = append(args, a)
 	}
 	if !checkable {
-		kernel.Get("args").Failf(`no buffer is an output, so nothing could be checked; give one access = "out" or "inout"`)
+		kernel.Get("args").Failf(`no buffer is an output, so nothing could be checked; ` +
+			`give one access = "out" or "inout"`)
 	}
 	return args
 }
@@ -48,7 +49,9 @@ const firstArgument = 1
 
 // argument reads the i-th entry of a list of arguments.
 func (r *reader) argument(table document.Value, i int, s *scope, check spec.Tolerance) *spec.ArgTemplate {
-	a := &spec.ArgTemplate{Arg: spec.Arg{Name: fmt.Sprint("arg", i+firstArgument), Pos: table.Pos(), Kind: readArgumentKind(table)}}
+	a := &spec.ArgTemplate{Arg: spec.Arg{
+		Name: fmt.Sprint("arg", i+firstArgument), Pos: table.Pos(), Kind: readArgumentKind(table),
+	}}
 	known := true
 	if name, isStruct := structName(table.Get(string(a.Kind))); isStruct {
 		a.Type, known = r.layout(name)

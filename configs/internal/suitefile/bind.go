@@ -146,7 +146,8 @@ func (b *binding) buffer(a *spec.ArgTemplate) spec.Buffer {
 				gives(a.Length, count), size, limit.Buffer))
 		}
 		if ok && buffer.Count != 0 && count != buffer.Count {
-			b.fail(document.Errorf(a.Length.Place, "%s differs from the %d %s elements in %s; make them agree, or leave count out",
+			b.fail(document.Errorf(a.Length.Place,
+				"%s differs from the %d %s elements in %s; make them agree, or leave count out",
 				gives(a.Length, count), buffer.Count, a.Type.Name, a.Data.CountKey))
 		}
 		buffer.Count = count

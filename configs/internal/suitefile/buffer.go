@@ -12,7 +12,9 @@ import (
 const fitRemedy = "change the value or the type"
 
 func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.Tolerance) *spec.BufferTemplate {
-	b := &spec.BufferTemplate{Buffer: spec.Buffer{Type: t, Access: readAccess(table), Check: readCheck(table.Get("check"), check)}}
+	b := &spec.BufferTemplate{Buffer: spec.Buffer{
+		Type: t, Access: readAccess(table), Check: readCheck(table.Get("check"), check),
+	}}
 	refuseContradictions(table, b)
 	switch values, file := table.Get("values"), table.Get("file"); {
 	case values.Present():
@@ -60,14 +62,16 @@ func refuseContradictions(table document.Value, b *spec.BufferTemplate) {
 	}
 	switch b.Access {
 	case spec.Out:
-		refuse(`an "out" buffer has no first content; remove this key, or set access = "inout"`, "fill", "min", "max", "values", "file")
+		refuse(`an "out" buffer has no first content; remove this key, or set access = "inout"`,
+			"fill", "min", "max", "values", "file")
 	case spec.In:
 		refuse(`an "in" buffer is no output; remove this key, or set access = "out" or "inout"`, "expect", "check")
 	case spec.Scratch:
 		refuse(`a "scratch" buffer has no first content and is not checked; remove this key, or set access = "inout"`,
 			"fill", "min", "max", "values", "file", "expect", "check")
 	}
-	if setsBound(table.Get("check")) && !slices.ContainsFunc(b.Type.Components, func(c spec.Component) bool { return c.Scalar.IsFloat() }) {
+	if setsBound(table.Get("check")) &&
+		!slices.ContainsFunc(b.Type.Components, func(c spec.Component) bool { return c.Scalar.IsFloat() }) {
 		refuse("integers are compared exactly; remove this key", "check")
 	}
 	if table.Get("values").Present() {

@@ -103,7 +103,8 @@ func (r *reader) wrap(v document.Value) []string {
 	if !v.Present() {
 		return nil
 	}
-	if text := strings.Join(command, " "); len(command) < 2 || !strings.Contains(text, "{input}") || !strings.Contains(text, "{output}") {
+	if text := strings.Join(command, " "); len(command) < 2 ||
+		!strings.Contains(text, "{input}") || !strings.Contains(text, "{output}") {
 		v.Failf("the command needs {input}, which stands for LLVM's binary, and {output}, the file to load; give %s",
 			wanted)
 	} else if _, err := exec.LookPath(command[0]); err != nil {

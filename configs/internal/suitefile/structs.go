@@ -39,7 +39,9 @@ func standIn(a *spec.ArgTemplate, table document.Value) {
 	one := constant(table, int64(1))
 	a.Length, a.Values = one, []*spec.Expression{one}
 	if a.Kind == spec.BufferArg {
-		a.Data = &spec.BufferTemplate{Buffer: spec.Buffer{Type: a.Type, Access: readAccess(table), Fill: spec.Fill{Kind: spec.Iota}}}
+		a.Data = &spec.BufferTemplate{Buffer: spec.Buffer{
+			Type: a.Type, Access: readAccess(table), Fill: spec.Fill{Kind: spec.Iota},
+		}}
 	}
 }
 

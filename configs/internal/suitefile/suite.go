@@ -26,15 +26,18 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 	r := &reader{text: text, dir: dir, arrays: map[arrayKey][]byte{}}
 	suite := &spec.Suite{Path: file, Dir: dir}
 	timeout := readTimeout(root.Get("timeout"), defaultTimeout)
-	for _, table := range atMost(limit.Compilers, root.Get("compiler").Entries("[compiler.NAME]"), "compilers", "use a sweep for flags") {
+	for _, table := range atMost(limit.Compilers, root.Get("compiler").Entries("[compiler.NAME]"),
+		"compilers", "use a sweep for flags") {
 		suite.Compilers = append(suite.Compilers, r.compiler(table))
 	}
 	byDefault := len(suite.Compilers) == 0
 	if byDefault {
 		suite.Compilers = DefaultCompilers(file)
 	}
-	r.needsSource = slices.ContainsFunc(suite.Compilers, func(c *spec.CompilerTable) bool { return c.Kind != spec.Binary })
-	for _, table := range atMost(limit.Kernels, root.Get("kernel").Entries("[kernel.NAME]"), "kernels", "split the suite") {
+	r.needsSource = slices.ContainsFunc(suite.Compilers,
+		func(c *spec.CompilerTable) bool { return c.Kind != spec.Binary })
+	for _, table := range atMost(limit.Kernels, root.Get("kernel").Entries("[kernel.NAME]"),
+		"kernels", "split the suite") {
 		kernel, err := r.kernel(table, timeout)
 		if err != nil {
 			return nil, err
@@ -55,7 +58,8 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 func fitBaseline(suite *spec.Suite, defaultCompilers bool) error {
 	if defaultCompilers {
 		suite.Compilers = slices.DeleteFunc(suite.Compilers, func(c *spec.CompilerTable) bool {
-			return !slices.ContainsFunc(suite.Kernels, func(k *spec.Kernel) bool { return k.Language().TakenBy(c.Kind) })
+			return !slices.ContainsFunc(suite.Kernels,
+				func(k *spec.Kernel) bool { return k.Language().TakenBy(c.Kind) })
 		})
 	}
 	for _, k := range suite.Kernels {

@@ -24,7 +24,8 @@ func Split(line string) ([]string, error) {
 	for _, r := range line + " " {
 		switch {
 		case escaped:
-			if quote == '"' && r != '"' && r != '\\' || unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '_' {
+			if quote == '"' && r != '"' && r != '\\' ||
+				unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '_' {
 				word.WriteByte('\\')
 			}
 			word.WriteRune(r)

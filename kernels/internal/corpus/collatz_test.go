@@ -14,7 +14,8 @@ func TestCollatzKnowsTheRecords(t *testing.T) {
 		peak         uint64
 	}{{1, 0, 1}, {16, 4, 16}, {27, 111, 9232}, {670_617_279, 986, 966_616_035_460}} {
 		r := newTrial("collatz").out("lengths", "uint", 1).out("peaks", "ulong", 1).scalar("first", "uint", want.start)
-		if steps, peak := answer[uint32](t, r, "lengths")[0], answer[uint64](t, r, "peaks")[0]; steps != want.steps || peak != want.peak {
+		steps, peak := answer[uint32](t, r, "lengths")[0], answer[uint64](t, r, "peaks")[0]
+		if steps != want.steps || peak != want.peak {
 			t.Errorf("got %d steps and the peak %d, want %+v", steps, peak, want)
 		}
 	}

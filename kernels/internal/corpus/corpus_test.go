@@ -95,14 +95,16 @@ func TestEveryKernelHasSourceReferenceAndTable(t *testing.T) {
 func TestATableThatDisagreesIsAnError(t *testing.T) {
 	one := []float32{1}
 	for want, r := range map[string]*trial{
-		"no reference of that name":       newTrial("absent"),
-		`no integer variable "n"`:         newTrial("sgemm"),
-		`no scalar argument "a"`:          newTrial("saxpy"),
-		`no buffer "x"`:                   newTrial("reduction"),
-		`"x" is int, not float32`:         newTrial("reduction").in("x", "int", int32(1)),
-		`"x" is not an input`:             newTrial("reduction").out("x", "float", 1),
-		`"sums" is not an output`:         newTrial("reduction").in("x", "float", one).in("y", "float", one).in("sums", "float", one),
-		`does not write the output "odd"`: newTrial("reduction").in("x", "float", one).in("y", "float", one).out("sums", "float", 1),
+		"no reference of that name": newTrial("absent"),
+		`no integer variable "n"`:   newTrial("sgemm"),
+		`no scalar argument "a"`:    newTrial("saxpy"),
+		`no buffer "x"`:             newTrial("reduction"),
+		`"x" is int, not float32`:   newTrial("reduction").in("x", "int", int32(1)),
+		`"x" is not an input`:       newTrial("reduction").out("x", "float", 1),
+		`"sums" is not an output`: newTrial("reduction").in("x", "float", one).in("y", "float", one).
+			in("sums", "float", one),
+		`does not write the output "odd"`: newTrial("reduction").in("x", "float", one).in("y", "float", one).
+			out("sums", "float", 1),
 	} {
 		r.out("odd", "float", 1)
 		if err := Complete(&r.c, r.data, 1); err == nil || !strings.Contains(err.Error(), want) {

@@ -12,7 +12,8 @@ import (
 func TestKeplerAtTheEndsOfTheAxes(t *testing.T) {
 	r := newTrial("kepler").out("position", "double2", 2).scalar("time", "double", 8.0).
 		in("axis", "double", []float64{4, 8}).in("drag", "double", []float64{0, math.Ln2 / 8}).
-		in("eccentricity", "double", []float64{0.6, 0.5}).in("phase", "double", []float64{math.Pi/2 - 0.6 - 1, math.Pi - 1})
+		in("eccentricity", "double", []float64{0.6, 0.5}).
+		in("phase", "double", []float64{math.Pi/2 - 0.6 - 1, math.Pi - 1})
 	got, want := answer[float64](t, r, "position"), []float64{-2.4, 3.2, -6, 0}
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-14 }) {
 		t.Errorf("got %v, want %v", got, want)

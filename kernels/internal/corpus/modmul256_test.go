@@ -21,7 +21,8 @@ func TestModmul256MultipliesInMontgomerysForm(t *testing.T) {
 		return limbs
 	}
 	// The chains are 2, -3, -6, 18, -108 and -3, 2, -6, -12, 72.
-	r := newTrial("modmul256").out("ends", "uint", 16).in("starts", "uint", form(2, -3)).scalar("links", "uint", uint32(3))
+	r := newTrial("modmul256").out("ends", "uint", 16).in("starts", "uint", form(2, -3)).
+		scalar("links", "uint", uint32(3))
 	if got, want := answer[uint32](t, r, "ends"), form(-108, 72); !slices.Equal(got, want) {
 		t.Errorf("got %x, want %x", got, want)
 	}

@@ -18,7 +18,8 @@ func TestSpmvPatternIsValidAndIrregular(t *testing.T) {
 	const rows, block, mean = 512, 16, 12
 	for seed := range uint64(8) {
 		starts, columns := make([]uint32, rows+1), make([]uint32, rows*mean)
-		r := newTrial("spmv").size("block", block).size("band", 256).in("starts", "uint", starts).in("columns", "uint", columns)
+		r := newTrial("spmv").size("block", block).size("band", 256).
+			in("starts", "uint", starts).in("columns", "uint", columns)
 		v := &view{c: &r.c, data: r.data, seed: seed}
 		spmvPattern(v)
 		starts, columns = input[uint32](v, "starts"), input[uint32](v, "columns")

@@ -121,7 +121,8 @@ func (ch *chart) measure() {
 		}
 	}
 	ch.width = 2*margin + ch.labelWidth + gutter + fieldWidth + ch.noteWidth
-	ch.height = 2*margin + gutter + lineHeight*vg.Length(len(ch.above)+len(ch.below)) + rowHeight*vg.Length(len(ch.rows))
+	ch.height = 2*margin + gutter + lineHeight*vg.Length(len(ch.above)+len(ch.below)) +
+		rowHeight*vg.Length(len(ch.rows))
 	if ch.hasPoints {
 		ch.height += axisHeight + 2*lineHeight + gutter
 	}
@@ -158,7 +159,8 @@ func (ch *chart) draw(c draw.Canvas) {
 		noteLeft = area.Max.X + gutter // within the field, its place would be read as a ratio
 		f.drawAxis(ch.sides)
 		if ch.band != (tolerance{}) {
-			f.drawKey(area.Min.Y-axisHeight-1.5*lineHeight-gutter/2, slices.ContainsFunc(ch.rows, func(r row) bool { return r.stock > 0 }))
+			f.drawKey(area.Min.Y-axisHeight-1.5*lineHeight-gutter/2,
+				slices.ContainsFunc(ch.rows, func(r row) bool { return r.stock > 0 }))
 		}
 	}
 	for i, r := range ch.rows {

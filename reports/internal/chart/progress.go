@@ -51,9 +51,11 @@ func Progress(v *view.View) Drawing {
 	objective := v.Tuned[0].Search.Objective
 	about := []string{"Trials beyond a plot's range are left out."}
 	if objective == result.Time {
-		about = []string{"Trials are rough, and the best of them can look better than it is. The labelled levels were measured afterwards.", "Log scale. " + about[0]}
+		about = []string{"Trials are rough, and the best of them can look better than it is. " +
+			"The labelled levels were measured afterwards.", "Log scale. " + about[0]}
 	}
-	ch.above = []caption{{fmt.Sprintf("Best %s so far against evaluations, on %s", objective, place(v)), bold(pen(13, ink))}}
+	ch.above = []caption{{fmt.Sprintf("Best %s so far against evaluations, on %s", objective, place(v)),
+		bold(pen(13, ink))}}
 	for _, line := range about {
 		ch.above = append(ch.above, caption{line, pen(9, muted)})
 	}
@@ -94,7 +96,8 @@ func (ch *progressChart) draw(c draw.Canvas) {
 func bestSoFar(s *result.Search) []float64 {
 	best, values := math.NaN(), make([]float64, len(s.Trials))
 	for i, t := range s.Trials {
-		if value, ok := trialValue(s, t); ok && (math.IsNaN(best) || value > best == (s.Objective == result.Occupancy)) {
+		if value, ok := trialValue(s, t); ok &&
+			(math.IsNaN(best) || value > best == (s.Objective == result.Occupancy)) {
 			best = value
 		}
 		values[i] = best
@@ -131,7 +134,8 @@ func levelsOf(r *view.Row) (levels []level) {
 
 func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Row) {
 	s, best := r.Search, bestSoFar(r.Search)
-	scale, text := func(x float64) float64 { return x }, func(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
+	scale := func(x float64) float64 { return x }
+	text := func(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
 	if s.Objective == result.Time {
 		scale, text = math.Log, wording.Time
 	}
@@ -158,7 +162,8 @@ func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Ro
 	}
 	words := pen(8, ink)
 	c.FillText(words, vg.Point{X: area.Min.X, Y: area.Min.Y - axisHeight/2}, "1")
-	c.FillText(leftward(words), vg.Point{X: area.Max.X, Y: area.Min.Y - axisHeight/2}, wording.Count(len(best), "evaluation"))
+	c.FillText(leftward(words), vg.Point{X: area.Max.X, Y: area.Min.Y - axisHeight/2},
+		wording.Count(len(best), "evaluation"))
 
 	var steps []vg.Point
 	for i, t := range s.Trials {

@@ -79,7 +79,8 @@ func layOutResources(v *view.View) *resourceChart {
 		}
 	}
 	ch.width = max(right+ch.noteWidth+margin, leastWidth)
-	ch.height = 2*margin + gutter + lineHeight*vg.Length(len(ch.above)+2) + rowHeight*vg.Length(len(ch.rows)) + axisHeight
+	ch.height = 2*margin + gutter + lineHeight*vg.Length(len(ch.above)+2) +
+		rowHeight*vg.Length(len(ch.rows)) + axisHeight
 	return ch
 }
 
@@ -104,7 +105,8 @@ func resourceRows(v *view.View) (rows []resourceRow) {
 				continue
 			}
 			for _, r := range g.Rows {
-				rows = append(rows, resourceRow{wording.Join(" · ", variantLabel(r, compiler), r.RelaxedLabel()), v.FailureNote(r), []*view.Row{r}})
+				rows = append(rows, resourceRow{wording.Join(" · ", variantLabel(r, compiler), r.RelaxedLabel()),
+					v.FailureNote(r), []*view.Row{r}})
 			}
 		}
 	}
@@ -189,7 +191,8 @@ func (p panel) drawRow(c draw.Canvas, y vg.Length, variants []*view.Row) {
 			text += fmt.Sprint(" to ", most)
 		}
 	}
-	c.FillText(pen(9, ink), vg.Point{X: p.left + panelWidth + gutter, Y: y}, fit(pen(9, ink), text, figuresWidth-gutter))
+	c.FillText(pen(9, ink), vg.Point{X: p.left + panelWidth + gutter, Y: y},
+		fit(pen(9, ink), text, figuresWidth-gutter))
 }
 
 // changeMark tells better from worse by shape as well as by colour.

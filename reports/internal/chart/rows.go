@@ -120,7 +120,8 @@ func folded(label string, variants []*view.Row, timed bool) row {
 			relaxed++
 		}
 	}
-	out.note = wording.Join(", ", view.CountStatuses(statuses), counted(orphans, "with a failed baseline"), counted(relaxed, "relaxed"))
+	out.note = wording.Join(", ", view.CountStatuses(statuses),
+		counted(orphans, "with a failed baseline"), counted(relaxed, "relaxed"))
 	if out.note == "" && len(out.points) == 0 {
 		out.note = "not compared"
 	}

@@ -59,7 +59,8 @@ func TestALuckyTrialGetsNoLabel(t *testing.T) {
 	v := view.New(sample.Runs()["searched"])
 	v.Tuned[0].Search.Trials[0].Value = new(12_300.0)
 	var b bytes.Buffer
-	if err := SVG(&b, Progress(v)); err != nil || strings.Contains(b.String(), "12.3 µs") || !strings.Contains(b.String(), ">97.0 µs<") {
+	if err := SVG(&b, Progress(v)); err != nil || strings.Contains(b.String(), "12.3 µs") ||
+		!strings.Contains(b.String(), ">97.0 µs<") {
 		t.Errorf("want the tuned variant's 97.0 µs, and not the trial's 12.3 µs (%v):\n%s", err, &b)
 	}
 }
@@ -69,7 +70,9 @@ func TestBestSoFarFollowsTheObjective(t *testing.T) {
 	for _, value := range []float64{4, 8, 2} {
 		trials = append(trials, result.Trial{Status: result.OK, Value: &value})
 	}
-	for objective, want := range map[result.Objective]string{result.Time: "[NaN 4 4 2]", result.Occupancy: "[NaN 4 8 8]"} {
+	for objective, want := range map[result.Objective]string{
+		result.Time: "[NaN 4 4 2]", result.Occupancy: "[NaN 4 8 8]",
+	} {
 		if got := fmt.Sprint(bestSoFar(&result.Search{Objective: objective, Trials: trials})); got != want {
 			t.Errorf("%s: got %s, want %s", objective, got, want)
 		}

@@ -60,7 +60,9 @@ type arrowhead vg.Length
 
 func (a arrowhead) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	r, dx := style.Radius, style.Radius*vg.Length(a)
-	c.FillPolygon(style.Color, []vg.Point{{X: at.X + dx, Y: at.Y}, {X: at.X - dx*0.7, Y: at.Y + r}, {X: at.X - dx*0.7, Y: at.Y - r}})
+	c.FillPolygon(style.Color, []vg.Point{
+		{X: at.X + dx, Y: at.Y}, {X: at.X - dx*0.7, Y: at.Y + r}, {X: at.X - dx*0.7, Y: at.Y - r},
+	})
 }
 
 // pen returns a style whose text starts at its point and is centred on its height.

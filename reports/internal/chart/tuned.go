@@ -25,7 +25,8 @@ func tunedRows(v *view.View) (rows []row) {
 	}
 	for _, s := range v.Sets {
 		if m := s.Mean; s.Tuned && m != nil {
-			out := row{label: wording.Join(" · ", "geometric mean", ifSeveral(v, s.Compiler)), note: v.Coverage(m), mean: true,
+			out := row{label: wording.Join(" · ", "geometric mean", ifSeveral(v, s.Compiler)),
+				note: v.Coverage(m), mean: true,
 				points: []point{{m.Ratio, m.Low, m.High, m.Verdict}}}
 			if stock := v.StockMean(s); stock != nil {
 				out.setStock(stock.Ratio)

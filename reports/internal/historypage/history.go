@@ -90,7 +90,8 @@ func headline(series []trend.Series) string {
 }
 
 func newCard(i int, s trend.Series) card {
-	c := card{Anchor: anchor(i), Title: s.Subject(), Subtitle: wording.Join(" · ", s.Build(), s.Place(), s.Figure()), Plot: newPlot(s)}
+	c := card{Anchor: anchor(i), Title: s.Subject(),
+		Subtitle: wording.Join(" · ", s.Build(), s.Place(), s.Figure()), Plot: newPlot(s)}
 	words := []string{c.Title, c.Subtitle}
 	for _, change := range slices.Backward(s.Changes) {
 		at := s.Points[change.At]
@@ -109,14 +110,16 @@ func newCard(i int, s trend.Series) card {
 func changeTable(series []trend.Series) page.Table {
 	t := page.Table{Key: "ratio: the level after over the level before", Columns: append(names(),
 		page.Column{Header: "date"}, page.Column{Header: "run", Numeric: true}, page.Column{Header: "change"},
-		page.Column{Header: "ratio", Numeric: true}, page.Column{Header: "verdict"}, page.Column{Header: "what changed there"})}
+		page.Column{Header: "ratio", Numeric: true}, page.Column{Header: "verdict"},
+		page.Column{Header: "what changed there"})}
 	for i, s := range series {
 		for _, c := range slices.Backward(s.Changes) {
 			at, ratio := s.Points[c.At], ""
 			if c.Ratio > 0 {
 				ratio = wording.Ratio(c.Ratio)
 			}
-			t.Rows = append(t.Rows, row(i, s, day(at), fmt.Sprint(at.Run), s.Describe(c), ratio, regression(c), wording.Join(", ", c.Causes...)))
+			t.Rows = append(t.Rows, row(i, s, day(at), fmt.Sprint(at.Run), s.Describe(c), ratio, regression(c),
+				wording.Join(", ", c.Causes...)))
 		}
 	}
 	date := len(names())
@@ -127,7 +130,8 @@ func changeTable(series []trend.Series) page.Table {
 func seriesTable(series []trend.Series) page.Table {
 	t := page.Table{Key: "ratio: the latest over its baseline's", Columns: append(names(),
 		page.Column{Header: "figure"}, page.Column{Header: "runs", Numeric: true}, page.Column{Header: "last run"},
-		page.Column{Header: "latest", Numeric: true}, page.Column{Header: "ratio", Numeric: true}, page.Column{Header: "changes", Numeric: true})}
+		page.Column{Header: "latest", Numeric: true}, page.Column{Header: "ratio", Numeric: true},
+		page.Column{Header: "changes", Numeric: true})}
 	for i, s := range series {
 		var date, latest, ratio string
 		if n := len(s.Points); n > 0 {
@@ -135,7 +139,8 @@ func seriesTable(series []trend.Series) page.Table {
 			date = day(p)
 			latest, ratio = s.PointText(p)
 		}
-		t.Rows = append(t.Rows, row(i, s, s.Figure(), fmt.Sprint(len(s.Points)), date, latest, ratio, fmt.Sprint(len(s.Changes))))
+		t.Rows = append(t.Rows, row(i, s, s.Figure(), fmt.Sprint(len(s.Points)), date, latest, ratio,
+			fmt.Sprint(len(s.Changes))))
 	}
 	return t
 }

@@ -17,14 +17,16 @@ import (
 func nights(kernel string, n, step int) trend.Series {
 	s := trend.Series{Kernel: kernel, Compiler: "llvm", Device: "Example GPU", Metric: trend.Time}
 	for i := range n {
-		p := trend.Point{Run: i + 1, Time: time.Date(2025, 1, 1+i, 2, 0, 0, 0, time.UTC), Status: result.OK, Value: 5e4 + 300*math.Sin(float64(i*i))}
+		p := trend.Point{Run: i + 1, Time: time.Date(2025, 1, 1+i, 2, 0, 0, 0, time.UTC),
+			Status: result.OK, Value: 5e4 + 300*math.Sin(float64(i*i))}
 		if step > 0 && i >= step {
 			p.Value *= 1.1
 		}
 		s.Points = append(s.Points, p)
 	}
 	if step > 0 {
-		s.Changes = []trend.Change{{At: step, Before: 5e4, After: 5.5e4, Ratio: 1.1, Regression: true, Causes: []string{"driver 1 → 2"}}}
+		s.Changes = []trend.Change{{At: step, Before: 5e4, After: 5.5e4, Ratio: 1.1, Regression: true,
+			Causes: []string{"driver 1 → 2"}}}
 	}
 	return s
 }
@@ -47,7 +49,8 @@ func TestHistoryInABrowser(t *testing.T) {
 	b.Shows(".card h3", "nbody|fft|saxpy")
 	b.Shows("#trend-0 li", "2025-01-11, run 11: 10.0% slower; driver 1 → 2")
 	b.Expect(`document.querySelector("#trend-0 .change").getAttribute("d")`, "M340 10V120")
-	b.Expect(`document.querySelector("#trend-0 .line").getAttribute("d").match(/M/g).length`, "2") // broken at the failure
+	b.Expect(`document.querySelector("#trend-0 .line").getAttribute("d").match(/M/g).length`,
+		"2") // broken at the failure
 	b.FollowsScheme()
 	b.Filter("DRIVER fft")
 	b.Shows(".card h3", "fft")

@@ -64,7 +64,8 @@ func New(content string) *template.Template {
 // policy has the browser load nothing, and run no script but the page's own.
 func policy() string {
 	sum := sha256.Sum256([]byte(script))
-	return "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+	return "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" +
+		base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }
 
 // text is wording.Line for text whose lines and tabs must stay.

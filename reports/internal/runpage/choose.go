@@ -64,7 +64,8 @@ func sides(rows []*view.Row) []*view.Row {
 	for _, r := range []*view.Row{fastest, slowest, failed} {
 		rank[r] = max(rank[r], 1)
 	}
-	return append(baseline, best(variants, maxVariants, func(r *view.Row) float64 { return rank[r] + difference(r) })...)
+	return append(baseline,
+		best(variants, maxVariants, func(r *view.Row) float64 { return rank[r] + difference(r) })...)
 }
 
 // difference grows from 0 towards 1 as a row departs from its baseline, in time or else in registers.

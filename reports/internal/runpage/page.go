@@ -67,7 +67,8 @@ func Write(w io.Writer, v *view.View) error {
 		r.Sections = append(r.Sections, s)
 	}
 	if shown < len(v.Rows) {
-		r.Omitted = fmt.Sprintf("%d of the %d variants are shown here, with the winners, failures and extremes preferred; results.jsonl has all.", shown, len(v.Rows))
+		r.Omitted = fmt.Sprintf("%d of the %d variants are shown here, "+
+			"with the winners, failures and extremes preferred; results.jsonl has all.", shown, len(v.Rows))
 	}
 	for _, g := range v.Grids() {
 		r.Tables = append(r.Tables, newTable(g, anchors))
@@ -107,7 +108,8 @@ func chartElement(d chart.Drawing) (template.HTML, error) {
 	}
 	b.Reset()
 	err := chart.PNG(&b, d)
-	return template.HTML(`<img alt="The chart" width="960" src="data:image/png;base64,` + base64.StdEncoding.EncodeToString(b.Bytes()) + `">`), err
+	return template.HTML(`<img alt="The chart" width="960" src="data:image/png;base64,` +
+		base64.StdEncoding.EncodeToString(b.Bytes()) + `">`), err
 }
 
 // newTable links each line to the section that anchors gives for its first cell.

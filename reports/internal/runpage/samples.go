@@ -42,7 +42,8 @@ func newDistribution(rows []*view.Row) distribution {
 	low, high := math.Inf(1), 0.0
 	for _, s := range d.Strips {
 		tail := len(s.times) / 100
-		low, high = min(low, s.median, float64(s.times[tail])), max(high, s.median, float64(s.times[len(s.times)-1-tail]))
+		low = min(low, s.median, float64(s.times[tail]))
+		high = max(high, s.median, float64(s.times[len(s.times)-1-tail]))
 	}
 	pad := max(1.01, math.Pow(high/low, 0.03))
 	low, high = low/pad, high*pad

@@ -22,7 +22,9 @@ func (v *View) Targets() []string {
 func (v *View) buildGrids() []Grid {
 	sides := "a→b: " + v.Baseline + "'s, then the variant's; one number: both the same; –: unknown"
 	cell := func(f Figure) func(*Row) string { return f.Difference }
-	if !slices.ContainsFunc(v.Lines, func(r *Row) bool { return !r.IsBaseline() && r.Base != nil && r.Base.Status != result.Unsupported }) {
+	if !slices.ContainsFunc(v.Lines, func(r *Row) bool {
+		return !r.IsBaseline() && r.Base != nil && r.Base.Status != result.Unsupported
+	}) {
 		sides = ""
 		cell = func(f Figure) func(*Row) string {
 			return func(r *Row) string { return strings.TrimPrefix(f.Text(r), absent) }
@@ -30,7 +32,8 @@ func (v *View) buildGrids() []Grid {
 	}
 	// A target with no vendor's compiler and no registers, as NVIDIA's are, has nothing to show here.
 	hardware := v.buildGrid(filter(v.Lines, func(r *Row) bool {
-		return r.Failed() || r.Base == nil || r.Base.Status != result.Unsupported || Registers.pair(r) != "" || Instructions.pair(r) == ""
+		return r.Failed() || r.Base == nil || r.Base.Status != result.Unsupported ||
+			Registers.pair(r) != "" || Instructions.pair(r) == ""
 	}))
 	hardware.add("status", false, v.FailureNote)
 	for _, f := range hardwareFigures {
@@ -48,7 +51,8 @@ func (v *View) buildGrids() []Grid {
 			mix.add(f.Header, true, cell(f))
 		}
 	}
-	mix.Title, mix.Key = "Instructions", wording.Join("; ", sides, "counted in the code of the kernel and what it calls, not as executed")
+	mix.Title, mix.Key = "Instructions", wording.Join("; ", sides,
+		"counted in the code of the kernel and what it calls, not as executed")
 	return []Grid{hardware, mix}
 }
 

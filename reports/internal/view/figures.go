@@ -32,9 +32,10 @@ var (
 )
 
 var (
-	accumulators = Figure{"accumulation_registers", "AGPRs", false, func(r *result.Resources) *int { return r.AccumulationRegisters }}
-	scratch      = Figure{"scratch_bytes", "scratch", false, func(r *result.Resources) *int { return r.ScratchBytes }}
-	codeBytes    = Figure{"code_bytes", "code", false, func(r *result.Resources) *int { return r.CodeBytes }}
+	accumulators = Figure{"accumulation_registers", "AGPRs", false,
+		func(r *result.Resources) *int { return r.AccumulationRegisters }}
+	scratch   = Figure{"scratch_bytes", "scratch", false, func(r *result.Resources) *int { return r.ScratchBytes }}
+	codeBytes = Figure{"code_bytes", "code", false, func(r *result.Resources) *int { return r.CodeBytes }}
 
 	hardwareFigures = []Figure{
 		Registers, accumulators,
@@ -46,8 +47,10 @@ var (
 	}
 	mixFigures = []Figure{
 		Instructions, ofClass(result.VectorALU, "vector"), ofClass(result.ScalarALU, "scalar"),
-		ofClass(result.GlobalMemory, "global"), ofClass(result.ConstantMemory, "const"), ofClass(result.LocalMemory, "local"),
-		ofClass(result.ScratchMemory, "scratch"), ofClass(result.ControlFlow, "branch"), ofClass(result.Waiting, "wait"),
+		ofClass(result.GlobalMemory, "global"), ofClass(result.ConstantMemory, "const"),
+		ofClass(result.LocalMemory, "local"),
+		ofClass(result.ScratchMemory, "scratch"), ofClass(result.ControlFlow, "branch"),
+		ofClass(result.Waiting, "wait"),
 	}
 )
 

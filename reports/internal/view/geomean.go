@@ -78,7 +78,8 @@ func Band(leastEffect float64) (low, high float64) {
 func (v *View) ranked(compiler string) []*Set {
 	sets := slices.DeleteFunc(v.setsOf(compiler), func(s *Set) bool { return s.Mean == nil })
 	slices.SortStableFunc(sets, func(a, b *Set) int {
-		return cmp.Or(b.Mean.Kernels-a.Mean.Kernels, a.Mean.Missing-b.Mean.Missing, cmp.Compare(a.Mean.Ratio, b.Mean.Ratio))
+		return cmp.Or(b.Mean.Kernels-a.Mean.Kernels, a.Mean.Missing-b.Mean.Missing,
+			cmp.Compare(a.Mean.Ratio, b.Mean.Ratio))
 	})
 	return sets
 }
@@ -94,7 +95,8 @@ func (v *View) Best() (sets []*Set, caveats []string) {
 		}
 		if len(ranked) > bestShown {
 			caveats = append(caveats, fmt.Sprintf(
-				"These are the best %d of %s's %d flag sets. The best of many is optimistic: measure it again on its own.",
+				"These are the best %d of %s's %d flag sets. "+
+					"The best of many is optimistic: measure it again on its own.",
 				bestShown, name, len(v.setsOf(name))))
 		}
 	}

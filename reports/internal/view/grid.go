@@ -70,7 +70,9 @@ func (v *View) runGrid() Grid {
 	add("ratio", true, ifCompared(func(c *result.Comparison) string { return wording.Ratio(c.Ratio) }))
 	add("95% interval", false, ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) }))
 	if v.Timed {
-		add("verdict", false, func(r *Row) string { return wording.Join(", ", ifCompared(verdictText)(r), r.RelaxedLabel()) })
+		add("verdict", false, func(r *Row) string {
+			return wording.Join(", ", ifCompared(verdictText)(r), r.RelaxedLabel())
+		})
 	} else {
 		add("numerics", false, (*Row).RelaxedLabel)
 	}

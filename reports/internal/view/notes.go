@@ -43,7 +43,8 @@ func (v *View) Failures() []Failure {
 		failed = slices.DeleteFunc(failed, func(r *Row) bool { return slices.Contains(g.Rows, r) })
 	}
 	if len(failed) > 0 {
-		failures = append(failures, Failure{Title: "and more: " + CountStatuses(failed) + "; --format json has every detail"})
+		failures = append(failures,
+			Failure{Title: "and more: " + CountStatuses(failed) + "; --format json has every detail"})
 	}
 	return failures
 }
@@ -107,7 +108,8 @@ func (v *View) Setup() []Fact {
 		facts = []Fact{{"targets", strings.Join(v.Targets(), ", ")}}
 	}
 	facts = append(facts, v.Tools(func(c result.Compiler) string {
-		return wording.Join(", ", identity(c), labelled("format", c.Format), labelled("flags", wording.Flags(v.commonFlags(c.Name))))
+		return wording.Join(", ", identity(c), labelled("format", c.Format),
+			labelled("flags", wording.Flags(v.commonFlags(c.Name))))
 	})...)
 	var relaxed []string
 	for _, r := range v.Rows {

@@ -171,11 +171,15 @@ func (v *View) searchGrid() Grid {
 	g.add("ratio", true, ofStock(ratio))
 	g.add(tunedLabel, v.Timed, ofTuned(timeOrStatus))
 	g.add("ratio", true, ofTuned(ratio))
-	g.add("95% interval", false, ofTuned(ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) })))
-	g.add("verdict", false, func(r *Row) string { return wording.Join(", ", ofTuned(ifCompared(verdictText))(r), r.RelaxedLabel()) })
+	g.add("95% interval", false,
+		ofTuned(ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) })))
+	g.add("verdict", false, func(r *Row) string {
+		return wording.Join(", ", ofTuned(ifCompared(verdictText))(r), r.RelaxedLabel())
+	})
 	g.add("rel. error", true, ofTuned(errorCell))
 	if v.Timed {
-		g.Key = "ratio: time over " + v.Baseline + "'s, above 1 is slower; interval, verdict and error are the tuned variant's"
+		g.Key = "ratio: time over " + v.Baseline + "'s, above 1 is slower; " +
+			"interval, verdict and error are the tuned variant's"
 	}
 	return g
 }
@@ -194,7 +198,9 @@ func (v *View) addResources(g *Grid) {
 	g.add(tunedLabel, true, ofTuned(figure))
 	for _, f := range []Figure{Registers, Spills, scratch, Occupancy, codeBytes} {
 		if f.Name != objective.Name {
-			g.add(f.Header, true, ofTuned(func(r *Row) string { return f.Difference(&Row{Record: r.Record, Base: r.Stock}) }))
+			g.add(f.Header, true, ofTuned(func(r *Row) string {
+				return f.Difference(&Row{Record: r.Record, Base: r.Stock})
+			}))
 		}
 	}
 	g.add("emulator", false, ofTuned(func(r *Row) string { return string(r.Search.Emulated) }))

@@ -39,5 +39,6 @@ func (v *View) Tools(describe func(result.Compiler) string) []Fact {
 
 // identity says which program or library a compiler is, and which builtins it links.
 func identity(c result.Compiler) string {
-	return wording.Join(", ", wording.Join(" ", cmp.Or(c.Version, c.Kind), labelled("at", c.Path)), labelled("library", c.Library))
+	return wording.Join(", ", wording.Join(" ", cmp.Or(c.Version, c.Kind), labelled("at", c.Path)),
+		labelled("library", c.Library))
 }

@@ -33,7 +33,8 @@ func (v *View) Winners() (winners []Winner) {
 		}
 		w := Winner{Title: r.Name(), Facts: []Fact{{"tried", effort}}}
 		for _, setting := range s.Settings {
-			w.Facts = append(w.Facts, Fact{SettingName(setting), wording.Join(": ", settingFlags(setting), worth(s.Objective, setting))})
+			w.Facts = append(w.Facts,
+				Fact{SettingName(setting), wording.Join(": ", settingFlags(setting), worth(s.Objective, setting))})
 		}
 		if len(s.Settings) == 0 {
 			w.Facts = append(w.Facts, Fact{"settings", noSettings})
@@ -144,7 +145,8 @@ func BadTrials(rows ...*Row) (facts []Fact) {
 	var statuses []result.Status
 	for i, k := range kinds {
 		if i < maxBadTrials {
-			facts = append(facts, Fact{wording.Count(counts[k], "bad trial"), wording.Join(": ", wording.Join(" in ", string(k.status), some(kernels[k])), k.line)})
+			facts = append(facts, Fact{wording.Count(counts[k], "bad trial"),
+				wording.Join(": ", wording.Join(" in ", string(k.status), some(kernels[k])), k.line)})
 		} else {
 			rest[k.status] += counts[k]
 			statuses = appendNew(statuses, k.status)
