@@ -96,7 +96,8 @@ func TestOnlyRegularFilesOfBoundedSizeAreOpened(t *testing.T) {
 		}
 	}
 	for path, want := range map[string]string{
-		pipe: "not a regular file", os.DevNull: "not a regular file", dir: "it is a folder", huge: "17 GiB, where the limit is",
+		pipe: "not a regular file", os.DevNull: "not a regular file", dir: "it is a folder",
+		huge: "17 GiB, where the limit is",
 	} {
 		_, err := Load(path)
 		wantPart(t, err, want)

@@ -41,7 +41,8 @@ func TestChangesInEveryFormat(t *testing.T) {
 	for f, wants := range map[reports.Format][]string{
 		reports.Table: {"2 regressions against main.\n", "an allowance of ±5%"},
 		reports.Markdown: {"**2 regressions against main.** 2 variants: 2 slower.\n",
-			"| k0 | vendor | slower | 1.00 ms | 2.00 ms | 2.00 | ", "│████████████████ 2.00×"},
+			"| k0 | vendor | slower | 1.00 ms | 2.00 ms | 2.00 | ",
+			"│████████████████ 2.00×"},
 		reports.CSV:  {"\nv0,k0,,vendor,,,false,slower,true,ok,ok,"},
 		reports.JSON: {`"regressions": 2`, `"verdict": "slower"`, `"median_ns": 2000000`, `"allowance": 0.05`},
 	} {

@@ -121,8 +121,8 @@ func readBack(t *testing.T, run *result.Run) []string {
 		if !ok {
 			t.Fatalf("not a result: %v", r.Result())
 		}
-		got = append(got,
-			fmt.Sprint(row.Project(res).StringValues(), " ", column.Project(res).StringValues(), " ", res.Values[0].OrigValue))
+		got = append(got, fmt.Sprint(row.Project(res).StringValues(), " ",
+			column.Project(res).StringValues(), " ", res.Values[0].OrigValue))
 	}
 	return got
 }

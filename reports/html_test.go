@@ -71,8 +71,8 @@ func TestHTMLOfEveryShapeOfRun(t *testing.T) {
 			}
 		}
 		untimed := run.Method.CheckOnly || run.Device.Kind != "gpu"
-		if untimed &&
-			(strings.Contains(out, "median 5") || strings.Contains(out, `id="samples"`) || !strings.Contains(out, "Nothing was timed")) {
+		if untimed && (strings.Contains(out, "median 5") || strings.Contains(out, `id="samples"`) ||
+			!strings.Contains(out, "Nothing was timed")) {
 			t.Errorf("%s passes for timed", name)
 		}
 	}

@@ -95,8 +95,8 @@ func (v *View) Untimed() string {
 // Tally counts the records by status.
 func (v *View) Tally() string {
 	failed := filter(v.Rows, (*Row).Failed)
-	return wording.Join("; ", fmt.Sprintf("%d of %s ok", len(v.Rows)-len(failed), wording.Count(len(v.Rows), "variant")),
-		CountStatuses(failed)) + "."
+	passed := fmt.Sprintf("%d of %s ok", len(v.Rows)-len(failed), wording.Count(len(v.Rows), "variant"))
+	return wording.Join("; ", passed, CountStatuses(failed)) + "."
 }
 
 // CountStatuses counts rows by status, as in "2 wrong, 1 timeout".
