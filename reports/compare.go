@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/clgap/clgap/internal/change"
@@ -19,50 +17,30 @@ const changesChart = "compare"
 // WriteChanges renders a comparison of two runs as Table,
 // JSON, Markdown or CSV. For imageURL, see WriteComment.
 func WriteChanges(w io.Writer, r *change.Report, f Format, imageURL string) error {
-	var b bytes.Buffer
-	var err error
+	var render func(*bytes.Buffer) error
 	switch c := newChanges(r); f {
 	case Table:
-		err = c.writeTable(&b)
+		render = c.writeTable
 	case JSON:
-		err = c.writeJSON(&b)
+		render = c.writeJSON
 	case CSV:
-		err = c.writeCSV(&b)
+		render = c.writeCSV
 	case Markdown:
-		err = CheckImageURL(imageURL)
-		c.writeComment(&b, imageURL)
+		render = func(b *bytes.Buffer) error {
+			c.writeComment(b, imageURL)
+			return CheckImageURL(imageURL)
+		}
 	default:
 		return fmt.Errorf("a comparison has no %s format; choose table, json, markdown or csv", f)
 	}
-	if err == nil {
-		_, err = b.WriteTo(w)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the %s comparison: %w", f, err)
-	}
-	return nil
+	return renderThenWrite(w, string(f)+" comparison", render)
 }
 
 // SaveChanges writes compare.svg and compare.png into dir, which it creates if need be.
 func SaveChanges(dir string, r *change.Report) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return fmt.Errorf("cannot save the chart: %w", err)
-	}
 	c := newChanges(r)
 	drawing := chart.Changes(c.verdict(), r.New.Name+" against "+r.Old.Name, r.Threshold, c.chartRows())
-	formats := map[string]func(*bytes.Buffer, chart.Drawing) error{".svg": chart.SVG, ".png": chart.PNG}
-	for suffix, draw := range formats {
-		var b bytes.Buffer
-		path := filepath.Join(dir, changesChart+suffix)
-		err := draw(&b, drawing)
-		if err == nil {
-			err = replaceFile(path, b.Bytes())
-		}
-		if err != nil {
-			return fmt.Errorf("cannot save %s: %w", path, err)
-		}
-	}
-	return nil
+	return saveFiles(dir, "chart", chartFiles(changesChart, drawing))
 }
 
 func (c changes) chartRows() (rows []chart.Change) {

@@ -27,12 +27,10 @@ func WriteComment(w io.Writer, run *result.Run, imageURL string) error {
 	if err := CheckImageURL(imageURL); err != nil {
 		return err
 	}
-	var b bytes.Buffer
-	writeComment(&b, view.New(run), imageURL)
-	if _, err := b.WriteTo(w); err != nil {
-		return fmt.Errorf("cannot write the %s report: %w", Markdown, err)
-	}
-	return nil
+	return renderThenWrite(w, "markdown report", func(b *bytes.Buffer) error {
+		writeComment(b, view.New(run), imageURL)
+		return nil
+	})
 }
 
 func writeComment(b *bytes.Buffer, v *view.View, imageURL string) {

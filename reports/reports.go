@@ -69,15 +69,24 @@ func Write(w io.Writer, run *result.Run, f Format) error {
 	if err != nil {
 		return err
 	}
-	var b bytes.Buffer
-	if err = render(&b, view.New(run)); err == nil {
-		_, err = b.WriteTo(w)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the %s report: %w", f, err)
-	}
-	return nil
+	return renderThenWrite(w, string(f)+" report", func(b *bytes.Buffer) error { return render(b, view.New(run)) })
 }
 
 // WriteHistory writes one HTML page with a chart for each series of a history.
-func WriteHistory(w io.Writer, series []trend.Series) error { return historypage.Write(w, series) }
+func WriteHistory(w io.Writer, series []trend.Series) error {
+	return renderThenWrite(w, "history as HTML", func(b *bytes.Buffer) error { return historypage.Write(b, series) })
+}
+
+// renderThenWrite renders into memory first, so that w gets nothing if rendering
+// fails. An error names the output as what, such as "json report".
+func renderThenWrite(w io.Writer, what string, render func(*bytes.Buffer) error) error {
+	var b bytes.Buffer
+	err := render(&b)
+	if err == nil {
+		_, err = b.WriteTo(w)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write the %s: %w", what, err)
+	}
+	return nil
+}

@@ -21,19 +21,27 @@ const chartFile = "gap.png"
 // search also gets search.svg, search.png, flags.svg and flags.png. A reader sees
 // each file's old content or its new, never a part.
 func Save(dir string, run *result.Run) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return fmt.Errorf("cannot save the report: %w", err)
-	}
 	v := view.New(run)
-	files := chartFiles("gap", chart.Gap)
+	files := chartFiles("gap", chart.Gap(v))
 	if v.Searched() {
-		files = slices.Concat(files, chartFiles("search", chart.Progress), chartFiles("flags", chart.Effects))
+		files = slices.Concat(files, chartFiles("search", chart.Progress(v)), chartFiles("flags", chart.Effects(v)))
 	}
 	// The summary is written last, because it links to the charts.
-	for _, file := range append(files, file{"report.html", writeHTML}, file{"summary.md", writeSummary}) {
+	return saveFiles(dir, "report", append(files,
+		file{"report.html", func(b *bytes.Buffer) error { return writeHTML(b, v) }},
+		file{"summary.md", func(b *bytes.Buffer) error { return writeSummary(b, v) }}))
+}
+
+// saveFiles creates dir, and renders the files into it in order. If dir cannot
+// be created, the error names the files as what, such as "report".
+func saveFiles(dir, what string, files []file) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("cannot save the %s: %w", what, err)
+	}
+	for _, file := range files {
 		var b bytes.Buffer
 		path := filepath.Join(dir, file.name)
-		err := file.render(&b, v)
+		err := file.render(&b)
 		if err == nil {
 			err = replaceFile(path, b.Bytes())
 		}
@@ -46,13 +54,13 @@ func Save(dir string, run *result.Run) error {
 
 type file struct {
 	name   string
-	render renderer
+	render func(*bytes.Buffer) error
 }
 
-func chartFiles(name string, layOut func(*view.View) chart.Drawing) []file {
+func chartFiles(name string, drawing chart.Drawing) []file {
 	return []file{
-		{name + ".svg", func(b *bytes.Buffer, v *view.View) error { return chart.SVG(b, layOut(v)) }},
-		{name + ".png", func(b *bytes.Buffer, v *view.View) error { return chart.PNG(b, layOut(v)) }},
+		{name + ".svg", func(b *bytes.Buffer) error { return chart.SVG(b, drawing) }},
+		{name + ".png", func(b *bytes.Buffer) error { return chart.PNG(b, drawing) }},
 	}
 }
 

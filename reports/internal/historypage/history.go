@@ -2,7 +2,6 @@
 package historypage
 
 import (
-	"bytes"
 	"cmp"
 	_ "embed"
 	"fmt"
@@ -49,15 +48,7 @@ func Write(w io.Writer, series []trend.Series) error {
 		h.Omitted = fmt.Sprintf("%d of the %d series are drawn, those that changed last first; the tables have all.",
 			maxTrends, len(series))
 	}
-	var b bytes.Buffer
-	err := page.New(content).Execute(&b, h)
-	if err == nil {
-		_, err = b.WriteTo(w)
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write the history as HTML: %w", err)
-	}
-	return nil
+	return page.New(content).Execute(w, h)
 }
 
 func lastChange(s trend.Series) time.Time {
