@@ -64,7 +64,7 @@ func (c changes) tally() string {
 
 func subjectOf(r change.Row) string {
 	row := view.Row{Record: *r.Record()}
-	return wording.Join(" for ", row.Subject(), row.Target)
+	return row.CaseName()
 }
 
 func (c changes) compiler(r change.Row) string {
@@ -117,13 +117,7 @@ func figureText(f view.Figure, rec *result.Record) string {
 
 func (c changes) columns(rows []change.Row) (columns []view.Column) {
 	add := func(header string, numeric bool, cell func(change.Row) string) {
-		column := view.Column{Header: header, Numeric: numeric}
-		for _, r := range rows {
-			column.Cells = append(column.Cells, cell(r))
-		}
-		if slices.ContainsFunc(column.Cells, func(s string) bool { return s != "" }) {
-			columns = append(columns, column)
-		}
+		columns = view.AppendColumn(columns, rows, header, numeric, cell)
 	}
 	ifTimed := func(text func(*change.Time) string) func(change.Row) string {
 		return func(r change.Row) string {

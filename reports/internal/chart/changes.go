@@ -24,7 +24,7 @@ type Change struct {
 func Changes(title, subtitle string, threshold float64, changes []Change) Drawing {
 	ch := &chart{band: tolerance{"threshold", threshold}, sides: sides{"faster", "slower", "before"}}
 	ch.rows = changeRows(changes[:min(len(changes), maxRows)])
-	ch.above = []caption{{title, bold(pen(13, ink))}, {subtitle, pen(9, muted)}}
+	ch.above = titleCaptions(title, subtitle)
 	if n := len(changes) - len(ch.rows); n > 0 {
 		ch.below = []caption{{"Not shown: " + wording.Count(n, "variant") + ".", pen(9, muted)}}
 	}

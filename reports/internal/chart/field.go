@@ -52,15 +52,19 @@ func (f *field) drawStripes(rows int) {
 	}
 }
 
+// drawTick draws a vertical grid line at x, with its label centred below the axis.
+func drawTick(c draw.Canvas, x, bottom, top vg.Length, label string) {
+	centred := pen(9, ink)
+	centred.XAlign = draw.XCenter
+	c.StrokeLine2(draw.LineStyle{Color: rule, Width: 0.5}, x, bottom-3, x, top)
+	c.FillText(centred, vg.Point{X: x, Y: bottom - axisHeight*0.6}, label)
+}
+
 // drawAxis draws the grid, the band, the line at 1 and the axis below them.
 func (f *field) drawAxis(s sides) {
 	bottom, top := f.area.Min.Y, f.area.Max.Y
-	centred := pen(9, ink)
-	centred.XAlign = draw.XCenter
 	for _, tick := range ratioTicks(f.low, f.high) {
-		x := f.ratioX(tick.Value)
-		f.StrokeLine2(draw.LineStyle{Color: rule, Width: 0.5}, x, bottom-3, x, top)
-		f.FillText(centred, vg.Point{X: x, Y: bottom - axisHeight*0.6}, tick.Label+"×")
+		drawTick(f.Canvas, f.ratioX(tick.Value), bottom, top, tick.Label+"×")
 	}
 	bandLow, bandHigh := view.Band(f.band.width)
 	fill(f.Canvas, shade, rect(f.ratioX(bandLow), bottom, f.ratioX(bandHigh), top))

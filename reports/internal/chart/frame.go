@@ -25,6 +25,15 @@ type caption struct {
 	style text.Style
 }
 
+// titleCaptions returns a chart's title and the lines of small print below it.
+func titleCaptions(title string, subtitles ...string) []caption {
+	captions := []caption{{title, bold(pen(13, ink))}}
+	for _, line := range subtitles {
+		captions = append(captions, caption{line, pen(9, muted)})
+	}
+	return captions
+}
+
 // headed returns a frame whose captions say what was compared, and on what.
 func headed(v *view.View, on, plotted string) frame {
 	title := v.Baseline
@@ -39,7 +48,7 @@ func headed(v *view.View, on, plotted string) frame {
 	for _, tool := range v.Tools(func(c result.Compiler) string { return c.Version }) {
 		subtitle = wording.Join("  ·  ", subtitle, wording.Join(": ", tool.Name, tool.Text))
 	}
-	f := frame{above: []caption{{wording.Join(" on ", title, on), bold(pen(13, ink))}, {subtitle, pen(9, muted)}}}
+	f := frame{above: titleCaptions(wording.Join(" on ", title, on), subtitle)}
 	if !v.Finished() {
 		f.above = append(f.above, caption{v.Progress(), bold(pen(10, alarm))})
 	}

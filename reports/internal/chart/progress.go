@@ -54,11 +54,7 @@ func Progress(v *view.View) Drawing {
 		about = []string{"Trials are rough, and the best of them can look better than it is. " +
 			"The labelled levels were measured afterwards.", "Log scale. " + about[0]}
 	}
-	ch.above = []caption{{fmt.Sprintf("Best %s so far against evaluations, on %s", objective, place(v)),
-		bold(pen(13, ink))}}
-	for _, line := range about {
-		ch.above = append(ch.above, caption{line, pen(9, muted)})
-	}
+	ch.above = titleCaptions(fmt.Sprintf("Best %s so far against evaluations, on %s", objective, place(v)), about...)
 	lines := (len(v.Tuned) + ch.columns - 1) / ch.columns
 	ch.height = 2*margin + gutter + lineHeight*vg.Length(len(ch.above)+1) + ch.cellHeight*vg.Length(lines)
 	return ch
@@ -78,7 +74,7 @@ func (ch *progressChart) draw(c draw.Canvas) {
 		x, y := margin+ch.cellWidth*vg.Length(i%ch.columns), top-ch.cellHeight*vg.Length(i/ch.columns)
 		area := rect(x+valueWidth, y-ch.cellHeight+axisHeight+gutter/2, x+ch.cellWidth-gutter, y-lineHeight)
 		title := bold(pen(9.5, ink))
-		name := wording.Join(" · ", r.Kernel, r.Target, ifSeveral(ch.view, r.Compiler))
+		name := searchLabel(ch.view, r)
 		c.FillText(title, vg.Point{X: area.Min.X, Y: y - lineHeight/2}, fit(title, name, area.Size().X))
 		fill(c, stripe, area)
 		ch.drawSearch(c, area, r)

@@ -152,12 +152,9 @@ func (ch *resourceChart) draw(c draw.Canvas) {
 
 func (p panel) drawAxis(c draw.Canvas, bottom, top vg.Length) {
 	c.FillText(bold(pen(9, ink)), vg.Point{X: p.left, Y: top + lineHeight/2}, p.title)
-	centred := pen(9, ink)
-	centred.XAlign = draw.XCenter
 	for _, tick := range (plot.DefaultTicks{}).Ticks(0, float64(p.most)) {
 		if n := int(tick.Value); !tick.IsMinor() && float64(n) == tick.Value {
-			c.StrokeLine2(draw.LineStyle{Color: rule, Width: 0.5}, p.x(n), bottom-3, p.x(n), top)
-			c.FillText(centred, vg.Point{X: p.x(n), Y: bottom - axisHeight*0.6}, strconv.Itoa(n))
+			drawTick(c, p.x(n), bottom, top, strconv.Itoa(n))
 		}
 	}
 	c.StrokeLine2(draw.LineStyle{Color: muted, Width: 0.8}, p.left, bottom, p.left+panelWidth, bottom)

@@ -41,6 +41,11 @@ func (r *row) setStock(ratio float64) {
 	r.stock, r.note = ratio, wording.Join(", ", "stock "+wording.Ratio(ratio), r.note)
 }
 
+// searchLabel names the search that found a tuned row.
+func searchLabel(v *view.View, r *view.Row) string {
+	return wording.Join(" · ", r.Kernel, r.Target, ifSeveral(v, r.Compiler))
+}
+
 func ifSeveral(v *view.View, compiler string) string {
 	if len(v.Compared()) > 1 {
 		return compiler
@@ -58,7 +63,7 @@ func Effects(v *view.View) Drawing {
 			v.Tuned[0].Search.Objective)
 	}
 	for _, r := range v.Tuned {
-		subject := wording.Join(" · ", r.Kernel, r.Target, ifSeveral(v, r.Compiler))
+		subject := searchLabel(v, r)
 		for _, s := range r.Search.Settings {
 			ch.rows = append(ch.rows, effectRow(subject, s, v))
 		}
@@ -66,7 +71,7 @@ func Effects(v *view.View) Drawing {
 			ch.rows = append(ch.rows, row{label: subject, note: "no setting beyond stock"})
 		}
 	}
-	ch.above = []caption{{"What each setting is worth on " + place(v), bold(pen(13, ink))}, {plotted, pen(9, muted)}}
+	ch.above = titleCaptions("What each setting is worth on "+place(v), plotted)
 	ch.measure()
 	return ch
 }

@@ -34,7 +34,7 @@ type strip struct {
 }
 
 func newDistribution(rows []*view.Row) distribution {
-	d := distribution{Title: caseName(rows), Words: caseWords(rows), Strips: stripsOf(rows)}
+	d := distribution{Title: rows[0].CaseName(), Words: caseWords(rows), Strips: stripsOf(rows)}
 	if len(d.Strips) == 0 {
 		return d
 	}

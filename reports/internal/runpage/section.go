@@ -35,7 +35,7 @@ type line struct {
 }
 
 func (s *section) add(rows []*view.Row, files *folder) {
-	t := sideBySide{Title: caseName(rows), Listings: files.listings(rows)}
+	t := sideBySide{Title: rows[0].CaseName(), Listings: files.listings(rows)}
 	for _, r := range rows {
 		t.Headers = append(t.Headers, sideName(r))
 	}
@@ -66,14 +66,10 @@ func (s *section) add(rows []*view.Row, files *folder) {
 	s.Tables = append(s.Tables, t)
 }
 
-func caseName(rows []*view.Row) string {
-	return wording.Join(" for ", rows[0].Subject(), rows[0].Target)
-}
-
 func caseWords(rows []*view.Row) string {
-	words := []string{caseName(rows)}
+	words := []string{rows[0].CaseName()}
 	for _, r := range rows {
-		words = append(words, sideName(r), string(r.Status), r.RelaxedLabel(), verdict(r))
+		words = append(words, sideName(r), string(r.Status), r.RelaxedLabel(), r.VerdictText())
 	}
 	return wording.Join(" ", words...)
 }
@@ -85,21 +81,10 @@ func sideName(r *view.Row) string {
 	return r.Compiler
 }
 
-func verdict(r *view.Row) string {
-	switch c := r.Comparison; {
-	case c == nil:
-		return ""
-	case c.Identical:
-		return "identical"
-	default:
-		return string(c.Verdict)
-	}
-}
-
 func ratioText(r *view.Row) string {
 	c := r.Comparison
 	if c == nil {
 		return ""
 	}
-	return wording.Ratio(c.Ratio) + " " + wording.Interval(c.Low, c.High) + " " + verdict(r)
+	return wording.Ratio(c.Ratio) + " " + wording.Interval(c.Low, c.High) + " " + r.VerdictText()
 }

@@ -29,15 +29,20 @@ type Grid struct {
 	lines []*Row
 }
 
-// add appends a column, unless it would say nothing.
-func (g *Grid) add(header string, numeric bool, cell func(*Row) string) {
+// AppendColumn appends a column with one cell for each row, unless every cell is empty.
+func AppendColumn[R any](columns []Column, rows []R, header string, numeric bool, cell func(R) string) []Column {
 	c := Column{Header: header, Numeric: numeric}
-	for _, r := range g.lines {
+	for _, r := range rows {
 		c.Cells = append(c.Cells, cell(r))
 	}
-	if slices.ContainsFunc(c.Cells, func(s string) bool { return s != "" }) {
-		g.Columns = append(g.Columns, c)
+	if !slices.ContainsFunc(c.Cells, func(s string) bool { return s != "" }) {
+		return columns
 	}
+	return append(columns, c)
+}
+
+func (g *Grid) add(header string, numeric bool, cell func(*Row) string) {
+	g.Columns = AppendColumn(g.Columns, g.lines, header, numeric, cell)
 }
 
 // Grids returns the tables that have any line.
@@ -70,9 +75,7 @@ func (v *View) runGrid() Grid {
 	add("ratio", true, ifCompared(func(c *result.Comparison) string { return wording.Ratio(c.Ratio) }))
 	add("95% interval", false, ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) }))
 	if v.Timed {
-		add("verdict", false, func(r *Row) string {
-			return wording.Join(", ", ifCompared(verdictText)(r), r.RelaxedLabel())
-		})
+		add("verdict", false, func(r *Row) string { return wording.Join(", ", r.VerdictText(), r.RelaxedLabel()) })
 	} else {
 		add("numerics", false, (*Row).RelaxedLabel)
 	}
@@ -154,11 +157,16 @@ func ifCompared(text func(*result.Comparison) string) func(*Row) string {
 	}
 }
 
-func verdictText(c *result.Comparison) string {
-	if c.Identical {
+// VerdictText is the row's verdict, or "identical". It is empty if the row was not compared.
+func (r *Row) VerdictText() string {
+	switch c := r.Comparison; {
+	case c == nil:
+		return ""
+	case c.Identical:
 		return "identical"
+	default:
+		return string(c.Verdict)
 	}
-	return string(c.Verdict)
 }
 
 func errorCell(r *Row) string {

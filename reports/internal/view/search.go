@@ -174,7 +174,7 @@ func (v *View) searchGrid() Grid {
 	g.add("95% interval", false,
 		ofTuned(ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) })))
 	g.add("verdict", false, func(r *Row) string {
-		return wording.Join(", ", ofTuned(ifCompared(verdictText))(r), r.RelaxedLabel())
+		return wording.Join(", ", ofTuned((*Row).VerdictText)(r), r.RelaxedLabel())
 	})
 	g.add("rel. error", true, ofTuned(errorCell))
 	if v.Timed {

@@ -102,9 +102,12 @@ func (r *Row) Failed() bool { return r.Status != result.OK }
 // Subject names the kernel and its parameters, as in "saxpy WG=64".
 func (r *Row) Subject() string { return wording.Join(" ", r.Kernel, wording.Params(r.Params)) }
 
+// CaseName is Subject with the target, if there is one, as in "saxpy WG=64 for gfx942".
+func (r *Row) CaseName() string { return wording.Join(" for ", r.Subject(), r.Target) }
+
 // Name tells the row from all others, as in "saxpy WG=64 (llvm -O2)".
 func (r *Row) Name() string {
-	subject := wording.Join(" for ", r.Subject(), r.Target)
+	subject := r.CaseName()
 	if r.Set != nil {
 		return subject + " (" + r.Set.Name() + ")"
 	}
