@@ -17,14 +17,14 @@ import (
 )
 
 var (
-	// Readers take such an end of a name, as in "llvm-22", for GOMAXPROCS.
+	// Benchmark readers would mistake a suffix like the one in "llvm-22" for GOMAXPROCS.
 	procsSuffix = regexp.MustCompile(`-\d+$`)
-	// These would end a name or a part of it, or are not printable.
+	// These characters would end a benchmark name or one of its parts, or are not printable.
 	unsafeInName = regexp.MustCompile(`[/%\pZ\pC]`)
 )
 
 func writeBenchfmt(b *bytes.Buffer, v *view.View) error {
-	// Readers skip these lines, which keep a short file from passing for a whole one.
+	// Benchmark readers skip these lines. They tell a person that the file is incomplete.
 	for _, sentence := range v.Headline() {
 		fmt.Fprintf(b, "# %s\n", wording.Line(sentence))
 	}
@@ -118,8 +118,8 @@ func benchfmtResources(w *benchfmt.Writer, v *view.View, suffix string) error {
 	return nil
 }
 
-// benchmarkName differs from the baseline's in /compiler alone, so flags that
-// vary go into that key's value.
+// benchmarkName returns a name that differs from the baseline's only in the /compiler key. Flags that vary
+// therefore go into that key's value.
 func benchmarkName(r *view.Row) string {
 	parts := []string{"Gap", "kernel=" + r.Kernel}
 	for _, name := range slices.Sorted(maps.Keys(r.Params)) {

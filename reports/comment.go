@@ -9,11 +9,11 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 )
 
-// These are in bytes, of which a character has at least one.
+// These limits count bytes. GitHub counts characters, so counting bytes errs on the safe side.
 const (
 	// commentLimit is under GitHub's 65,536 characters, with room for what a workflow adds.
 	commentLimit = 60_000
-	// sectionLimit holds for each of the few sections above the fold.
+	// sectionLimit applies to each section that is visible before the reader expands the details.
 	sectionLimit = 12_000
 	lineLimit    = 4_000
 )
@@ -25,7 +25,7 @@ type comment struct {
 	whole string
 }
 
-// section adds as much as fits of what write gives.
+// section adds the output of write, cut to sectionLimit.
 func (c comment) section(write func(*bytes.Buffer)) { c.add(sectionLimit, write) }
 
 // folded adds a section that the reader opens. It may take all the room that is left.
@@ -35,7 +35,8 @@ func (c comment) folded(title string, write func(*bytes.Buffer)) {
 	c.WriteString("\n</details>\n")
 }
 
-// add cuts between lines, and closes the block that it cuts.
+// add appends at most room bytes of the output of write. It cuts only between lines, and closes a <pre>
+// block that the cut leaves open.
 func (c comment) add(room int, write func(*bytes.Buffer)) {
 	var b bytes.Buffer
 	write(&b)

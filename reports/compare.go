@@ -101,7 +101,7 @@ func (c changes) writeComment(b *bytes.Buffer, imageURL string) {
 	})
 }
 
-// notable reports whether a comment shows the verdict above the fold.
+// notable reports whether a comment shows the verdict outside its collapsed section.
 func notable(v change.Kind) bool {
 	return slices.Index(change.Kinds, v) <= slices.Index(change.Kinds, change.Removed)
 }

@@ -13,10 +13,11 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// changes words a comparison of two runs, for every format alike.
+// changes supplies the text that all formats use for a comparison of two runs.
 type changes struct {
 	*change.Report
-	// flagged holds the compilers whose variants differ in flags, which their names then need.
+	// flagged holds the compilers whose variants differ in flags. The names of those variants include the
+	// flags.
 	flagged map[string]bool
 }
 
@@ -140,7 +141,8 @@ func (c changes) columns(rows []change.Row) (columns []view.Column) {
 	return columns
 }
 
-// timeOrStatus writes one side of a row: its median, as that run's own report has it, if the times were compared.
+// timeOrStatus returns the cell for the old or the new run: that run's median time if times were compared,
+// and otherwise its status.
 func timeOrStatus(r change.Row, side *result.Record) string {
 	switch {
 	case side == nil:

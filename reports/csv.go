@@ -9,7 +9,7 @@ import (
 	"github.com/clgap/clgap/reports/internal/view"
 )
 
-// csvColumns are promised to scripts: a new one goes at the end.
+// csvColumns must keep their order, because scripts depend on it. Add a new column at the end.
 var csvColumns = []string{
 	"id", "kernel", "params", "compiler", "flags", "relaxed", "baseline", "status",
 	"median_ns", "rounds", "ratio", "ratio_low", "ratio_high", "verdict", "identical",
@@ -32,7 +32,7 @@ func writeCSV(b *bytes.Buffer, v *view.View) error {
 	return csv.NewWriter(b).WriteAll(lines)
 }
 
-// csvCells returns a row's values by column, without those that it lacks.
+// csvCells returns a row's values by column name. Columns for which the row has no value are left out.
 func csvCells(r *view.Row) map[string]string {
 	cells := map[string]string{
 		"id": r.ID, "kernel": r.Kernel, "params": wording.Params(r.Params), "compiler": r.Compiler, "target": r.Target,

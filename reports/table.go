@@ -123,7 +123,8 @@ func terminalFacts(b *bytes.Buffer, title string, facts []view.Fact) {
 	}
 }
 
-// wrap writes text after the prefix first, and what does not fit after rest.
+// wrap writes text in lines of pageWidth. The first line starts with the prefix first, and the others with
+// rest.
 func wrap(b *bytes.Buffer, first, rest, text string) {
 	line := first
 	for i, word := range strings.Fields(wording.Line(text)) {

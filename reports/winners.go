@@ -35,7 +35,7 @@ func markdownWinners(b *bytes.Buffer, v *view.View) {
 	for _, w := range v.Winners() {
 		markdownFacts(b, wording.Markdown("Winner for "+w.Title), w.Facts)
 		for _, block := range winnerBlocks(w) {
-			// Indented, since no text can end such a block and nothing in it needs an escape.
+			// Use an indented code block: no text can end it early, and nothing in it needs escaping.
 			text := strings.Join(wording.Lines(strings.Join(block.lines, "\n")), "\n    ")
 			fmt.Fprintf(b, "\n%s\n\n    %s\n", wording.Markdown(block.title), text)
 		}

@@ -40,8 +40,8 @@ func (f *Formula) Eval(scope Scope) (any, error) { return f.root(scope) }
 
 func constant(value any) evaluator { return func(Scope) (any, error) { return value, nil } }
 
-// foreign lists what other languages allow and expr refuses or, worse, reads
-// otherwise: to it, "n // 2" is n and a comment.
+// foreign lists syntax from other languages that the expr parser rejects or misreads. For example, expr
+// reads "n // 2" as n followed by a comment.
 var foreign = []struct{ operator, remedy string }{
 	{"//", "write floor(a / b)"},
 	{"/*", "put comments outside the quotes"},

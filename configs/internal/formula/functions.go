@@ -32,7 +32,7 @@ func Whole(number any) (int64, bool) {
 	return i, ok
 }
 
-// exact makes a whole result an integer.
+// exact converts a result that is a whole number to an integer.
 func exact(f float64) any {
 	if i, ok := Whole(f); ok {
 		return i

@@ -72,7 +72,7 @@ func isNumber(value any) bool {
 	return false
 }
 
-// numeric lets op see numbers only, and refuses a result that is not finite.
+// numeric wraps op so that operands must be numbers and the result must be finite.
 func numeric(op operation) operation {
 	return func(operands []any) (any, error) {
 		for _, x := range operands {
@@ -191,8 +191,8 @@ func equal(a, b any) (bool, error) {
 	if isNumber(a) && isNumber(b) {
 		return compare(a, b) == 0, nil
 	}
-	// One parameter may mix strings with other values, so those merely differ.
-	// A bool beside a number is a slip: FAST == 1 would never hold.
+	// A parameter may mix strings with other values, so a string and a non-string are unequal, not an
+	// error. Comparing a bool with a number is an error, because FAST == 1 could never be true.
 	_, aBool := a.(bool)
 	_, bBool := b.(bool)
 	if aBool && isNumber(b) || bBool && isNumber(a) {

@@ -13,10 +13,10 @@ import (
 )
 
 var (
-	// rawExtensions say that the bytes are meant as they are, even if they are text.
+	// rawExtensions mark files that are read as raw bytes, even if they look like text.
 	rawExtensions  = []string{".bin", ".raw"}
 	textExtensions = []string{".csv", ".tsv", ".txt", ".json", ".toml", ".yaml", ".yml", ".xml"}
-	// packedExtensions are those of formats that wrap their numbers in something.
+	// packedExtensions belong to container formats, whose bytes are not a plain array.
 	packedExtensions = []string{
 		".npz", ".zip", ".gz", ".bz2", ".xz", ".zst", ".xls", ".xlsx", ".ods", ".mat", ".h5", ".hdf5", ".parquet",
 		".pkl", ".pt", ".pth", ".safetensors", ".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".pgm", ".ppm", ".wav",

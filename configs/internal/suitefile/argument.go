@@ -152,7 +152,7 @@ func readType(v document.Value) spec.Type {
 func (s *scope) components(v document.Value, t spec.Type) []*spec.Expression {
 	var components []*spec.Expression
 	for _, item := range v.Items() {
-		components = append(components, s.datum(item))
+		components = append(components, s.deviceValue(item))
 	}
 	if !v.Present() {
 		v.Expected("a number or an expression, or a list of them for a vector")

@@ -37,9 +37,9 @@ func Case(k *spec.Kernel, device spec.DeviceKind, values []any) (*spec.Case, err
 	return c, err
 }
 
-// rehearse evaluates a kernel with no parameter set, to find at load every fault
-// that does not depend on one. It returns the most launches that it met.
-func rehearse(k *spec.Kernel) (launches int, _ error) {
+// dryRun evaluates a kernel with no parameter set, so that errors that depend on no parameter are found
+// when the suite is loaded. It returns the largest number of launches that it saw.
+func dryRun(k *spec.Kernel) (launches int, _ error) {
 	plainDone := false
 	for _, device := range deviceKinds {
 		if k.Template.Sizes[device] == nil {
@@ -67,7 +67,8 @@ func evaluate(k *spec.Kernel, t *spec.Template, device spec.DeviceKind, values [
 	for i, value := range values {
 		b.values[k.Params[i].Name] = value
 	}
-	// A false clause outweighs another's failure, so their order is free.
+	// A false clause rules the case out even if another clause fails to evaluate, so their order does not
+	// matter.
 	if slices.ContainsFunc(t.Where, b.rulesOut) {
 		return nil, nil
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 )
 
-// fitRemedy follows a complaint from spec.Scalar.Bits.
+// fitRemedy is the advice appended to an error from spec.Scalar.Bits.
 const fitRemedy = "change the value or the type"
 
 func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.Tolerance) *spec.BufferTemplate {
@@ -90,7 +90,7 @@ func readFill(b *spec.BufferTemplate, table document.Value, s *scope) {
 	switch word, _ := fill.Scalar().(string); {
 	case !fill.Present() || word == string(spec.Random):
 		b.Fill.Kind = spec.Random
-		b.Min, b.Max = s.datum(table.Get("min")), s.datum(table.Get("max"))
+		b.Min, b.Max = s.deviceValue(table.Get("min")), s.deviceValue(table.Get("max"))
 	case word == string(spec.Iota):
 		b.Fill.Kind = spec.Iota
 	case fill.Scalar() == nil:
@@ -102,7 +102,7 @@ func readFill(b *spec.BufferTemplate, table document.Value, s *scope) {
 			fill.Failf(`unknown value %q; use "random", "iota" or a number`, word)
 		}
 	default:
-		b.Fill.Kind, b.Constant = spec.Constant, s.datum(fill)
+		b.Fill.Kind, b.Constant = spec.Constant, s.deviceValue(fill)
 	}
 }
 

@@ -113,7 +113,7 @@ func (r *reader) wrap(v document.Value) []string {
 	return command
 }
 
-// binaries expands the patterns of ready-made files.
+// binaries expands the file patterns of prebuilt binaries.
 func (r *reader) binaries(v document.Value) []string {
 	const wanted = `paths or patterns of prebuilt binaries, such as ["saxpy.s", "bin/*.co"]`
 	var files []string

@@ -35,9 +35,9 @@ func constant(v document.Value, value any) *spec.Expression {
 	return &spec.Expression{Place: v.Place(), Text: text, Literal: value}
 }
 
-// datum is expression for a value of a device type, which may be a lone
-// integer beyond int64. It returns nil if v is absent.
-func (s *scope) datum(v document.Value) *spec.Expression {
+// deviceValue is like expression, but reads a value of a device type, which may be an integer literal too
+// large for int64. It returns nil if v is absent.
+func (s *scope) deviceValue(v document.Value) *spec.Expression {
 	if !v.Present() {
 		return nil
 	}
@@ -47,7 +47,7 @@ func (s *scope) datum(v document.Value) *spec.Expression {
 	return s.expression(v)
 }
 
-// gives starts a complaint about e's value, such as `"n / 3" is 2.5, which`.
+// gives returns the start of an error message about e's value, such as `"n / 3" is 2.5, which`.
 func gives(e *spec.Expression, value any) string {
 	if e.Text != "" && e.Text != formula.Format(value) {
 		return strconv.Quote(e.Text) + " is " + formula.Format(value) + ", which"

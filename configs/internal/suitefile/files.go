@@ -21,7 +21,8 @@ func (r *reader) absolute(path string) string {
 	return filepath.Join(r.dir, path)
 }
 
-// locate is absolute for the name of a file or folder, which may be spelt as Windows or macOS allows.
+// locate is like absolute, but also accepts a file or folder name that is spelt as Windows or macOS
+// allows.
 func (r *reader) locate(name string) string {
 	if spelling, ok := text.Respell(r.dir, name); ok {
 		name = spelling
@@ -63,7 +64,7 @@ func (r *reader) array(v document.Value, t spec.Type) []byte {
 	if data, ok := r.arrays[key]; ok {
 		return data
 	}
-	// All the data of a suite is held at once.
+	// The limit applies to the total, because all of a suite's data is in memory at once.
 	room := limit.Memory() / limit.Copies
 	for _, data := range r.arrays {
 		room -= limit.Bytes(len(data))

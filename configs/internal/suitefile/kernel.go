@@ -38,7 +38,8 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 	}
 	work := table.Get("work")
 	work.Table(`{ bytes = "12 * n" } or { flops = "2 * n" }`, "bytes", "flops", "ops")
-	t.Bytes, t.Flops, t.Ops = s.datum(work.Get("bytes")), s.datum(work.Get("flops")), s.datum(work.Get("ops"))
+	t.Bytes, t.Flops = s.deviceValue(work.Get("bytes")), s.deviceValue(work.Get("flops"))
+	t.Ops = s.deviceValue(work.Get("ops"))
 	r.structs = nil
 	r.launches(t, table)
 	if k.Structs = r.structs; k.Structs != nil {
@@ -47,8 +48,8 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 	if err := table.Err(); err != nil {
 		return nil, err
 	}
-	launches, err := rehearse(k)
-	if r.rehearsed += launches; err == nil && r.rehearsed > limit.AllLaunches {
+	launches, err := dryRun(k)
+	if r.launchCount += launches; err == nil && r.launchCount > limit.AllLaunches {
 		err = document.Errorf(table.Place(), "with it the suite has over %d launches, which is the limit; repeat less",
 			limit.AllLaunches)
 	}

@@ -80,7 +80,7 @@ type reader struct {
 	// needsSource is false if every compiler has prebuilt binaries.
 	needsSource bool
 	layouts     map[string]spec.Type // of the structs that are known
-	rehearsed   int                  // launches of the kernels so far
+	launchCount int                  // launches of the kernels so far
 	structs     []string             // those that the present kernel names
 }
 

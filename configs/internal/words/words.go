@@ -36,7 +36,7 @@ func Split(line string) ([]string, error) {
 			quote = 0
 		case quote == 0 && (r == '"' || r == '\''):
 			quote, inWord = r, true
-		case quote == 0 && misprint(r, word.String()):
+		case quote == 0 && isTypographic(r, word.String()):
 			return nil, errors.New(text.Typographic(string(r)))
 		case quote != 0 || !unicode.IsSpace(r):
 			word.WriteRune(r)
@@ -56,9 +56,9 @@ func Split(line string) ([]string, error) {
 	return words, nil
 }
 
-// misprint reports whether r, after the start of a word, is a word processor's
-// quote or dash where a plain one would have a meaning. Within a path it is a letter like any other.
-func misprint(r rune, start string) bool {
+// isTypographic reports whether r, following start in a word, is a word processor's quote or dash where a
+// plain one would have a meaning. Inside a path, such a character is ordinary.
+func isTypographic(r rune, start string) bool {
 	opens := len(start) <= len("-I") || strings.HasSuffix(start, "=")
 	return r > unicode.MaxASCII && opens && !unicode.IsSpace(r) && text.Typographic(string(r)) != ""
 }

@@ -27,7 +27,7 @@ func Output(d *spec.Data, got []byte) spec.Mismatch {
 		}
 	}
 	if d.Check.Unordered {
-		d, got = lineUp(d, got)
+		d, got = alignElements(d, got)
 	}
 	c := comparison{data: d, got: got}
 	if isPackedFloat(d.Type) {

@@ -58,7 +58,7 @@ func medianMagnitude(d *spec.Data, s spec.Scalar) float64 {
 	}
 	total := d.Count * len(d.Type.Components)
 	if total > probes {
-		// A stride could fall in step with the lanes or rows of the data.
+		// A fixed stride could coincide with the data's vector lanes or rows, and so bias the sample.
 		random := rand.New(rand.NewPCG(1, 1))
 		for range probes {
 			visit(random.IntN(total))

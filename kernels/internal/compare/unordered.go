@@ -10,9 +10,8 @@ import (
 // searchWindow is how far from its sorted place an element's match is sought.
 const searchWindow = 256
 
-// lineUp returns d and got with their elements in one order, so that each
-// stands beside its match if it has one.
-func lineUp(d *spec.Data, got []byte) (*spec.Data, []byte) {
+// alignElements reorders the elements of d and got, so that matching elements have the same index.
+func alignElements(d *spec.Data, got []byte) (*spec.Data, []byte) {
 	gots, wants := sorted(d.Type, got), sorted(d.Type, d.Want)
 	lined := *d
 	lined.Want = slices.Concat(wants...)

@@ -11,7 +11,7 @@ func init() { register("modmul256", kernel{reference: modmul256}) }
 
 const modmul256Modulus = "fffffffffffffffffffffffffffffffebaaedce6af48a03bbfd25e8cd0364141"
 
-// modmul256 leaves Montgomery's form, multiplies with plain division, and returns to the form.
+// modmul256 converts out of Montgomery form, multiplies and reduces by plain division, and converts back.
 func modmul256(v *view) {
 	starts, links, ends := input[uint32](v, "starts"), scalar[uint32](v, "links"), output[uint32](v, "ends")
 	modulus, _ := new(big.Int).SetString(modmul256Modulus, 16)

@@ -21,8 +21,8 @@ type view struct {
 	answers map[string][]byte // by buffer name
 }
 
-// A disagreement is a request that the case cannot meet. A view panics with it
-// and Complete returns it as an error, which keeps references free of checks.
+// A disagreement is the error of a reference asking for something that the case does not have. A view
+// panics with it and Complete returns it as an error, so references need no checks of their own.
 type disagreement string
 
 func disagree(format string, args ...any) disagreement {

@@ -20,7 +20,8 @@ type Change struct {
 	Verdict          result.Verdict
 }
 
-// Changes lays out new times over old, with the threshold as a band. If there are too many, it keeps the first.
+// Changes lays out the ratios of new to old times, with the threshold as a band. It shows at most the
+// first maxRows changes.
 func Changes(title, subtitle string, threshold float64, changes []Change) Drawing {
 	ch := &chart{band: tolerance{"threshold", threshold}, sides: sides{"faster", "slower", "before"}}
 	ch.rows = changeRows(changes[:min(len(changes), maxRows)])

@@ -83,7 +83,8 @@ type chart struct {
 // sides are the words for below and above 1, and the name of what is at 1.
 type sides struct{ below, above, one string }
 
-// A tolerance is the shaded band about 1. Exact figures have the zero one, and no key.
+// A tolerance is the shaded band around ratio 1. A chart of exact figures uses the zero value, and then
+// has no legend.
 type tolerance struct {
 	name  string
 	width float64 // on each side, as a fraction
@@ -106,7 +107,7 @@ func layOut(v *view.View) *chart {
 
 func (r row) plotted() bool { return len(r.points) > 0 || r.stock > 0 }
 
-// measure fits the rows' words, and finds the chart's size.
+// measure shortens labels and notes to the room available, and computes the chart's size.
 func (ch *chart) measure() {
 	ch.hasPoints = slices.ContainsFunc(ch.rows, row.plotted)
 	for i := range ch.rows {
@@ -133,7 +134,7 @@ func (ch *chart) addCaptions(v *view.View) {
 	if hasPoints {
 		plotted = "time over " + v.Baseline + "'s, log scale"
 	}
-	ch.frame = headed(v, v.Run.Device.Name, plotted)
+	ch.frame = titledFrame(v, v.Run.Device.Name, plotted)
 	if !v.Timed {
 		ch.above = append(ch.above, caption{v.Tally() + " " + v.Untimed(), pen(10, ink)})
 	} else if !hasPoints {

@@ -74,7 +74,7 @@ func (f *field) drawAxis(s sides) {
 
 	words, y := pen(9, ink), bottom-axisHeight-lineHeight/2
 	name := fit(words, s.one, sideRoom*fieldWidth-gutter-words.Width("slower than  →"))
-	f.FillText(leftward(words), vg.Point{X: one - gutter, Y: y}, "← "+s.below+" than "+name)
+	f.FillText(alignRight(words), vg.Point{X: one - gutter, Y: y}, "← "+s.below+" than "+name)
 	f.FillText(words, vg.Point{X: one + gutter, Y: y}, s.above+" than "+name+" →")
 }
 
@@ -146,14 +146,14 @@ func (f *field) drawRow(i int, r row) {
 	}
 	if r.stock > 0 { // on the side away from the stock mark
 		if x := f.ratioX(r.stock); r.stock >= least {
-			f.FillText(leftward(words), vg.Point{X: min(left, x-baselineMark.Radius) - 4, Y: y}, wording.Ratio(least))
+			f.FillText(alignRight(words), vg.Point{X: min(left, x-baselineMark.Radius) - 4, Y: y}, wording.Ratio(least))
 		} else {
 			f.FillText(words, vg.Point{X: max(right, x+baselineMark.Radius) + 4, Y: y}, wording.Ratio(least))
 		}
 		return
 	}
 	if least < most || least < 1 {
-		f.FillText(leftward(words), vg.Point{X: left - 4, Y: y}, wording.Ratio(least))
+		f.FillText(alignRight(words), vg.Point{X: left - 4, Y: y}, wording.Ratio(least))
 	}
 	if least < most || least >= 1 {
 		f.FillText(words, vg.Point{X: right + 4, Y: y}, wording.Ratio(most))

@@ -34,8 +34,8 @@ func titleCaptions(title string, subtitles ...string) []caption {
 	return captions
 }
 
-// headed returns a frame whose captions say what was compared, and on what.
-func headed(v *view.View, on, plotted string) frame {
+// titledFrame returns a frame whose captions say what was compared, and on what.
+func titledFrame(v *view.View, on, plotted string) frame {
 	title := v.Baseline
 	if names := v.Compared(); len(names) > 0 {
 		against := " against "
@@ -76,7 +76,7 @@ func (f *frame) drawCaptions(c draw.Canvas, captions []caption, top vg.Length) v
 // keyIndent is the room for a symbol before its words.
 const keyIndent vg.Length = 13
 
-// A key explains symbols, from left to right.
+// A key is a chart's legend. Its entries are drawn from left to right.
 type key struct {
 	draw.Canvas
 	at vg.Point // of the next symbol

@@ -41,7 +41,7 @@ type progressChart struct {
 	cellHeight vg.Length
 }
 
-// Progress lays out how each search got on.
+// Progress lays out the chart of each search's best value over its trials.
 func Progress(v *view.View) Drawing {
 	ch := &progressChart{view: v, columns: min(len(v.Tuned), cellColumns), cellHeight: cellHeight}
 	ch.width = max(leastWidth, 2*margin+cellWidth*vg.Length(ch.columns))
@@ -108,14 +108,15 @@ func trialValue(s *result.Search, t result.Trial) (value float64, ok bool) {
 	return *t.Value, true
 }
 
-// A level is a figure that was measured after the search. Only levels get a
-// label, since the best of many rough trials is no figure to quote.
+// A level is a value measured after the search, drawn as a horizontal line. Only levels are labelled,
+// because the best of many rough trials is too optimistic to quote.
 type level struct {
 	value float64
 	line  draw.LineStyle
 }
 
-// levelsOf returns the known levels of a tuned row. Where labels would collide, the earlier one's stands.
+// levelsOf returns the known levels of a tuned row. If two labels would overlap, only the earlier level is
+// labelled.
 func levelsOf(r *view.Row) (levels []level) {
 	add := func(of *view.Row, line draw.LineStyle) {
 		if value, known := view.Level(r.Search.Objective, of); known {
@@ -158,7 +159,7 @@ func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Ro
 	}
 	words := pen(8, ink)
 	c.FillText(words, vg.Point{X: area.Min.X, Y: area.Min.Y - axisHeight/2}, "1")
-	c.FillText(leftward(words), vg.Point{X: area.Max.X, Y: area.Min.Y - axisHeight/2},
+	c.FillText(alignRight(words), vg.Point{X: area.Max.X, Y: area.Min.Y - axisHeight/2},
 		wording.Count(len(best), "evaluation"))
 
 	var steps []vg.Point
@@ -180,7 +181,7 @@ func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Ro
 		at := y(l.value)
 		c.StrokeLine2(l.line, area.Min.X, at, area.Max.X, at)
 		if !slices.ContainsFunc(labelled, func(other vg.Length) bool { return max(at-other, other-at) < labelHeight }) {
-			c.FillText(leftward(pen(8, l.line.Color)), vg.Point{X: area.Min.X - 3, Y: at}, text(l.value))
+			c.FillText(alignRight(pen(8, l.line.Color)), vg.Point{X: area.Min.X - 3, Y: at}, text(l.value))
 			labelled = append(labelled, at)
 		}
 	}

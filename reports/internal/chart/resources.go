@@ -36,7 +36,7 @@ type resourceChart struct {
 	labelWidth, noteWidth vg.Length
 }
 
-// A resourceRow shows one variant or several, or with none is a target's heading.
+// A resourceRow shows one or more variants. A resourceRow without variants is a target's heading.
 type resourceRow struct {
 	label, note string
 	variants    []*view.Row
@@ -53,7 +53,7 @@ type panel struct {
 func (p panel) x(n int) vg.Length { return p.left + panelWidth*vg.Length(max(n, 0))/vg.Length(p.most) }
 
 func layOutResources(v *view.View) *resourceChart {
-	ch := &resourceChart{view: v, rows: resourceRows(v), frame: headed(v, strings.Join(v.Targets(), ", "), "")}
+	ch := &resourceChart{view: v, rows: resourceRows(v), frame: titledFrame(v, strings.Join(v.Targets(), ", "), "")}
 	ch.above = append(ch.above, caption{v.Tally() + " " + v.Untimed(), pen(10, ink)})
 	for i := range ch.rows {
 		r := &ch.rows[i]

@@ -27,7 +27,7 @@ type row struct {
 	points []point
 	// stock is the ratio that a tuned point started from, or 0.
 	stock float64
-	// note tells what points cannot, such as a status; failed makes it an alarm.
+	// note is text beside the points, such as a status. It is drawn in the alarm colour if failed is set.
 	note   string
 	failed bool
 	mean   bool
@@ -106,7 +106,7 @@ func single(label string, r *view.Row, v *view.View) row {
 func folded(label string, variants []*view.Row, timed bool) row {
 	out := row{label: fmt.Sprintf("%s (%d variants)", label, len(variants)), points: pointsOf(variants...)}
 	var statuses []*view.Row
-	var orphans, relaxed int
+	var failedBaselines, relaxed int
 	for _, r := range variants {
 		out.failed = out.failed || r.Failed()
 		if r.Failed() || !timed {
@@ -114,14 +114,14 @@ func folded(label string, variants []*view.Row, timed bool) row {
 		}
 		if !r.Failed() && r.Base != nil && r.Base.Failed() {
 			out.failed = true
-			orphans++
+			failedBaselines++
 		}
 		if len(r.Relaxed) > 0 {
 			relaxed++
 		}
 	}
 	out.note = wording.Join(", ", view.CountStatuses(statuses),
-		counted(orphans, "with a failed baseline"), counted(relaxed, "relaxed"))
+		counted(failedBaselines, "with a failed baseline"), counted(relaxed, "relaxed"))
 	if out.note == "" && len(out.points) == 0 {
 		out.note = "not compared"
 	}

@@ -46,7 +46,7 @@ func markOf(v result.Verdict) draw.GlyphStyle {
 
 var failureMark = draw.GlyphStyle{Color: alarm, Radius: 3, Shape: cross{}}
 
-// A cross is bolder than the library's.
+// A cross is an X-shaped glyph with thicker lines than gonum's.
 type cross struct{}
 
 func (cross) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
@@ -80,8 +80,8 @@ func bold(s text.Style) text.Style {
 	return s
 }
 
-// leftward makes the text end at its point.
-func leftward(s text.Style) text.Style {
+// alignRight returns s with its text aligned right.
+func alignRight(s text.Style) text.Style {
 	s.XAlign = draw.XRight
 	return s
 }

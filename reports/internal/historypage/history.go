@@ -14,7 +14,8 @@ import (
 	"github.com/clgap/clgap/reports/internal/page"
 )
 
-// The tables have every series and change. This many are drawn, and listed under a drawing.
+// The tables list every series and change. These limits apply to the series that are plotted, and to the
+// changes listed under one plot.
 const (
 	maxTrends  = 400
 	maxChanges = 5
@@ -136,7 +137,7 @@ func seriesTable(series []trend.Series) page.Table {
 	return t
 }
 
-// names are the columns with which row starts.
+// names are the first columns of each table. The function row fills them in.
 func names() []page.Column {
 	return []page.Column{{Header: "kernel"}, {Header: "compiler"}, {Header: "on"}}
 }
@@ -145,7 +146,7 @@ func row(i int, s trend.Series, cells ...string) page.Row {
 	return page.Row{Anchor: anchor(i), Cells: append([]string{s.Subject(), s.Build(), s.Place()}, cells...)}
 }
 
-// anchor is empty for a series that is not drawn.
+// anchor returns the HTML id of the plot of series i, or "" if that series is not plotted.
 func anchor(i int) string {
 	if i >= maxTrends {
 		return ""

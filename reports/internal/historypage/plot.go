@@ -11,7 +11,7 @@ import (
 // The plot's area within the viewBox of history.html.
 const left, right, top, bottom = 70, 610, 10, 120
 
-// maxDots is the number of runs up to which each is marked.
+// maxDots is the largest number of runs for which a plot marks every run with a dot.
 const maxDots = 100
 
 // A plot holds a trend's labels and its SVG paths.

@@ -61,7 +61,8 @@ func New(content string) *template.Template {
 	}).Parse(layout + content))
 }
 
-// policy has the browser load nothing, and run no script but the page's own.
+// policy returns a Content-Security-Policy that forbids external resources and any script but the page's
+// own.
 func policy() string {
 	sum := sha256.Sum256([]byte(script))
 	return "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" +
@@ -83,7 +84,7 @@ func text(s string) string {
 	}
 }
 
-// rows writes a table's body, for which a template is too slow.
+// rows renders a table's body by hand, because html/template is too slow for large tables.
 func rows(t Table) template.HTML {
 	var b strings.Builder
 	for i, row := range t.Rows {

@@ -8,13 +8,15 @@ import (
 	"github.com/clgap/clgap/reports/internal/view"
 )
 
-// This many cases are shown in full, each with this many variants beside its baseline.
+// The page shows at most maxCases cases in full, each with at most maxVariants variants beside its
+// baseline.
 const (
 	maxCases    = 200
 	maxVariants = 4
 )
 
-// A kernel has a case for each of its baselines: that row, then rows compared with it.
+// A kernel has one case for each of its baselines. A case lists the baseline's row, then the rows compared
+// with it.
 type kernel struct {
 	name  string
 	cases [][]*view.Row
@@ -34,8 +36,8 @@ func choose(v *view.View) (kernels []kernel) {
 	return kernels
 }
 
-// sides keeps the baseline, the winners and their stock, the fastest, the
-// slowest, one failure, and then those that differ most.
+// sides selects the rows of a case to show. In order of priority: the baseline, tuned variants and their
+// stock variants, the fastest, the slowest, one failure, and the rows that differ most from the baseline.
 func sides(rows []*view.Row) []*view.Row {
 	var baseline, variants []*view.Row
 	var fastest, slowest, failed *view.Row

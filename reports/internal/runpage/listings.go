@@ -31,7 +31,8 @@ type listings struct {
 
 type listing struct{ Path, Text, Note string }
 
-// A folder reads listings. No path in a record, and no link, leads out of it.
+// A folder reads listings from a run's folder. Neither a record's path nor a symbolic link can escape that
+// folder.
 type folder struct {
 	root  *os.Root // nil if the run has no folder that can be read
 	limit int64

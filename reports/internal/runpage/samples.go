@@ -38,7 +38,7 @@ func newDistribution(rows []*view.Row) distribution {
 	if len(d.Strips) == 0 {
 		return d
 	}
-	// One slow launch must not squeeze all others into a bar.
+	// Leave out the extremes, so that one slow launch does not squeeze all other times into a single bar.
 	low, high := math.Inf(1), 0.0
 	for _, s := range d.Strips {
 		tail := len(s.times) / 100
@@ -76,7 +76,7 @@ func stripsOf(rows []*view.Row) (strips []strip) {
 	return strips
 }
 
-// draw takes the function that places a time among the bins.
+// draw builds the histogram. Its argument maps a time to a position among the bins.
 func (s *strip) draw(place func(ns float64) float64) {
 	var counts [bins]int
 	outside := 0

@@ -30,7 +30,8 @@ func (v *View) buildGrids() []Grid {
 			return func(r *Row) string { return strings.TrimPrefix(f.Text(r), absent) }
 		}
 	}
-	// A target with no vendor's compiler and no registers, as NVIDIA's are, has nothing to show here.
+	// Skip a target that has neither a vendor build nor register counts, as is the case for NVIDIA
+	// targets.
 	hardware := v.buildGrid(filter(v.Lines, func(r *Row) bool {
 		return r.Failed() || r.Base == nil || r.Base.Status != result.Unsupported ||
 			Registers.pair(r) != "" || Instructions.pair(r) == ""
@@ -88,7 +89,7 @@ func (v *View) FailureNote(r *Row) string {
 	return ""
 }
 
-// buildAnswer says in how many of its builds a compiler differs from the baseline, and to which side.
+// buildAnswer says in how many builds a compiler is better or worse than the baseline.
 func (v *View) buildAnswer(compiler string) string {
 	var clauses []string
 	for _, about := range []struct {

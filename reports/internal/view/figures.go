@@ -11,7 +11,7 @@ import (
 type Figure struct {
 	Name   string // in CSV and benchfmt, as in JSON
 	Header string // in a table
-	// MoreIsBetter is false for all that a kernel uses up.
+	// MoreIsBetter is false for resources that a kernel consumes, such as registers.
 	MoreIsBetter bool
 
 	get func(*result.Resources) *int

@@ -17,10 +17,10 @@ const bestShown = 3
 type Mean struct {
 	Ratio, Low, High float64
 	Verdict          result.Verdict
-	// Kernels counts those with a ratio, and Missing the variants that those
-	// kernels have without one.
+	// Kernels counts the kernels that have a ratio. Missing counts the variants of those kernels that have
+	// no ratio.
 	Kernels, Missing int
-	// Relaxed says that some of the ratios are of relaxed numerics.
+	// Relaxed says that some ratios come from variants built in a relaxed floating-point mode.
 	Relaxed bool
 }
 
@@ -55,7 +55,8 @@ func geomean(rows []*Row, leastEffect float64) *Mean {
 	return &m
 }
 
-// Verdict places an interval against the least effect.
+// Verdict classifies a ratio's interval by comparing it with the least effect, the smallest difference
+// that counts.
 func Verdict(low, high, leastEffect float64) result.Verdict {
 	switch bandLow, bandHigh := Band(leastEffect); {
 	case low > bandHigh:

@@ -7,7 +7,7 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// Headline answers the run's question in a few sentences, the weightiest first.
+// Headline summarises the run in a few sentences, the most important first.
 func (v *View) Headline() []string {
 	var sentences []string
 	if s := v.Run.Shard; s != nil && s.Count > 1 {

@@ -10,7 +10,7 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// A report shows this much of the failures; results.jsonl has the rest.
+// These limits bound the failures that a report shows; results.jsonl has the rest.
 const (
 	maxFailures    = 20
 	maxDetailLines = 4

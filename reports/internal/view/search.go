@@ -16,7 +16,7 @@ func (r *Row) Tuned() bool { return r.Search != nil }
 // Searched reports whether the run has a tuned variant.
 func (v *View) Searched() bool { return len(v.Tuned) > 0 }
 
-// findTuned gives each tuned row its stock one.
+// findTuned links each tuned row to the stock row that its search started from.
 func (v *View) findTuned() {
 	v.Tuned = filter(v.Rows, (*Row).Tuned)
 	for _, r := range v.Tuned {
@@ -28,7 +28,7 @@ func (v *View) findTuned() {
 	}
 }
 
-// SearchLines are the Lines less those that stand beside a tuned one as its stock.
+// SearchLines returns Lines without the stock rows that are already shown on a tuned row's line.
 func (v *View) SearchLines() []*Row {
 	return filter(v.Lines, func(r *Row) bool {
 		return !slices.ContainsFunc(v.Tuned, func(t *Row) bool { return t.Stock == r })
@@ -118,7 +118,7 @@ func objectiveFigure(o result.Objective) (f Figure, noun string) {
 	return Registers, "registers"
 }
 
-// Level returns what a search's objective is for a row, which may be nil.
+// Level returns a row's value of a search's objective, such as its time. The row may be nil.
 func Level(o result.Objective, r *Row) (value float64, known bool) {
 	if o == result.Time {
 		if r == nil || r.Timing == nil {

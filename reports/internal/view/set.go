@@ -16,7 +16,7 @@ type Set struct {
 	Compiler string
 	Tuned    bool
 	Flags    []string
-	// Own is the tail of Flags that the compiler's sets do not all share.
+	// Own is Flags without the leading flags that all of the compiler's sets share.
 	Own []string
 	// Label stands for Own in a table: the flags themselves, or a number such
 	// as "F3" that Legend explains. It is empty for a compiler's only set.
@@ -76,7 +76,7 @@ func setKey(r *Row) string {
 	return fmt.Sprintf("%q%q", r.Compiler, r.Flags)
 }
 
-// OwnText writes Own out, or "(plain)" if the set adds no flag.
+// OwnText returns Own as text, or "(plain)" if the set adds no flag.
 func (s *Set) OwnText() string {
 	if s.Tuned {
 		return tunedLabel
@@ -109,7 +109,7 @@ func sharedFlags(sets []*Set) int {
 	return n
 }
 
-// Legend gives the flags of each set that goes by number.
+// Legend lists the flags of each set whose label is a number, such as "F3".
 func (v *View) Legend() []Fact {
 	var facts []Fact
 	for _, s := range v.Sets {

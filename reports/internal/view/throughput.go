@@ -56,7 +56,7 @@ func (rate Rate) pair(r *Row) string {
 	return rateText(base) + "→" + rateText(own)
 }
 
-// rateText gives three significant digits, and all of a whole part.
+// rateText formats a rate with three significant digits, but keeps every digit before the decimal point.
 func rateText(x float64) string {
 	if x == 0 {
 		return absent

@@ -105,7 +105,7 @@ func (r *Row) Subject() string { return wording.Join(" ", r.Kernel, wording.Para
 // CaseName is Subject with the target, if there is one, as in "saxpy WG=64 for gfx942".
 func (r *Row) CaseName() string { return wording.Join(" for ", r.Subject(), r.Target) }
 
-// Name tells the row from all others, as in "saxpy WG=64 (llvm -O2)".
+// Name identifies the row uniquely, as in "saxpy WG=64 (llvm -O2)".
 func (r *Row) Name() string {
 	subject := r.CaseName()
 	if r.Set != nil {
@@ -122,8 +122,8 @@ func (r *Row) RelaxedLabel() string {
 	return ""
 }
 
-// Ratio is the row's comparison as programs get it: a timed baseline equals
-// itself. It is nil where there is no ratio.
+// Ratio returns the row's comparison for machine-readable formats, in which a timed baseline is compared
+// with itself. It returns nil if there is no ratio.
 func (r *Row) Ratio() *result.Comparison {
 	if r.IsBaseline() && r.Timing != nil {
 		return &result.Comparison{Ratio: 1, Low: 1, High: 1, Verdict: result.Same}

@@ -81,7 +81,7 @@ func (v *View) Brief() (facts []Fact) {
 	return facts
 }
 
-// SettingName is as in "unroll=full".
+// SettingName names a setting, as in "unroll=full".
 func SettingName(s result.Setting) string { return wording.Join("=", s.Option, s.Choice) }
 
 // settingFlags leaves out a library that the setting's name already gives.

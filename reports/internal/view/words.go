@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// labelled is empty if the value is.
+// labelled returns the label followed by the value, or "" if the value is empty.
 func labelled(label, value string) string {
 	if value == "" {
 		return ""
