@@ -54,7 +54,8 @@ func prepareBuffer(b *spec.Buffer, seed uint64) (d spec.Data, err error) {
 // padding is ignored, NaN matches NaN, an infinity matches only itself, and -0
 // equals 0 unless d.Check says otherwise. If d has no Want, anything passes.
 //
-// The default tolerance is |got-want| <= r*(|want|+m), where m is the median
-// magnitude of the finite, non-zero wanted values, and r is 1e-2 for half, 1e-4
-// for float and 1e-10 for double.
+// docs/suite-format.md describes the default tolerance.
 func Compare(d *spec.Data, got []byte) spec.Mismatch { return compare.Output(d, got) }
+
+// Weakness says which useless output would pass the check of d, and what to do about that, or returns "".
+func Weakness(d *spec.Data) string { return compare.Weakness(d) }

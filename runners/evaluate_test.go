@@ -175,3 +175,18 @@ func TestAResumedSearchRepeatsNoTrialAndPassesOverFailures(t *testing.T) {
 		t.Errorf("a slow trial had %d launches, and now has %d", before, after)
 	}
 }
+
+func TestABaselineThatDiffersFromItselfIsARace(t *testing.T) {
+	for _, from := range []string{"2", "5", "13"} { // the last shows only after its answer has been taken
+		s, o := onToy(t, "-DRACE="+from, "-DNS=2000", "-DWRONG")
+		run, err := suite.Run(t.Context(), s, o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, rec := range run.Records {
+			if rec.Status != result.Unsupported || !strings.Contains(rec.Detail, "race") || rec.Timing != nil {
+				t.Errorf("with a race from launch %s, %q is %s: %s", from, rec.Flags, rec.Status, rec.Detail)
+			}
+		}
+	}
+}

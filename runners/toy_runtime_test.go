@@ -21,6 +21,7 @@ import (
 //
 //	-DNS=N        a launch takes N nanoseconds on the device's clock
 //	-DWRONG       it writes another answer
+//	-DRACE=N      from its Nth launch on, it writes another answer each time
 //	-DCRASH=N,M   its Nth and Mth launches, counted over all workers, kill the worker
 //
 // Every launch is noted in the file that TOY_LOG names.
@@ -101,6 +102,9 @@ func (p toyProgram) Launch(_ *spec.Step, buffers []device.Buffer) (device.Stamps
 	answer := []byte{7}
 	if strings.Contains(p.options, "-DWRONG") {
 		answer[0]++
+	}
+	if from, _ := strconv.Atoi(p.macro("RACE")); from > 0 && ToyLaunches(p.options) >= from {
+		answer[0] += byte(ToyLaunches(p.options))
 	}
 	ns, _ := strconv.ParseUint(cmp.Or(p.macro("NS"), "1000"), 10, 64)
 	time.Sleep(time.Duration(ns)) // a device's clock is not believed if it runs ahead of the host's

@@ -7,7 +7,7 @@ type Mismatch struct {
 
 	// The largest errors among the floating-point components where both values
 	// are finite, whether or not they pass. MaxRel is relative to the wanted
-	// value or the median wanted magnitude, whichever is larger, so that a sum
+	// value or the typical magnitude of the values like it, whichever is larger, so that a sum
 	// that cancels to almost nothing does not drown the figure.
 	// They are always finite, so that JSON can hold them.
 	MaxAbs, MaxRel float64

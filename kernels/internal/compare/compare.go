@@ -3,7 +3,6 @@ package compare
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"strings"
@@ -30,11 +29,7 @@ func Output(d *spec.Data, got []byte) spec.Mismatch {
 		d, got = alignElements(d, got)
 	}
 	c := comparison{data: d, got: got}
-	if isPackedFloat(d.Type) {
-		c.packedFloats()
-	} else {
-		c.anyType()
-	}
+	c.walk()
 	c.Detail = c.describe()
 	return c.Mismatch
 }
@@ -47,65 +42,45 @@ type comparison struct {
 	first []int // flat indices of the first wrong components
 }
 
-func isPackedFloat(t spec.Type) bool {
-	for i, c := range t.Components {
-		if c.Scalar != spec.Float || c.Offset != 4*i {
-			return false
-		}
-	}
-	return t.Size == 4*len(t.Components)
-}
-
-// packedFloats does what anyType does, several times faster, for the commonest layout.
-func (c *comparison) packedFloats() {
-	limit := tolerance(c.data, spec.Float)
-	got, want := c.got, c.data.Want
-	for at := 0; at < len(want); at += 4 {
-		g, w := binary.LittleEndian.Uint32(got[at:]), binary.LittleEndian.Uint32(want[at:])
-		if g == w {
-			continue
-		}
-		ulps := distance(uint64(g), uint64(w), 32)
-		if !c.near(float64(math.Float32frombits(g)), float64(math.Float32frombits(w)), ulps, &limit) {
-			c.reject(at / 4)
-		}
-	}
-}
-
-func (c *comparison) anyType() {
-	t := c.data.Type
-	limits := limitsOf(c.data)
-	for e := range c.data.Count {
-		for i, part := range t.Components {
-			s, at := part.Scalar, e*t.Size+part.Offset
-			g, w := s.Load(c.got[at:]), s.Load(c.data.Want[at:])
+func (c *comparison) walk() {
+	d, lanes := c.data, lanesOf(c.data)
+	for e := range d.Count {
+		for i, part := range d.Type.Components {
+			s, at := part.Scalar, e*d.Type.Size+part.Offset
+			g, w := s.Load(c.got[at:]), s.Load(d.Want[at:])
 			if g == w {
 				continue
 			}
-			if !s.IsFloat() || !c.near(s.Float(g), s.Float(w), distance(g, w, 8*s.Size()), &limits[i]) {
-				c.reject(e*len(t.Components) + i)
+			var initial uint64
+			if d.Initial != nil {
+				initial = s.Load(d.Initial[at:])
+			}
+			if !s.IsFloat() || !c.near(s, g, w, initial, lanes(i)) {
+				c.reject(e*len(d.Type.Components) + i)
 			}
 		}
 	}
 }
 
-// near reports whether got passes for want, and records the error.
-func (c *comparison) near(got, want float64, ulps uint64, limit *bounds) bool {
+// near reports whether the bits of one floating-point value pass for those of another, and records the error.
+func (c *comparison) near(s spec.Scalar, gotBits, wantBits, initialBits uint64, l *lane) bool {
+	got, want := s.Float(gotBits), s.Float(wantBits)
 	if !isFinite(got) || !isFinite(want) {
 		return got == want || math.IsNaN(got) && math.IsNaN(want)
 	}
-	if limit.SignedZeros && got == 0 && want == 0 {
+	if l.SignedZeros && got == 0 && want == 0 {
 		return math.Signbit(got) == math.Signbit(want)
 	}
-	diff, size := math.Abs(got-want), math.Abs(want)
+	diff, size, ulps := math.Abs(got-want), math.Abs(want), distance(gotBits, wantBits, 8*s.Size())
 	if diff > c.MaxAbs {
 		c.MaxAbs = min(diff, math.MaxFloat64)
 	}
-	if scale := max(size, limit.typical); scale != 0 && diff/scale > c.MaxRel {
+	typical := l.values.of(size)
+	if scale := max(size, typical); scale != 0 && diff/scale > c.MaxRel {
 		c.MaxRel = min(diff/scale, math.MaxFloat64)
 	}
 	c.MaxULP = max(c.MaxULP, ulps)
-	return diff <= limit.Abs+limit.Rel*size || ulps <= limit.ULP
+	return ulps <= l.ULP || diff <= l.allowed(want, typical, s.Float(initialBits))
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -2,77 +2,70 @@ package compare
 
 import (
 	"math"
-	"math/rand/v2"
-	"slices"
 
 	"github.com/clgap/clgap/internal/spec"
 )
 
-var defaultRel = map[spec.Scalar]float64{spec.Half: 1e-2, spec.Float: 1e-4, spec.Double: 1e-10}
+// A precision holds the constants of the default tolerance for one floating-point type.
+type precision struct {
+	rel       float64 // of a value
+	relChange float64 // of the change of an inout value
+	epsilon   float64 // the largest relative step between two values
+	smallest  float64 // the smallest normal value; a device may flush anything below it to zero
+}
 
-// bounds are a tolerance, with the typical magnitude of the values that it applies to.
-type bounds struct {
+var precisions = map[spec.Scalar]precision{
+	spec.Half:   {1e-2, 1e-1, 0x1p-10, 0x1p-14},
+	spec.Float:  {1e-4, 1e-2, 0x1p-23, 0x1p-126},
+	spec.Double: {1e-10, 1e-5, 0x1p-52, 0x1p-1022},
+}
+
+// roundingSteps is how many roundings of an inout value are forgiven, however small its change is.
+const roundingSteps = 8
+
+// A lane is one component of a buffer's type, with the tolerance for it.
+type lane struct {
 	spec.Tolerance
-	typical float64
+	precision
+	values, changes scales
+	// byChange says that the buffer's first content is what the kernel updates.
+	byChange bool
 }
 
-// tolerance returns the bounds for d's components of type s, with the default
-// spelled out. Its absolute part forgives cancellation in a reordered sum; it
-// follows the median so that one huge value cannot excuse all the others.
-func tolerance(d *spec.Data, s spec.Scalar) bounds {
-	b := bounds{d.Check, medianMagnitude(d, s)}
-	if d.Check.Default {
-		b.Rel, b.Abs, b.ULP = defaultRel[s], defaultRel[s]*b.typical, 0
+// lanesOf returns a function that gives each lane of d, and studies a lane only when it is first asked for.
+func lanesOf(d *spec.Data) func(i int) *lane {
+	lanes := make([]*lane, len(d.Type.Components))
+	return func(i int) *lane {
+		if lanes[i] == nil {
+			lanes[i] = newLane(d, d.Type.Components[i])
+		}
+		return lanes[i]
 	}
-	return b
 }
 
-// limitsOf returns the bounds of each component of d's type.
-func limitsOf(d *spec.Data) []bounds {
-	byScalar := map[spec.Scalar]bounds{}
-	limits := make([]bounds, len(d.Type.Components))
-	for i, part := range d.Type.Components {
-		if _, known := byScalar[part.Scalar]; !known && part.Scalar.IsFloat() {
-			byScalar[part.Scalar] = tolerance(d, part.Scalar)
-		}
-		limits[i] = byScalar[part.Scalar]
+func newLane(d *spec.Data, c spec.Component) *lane {
+	l := &lane{Tolerance: d.Check, precision: precisions[c.Scalar]}
+	at := func(data []byte, element int) float64 {
+		return c.Scalar.Float(c.Scalar.Load(data[element*d.Type.Size+c.Offset:]))
 	}
-	return limits
+	l.values = scalesOf(d.Count, l.epsilon, func(e int) float64 { return at(d.Want, e) })
+	if l.byChange = l.Default && !l.Unordered && d.Access == spec.InOut && d.Initial != nil; l.byChange {
+		l.changes = scalesOf(d.Count, l.epsilon, func(e int) float64 { return at(d.Want, e) - at(d.Initial, e) })
+	}
+	return l
 }
 
-const (
-	probes     = 1 << 14 // a buffer with more components is sampled
-	enoughHits = 1 << 8  // a sample with fewer useful values gives way to a full scan
-)
-
-// medianMagnitude returns the median magnitude of the finite, non-zero wanted
-// values of type s (the lower of two middle ones), or 0 if there are none.
-func medianMagnitude(d *spec.Data, s spec.Scalar) float64 {
-	var magnitudes []float64
-	visit := func(index int) {
-		if scalar, at := d.Type.At(index); scalar == s {
-			if x := math.Abs(s.Float(s.Load(d.Want[at:]))); x != 0 && isFinite(x) {
-				magnitudes = append(magnitudes, x)
-			}
-		}
+// allowed returns the largest error that passes for want. typical is the scale of the
+// values like it, which forgives cancellation in a reordered sum.
+func (l *lane) allowed(want, typical, initial float64) float64 {
+	size := math.Abs(want)
+	if !l.Default {
+		return l.Abs + l.Rel*size
 	}
-	total := d.Count * len(d.Type.Components)
-	if total > probes {
-		// A fixed stride could coincide with the data's vector lanes or rows, and so bias the sample.
-		random := rand.New(rand.NewPCG(1, 1))
-		for range probes {
-			visit(random.IntN(total))
-		}
+	most := l.rel*size + l.rel*typical
+	if change := math.Abs(want - initial); l.byChange && isFinite(change) {
+		rounding := roundingSteps * l.epsilon * max(size, math.Abs(initial))
+		most = min(most, l.relChange*(change+l.changes.of(change))+rounding)
 	}
-	if len(magnitudes) < enoughHits {
-		magnitudes = magnitudes[:0]
-		for index := range total {
-			visit(index)
-		}
-	}
-	if len(magnitudes) == 0 {
-		return 0
-	}
-	slices.Sort(magnitudes)
-	return magnitudes[(len(magnitudes)-1)/2]
+	return max(most, l.smallest)
 }

@@ -17,10 +17,10 @@ func alignElements(d *spec.Data, got []byte) (*spec.Data, []byte) {
 	lined.Want = slices.Concat(wants...)
 	// Rounding can swap elements whose first floats nearly tie, and whose later ones differ.
 	if len(d.Type.Components) > 1 {
-		limits := limitsOf(&lined)
+		lanes := lanesOf(&lined)
 		for i, want := range wants {
 			window := gots[i:min(len(gots), i+searchWindow)]
-			if j := slices.IndexFunc(window, func(g []byte) bool { return matches(d.Type, g, want, limits) }); j > 0 {
+			if j := slices.IndexFunc(window, func(g []byte) bool { return matches(d.Type, g, want, lanes) }); j > 0 {
 				window[0], window[j] = window[j], window[0]
 			}
 		}
@@ -56,12 +56,12 @@ func sorted(t spec.Type, data []byte) [][]byte {
 	})
 }
 
-func matches(t spec.Type, got, want []byte, limits []bounds) bool {
+func matches(t spec.Type, got, want []byte, lanes func(int) *lane) bool {
 	var trial comparison // whose errors count for nothing
 	for i, c := range t.Components {
 		s := c.Scalar
 		g, w := s.Load(got[c.Offset:]), s.Load(want[c.Offset:])
-		if g != w && (!s.IsFloat() || !trial.near(s.Float(g), s.Float(w), distance(g, w, 8*s.Size()), &limits[i])) {
+		if g != w && (!s.IsFloat() || !trial.near(s, g, w, 0, lanes(i))) {
 			return false
 		}
 	}

@@ -36,6 +36,8 @@ const (
 	LanguageVersion
 	// Mismatch means that an output differs from the right answer.
 	Mismatch
+	// Race means that two launches of one binary on the same inputs gave different outputs.
+	Race
 	// ErrorExit means that a worker exited with status 1, which is how LLVM refuses its input.
 	ErrorExit
 )
@@ -48,6 +50,17 @@ func (f *Fault) Because(cause Cause) *Fault {
 
 // IsMismatch reports whether an output differs from the right answer.
 func (f *Fault) IsMismatch() bool { return f.Cause == Mismatch }
+
+// AsRace returns a mismatch with the binary's own earlier output as what it is. Such a
+// binary is not wrong: there is no one right answer that any compiler could be held to.
+func (f *Fault) AsRace() *Fault {
+	return &Fault{Status: result.Unsupported, Cause: Race, Contained: f.Contained,
+		Detail: "two launches on the same inputs disagree, so the kernel has a race or reads an output before " +
+			"writing it (if only the order differs, set check = { unordered = true }): " + f.Detail}
+}
+
+// IsRace reports whether the binary disagrees with itself.
+func (f *Fault) IsRace() bool { return f.Cause == Race }
 
 // Summary returns the first line of the detail.
 func (f *Fault) Summary() string {

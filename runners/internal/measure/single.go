@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -28,14 +29,16 @@ func (s *Session) checkAlone(ctx context.Context, m *Member, data []spec.Data, c
 }
 
 // CaptureReference launches a member, and returns data with the member's output as the right answer
-// wherever data has none. If the member fails, it returns nil, and the member's outcome will say why.
+// wherever data has none. If the member fails, it returns the fault, which the member's outcome keeps.
 func (s *Session) CaptureReference(ctx context.Context, m *Member, data []spec.Data) ([]spec.Data, error) {
-	if err := s.pickBinary(ctx, m, data); err != nil || !m.ok() {
+	if err := s.pickBinary(ctx, m, data); err != nil {
 		return nil, err
+	} else if !m.ok() {
+		return nil, cmp.Or(m.Artifact.Fault, m.outcome.Fault)
 	}
 	reply, err := s.checkAlone(ctx, m, data, true)
 	if err != nil {
-		return nil, m.recordFault(err)
+		return nil, cmp.Or(m.recordFault(err), err)
 	}
 	data = slices.Clone(data)
 	for i, answer := range reply.Answers {

@@ -1,8 +1,8 @@
 package evaluate
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +24,7 @@ type Workload struct {
 	data      []spec.Data // nil unless it is the evaluator's current workload
 	reference string      // for result.Check
 	source    *Variant    // the baseline whose output is the right answer, if any
-	doubts    []string    // warnings about the right answer
+	doubts    []string    // warnings that the check is weak
 	unknown   string      // why there is no right answer, if there is none
 	// members are the baselines that have been built. Each keeps the outcome of its launch for the reference.
 	members map[*Variant]*runners.Member
@@ -106,13 +106,19 @@ func (e *Evaluator) Prepare(ctx context.Context, w *Workload) (err error) {
 	if slices.ContainsFunc(w.data, func(d spec.Data) bool { return d.Access.IsOutput() && d.Want == nil }) {
 		sources, err = append(sources, "baseline"), e.captureReference(ctx, w)
 	}
-	w.reference = strings.Join(sources, "+")
+	w.reference, w.doubts = strings.Join(sources, "+"), nil
+	for i := range w.data {
+		if doubt := kernels.Weakness(&w.data[i]); doubt != "" {
+			w.doubts = append(w.doubts, doubt)
+		}
+	}
 	return err
 }
 
 // captureReference takes the missing answers from the first baseline that runs cleanly.
 func (e *Evaluator) captureReference(ctx context.Context, w *Workload) error {
-	w.unknown = ""
+	w.unknown = fmt.Sprintf("its output cannot be checked, because the baseline %s gave no right answer "+
+		"to compare with; mend that, or give the answer with expect", w.Baselines[0].Planned.Compiler)
 	for _, v := range w.Baselines {
 		if w.members[v] == nil {
 			a, err := e.compile(ctx, v)
@@ -122,29 +128,35 @@ func (e *Evaluator) captureReference(ctx context.Context, w *Workload) error {
 			w.keep(v, &runners.Member{ID: v.Planned.ID, Artifact: a.Preload(ctx)})
 		}
 		data, err := e.session.CaptureReference(ctx, w.members[v], w.data)
-		if err != nil {
-			return err
-		}
-		if data != nil {
-			w.data, w.source, w.doubts = data, v, uniformAnswers(w.data, data)
+		switch f, isFault := errors.AsType[*runners.Fault](err); {
+		case err == nil:
+			w.data, w.source, w.unknown = data, v, ""
 			return nil
+		case !isFault:
+			return err
+		case f.IsRace():
+			w.unknown = racy(v)
 		}
 	}
-	w.unknown = fmt.Sprintf("its output cannot be checked, because the baseline %s gave no right answer "+
-		"to compare with; mend that, or give the answer with expect", w.Baselines[0].Planned.Compiler)
 	return nil
 }
 
-// uniformAnswers warns of each captured answer whose elements are all
-// equal, as happens when random inputs saturate a result.
-func uniformAnswers(before, after []spec.Data) (warnings []string) {
-	const many = 64
-	for i, d := range after {
-		if before[i].Want == nil && d.Want != nil && d.Count >= many &&
-			bytes.Equal(d.Want[d.Type.Size:], d.Want[:len(d.Want)-d.Type.Size]) {
-			warnings = append(warnings, "every element of "+d.Name+" has the same value, "+
-				"so the check proves little; give inputs that suit the kernel")
-		}
+// withRaces returns an outcome in which a mismatch of the very binary that gave the right answer is a race.
+// From then on the workload has no right answer, so no other variant is called wrong for differing from it.
+func (w *Workload) withRaces(a *runners.Artifact, o runners.Outcome) runners.Outcome {
+	if w == nil || w.source == nil || o.Fault == nil || !o.Fault.IsMismatch() {
+		return o
 	}
-	return warnings
+	if a.Identity() == w.members[w.source].Artifact.Identity() {
+		o.Fault, o.Check, w.unknown = o.Fault.AsRace(), nil, racy(w.source)
+	} else if !w.HasAnswers() {
+		o.Fault = nil
+	}
+	return o
+}
+
+func racy(baseline *Variant) string {
+	return fmt.Sprintf("its output cannot be checked, because the kernel has a race: the baseline %s gives different "+
+		"outputs for the same inputs; give inputs on which the order of work-items does not matter",
+		baseline.Planned.Compiler)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/kernels"
@@ -20,6 +21,13 @@ const (
 	secondPoison = 0x7B
 )
 
+// A race may show in few launches. So the reference is launched up to mostCaptures
+// times, though after the second launch only until captureTime has passed.
+const (
+	mostCaptures = 12
+	captureTime  = 100 * time.Millisecond
+)
+
 // Launcher runs all of a case's steps once over the buffers.
 type Launcher func([]device.Buffer) error
 
@@ -33,8 +41,8 @@ func (b *Bench) Check(launch Launcher) (result.Check, error) {
 }
 
 // CaptureReference is Check for the program whose output defines the right answer where
-// none is known. It returns those answers, indexed as the buffers are, once two
-// launches agree on them.
+// none is known. It returns those answers, indexed as the buffers are, once several
+// launches agree on them. If they do not, the fault is a race.
 func (b *Bench) CaptureReference(launch Launcher) ([][]byte, error) {
 	c := checker{Bench: b, captured: make([][]byte, len(b.data))}
 	err := c.run(launch)
@@ -46,13 +54,18 @@ type checker struct {
 	captured [][]byte // nil unless the reference is being captured
 	poisoned [][]bool // for each buffer, the components that held the first poison; nil if none did
 	errors   result.Check
+	raced    bool
 
 	damage, unwritten, mismatches []string
 }
 
 func (c *checker) run(launch Launcher) error {
 	c.poisoned = make([][]bool, len(c.data))
-	for _, poison := range []byte{firstPoison, secondPoison} {
+	var second time.Time // the first launch may include a compiler's time
+	for n, poison := 1, byte(firstPoison); ; n, poison = n+1, secondPoison {
+		if n == 2 {
+			second = time.Now()
+		}
 		if err := c.reset(poison); err != nil {
 			return err
 		}
@@ -66,7 +79,10 @@ func (c *checker) run(launch Launcher) error {
 		}
 		c.intact = len(c.damage) == 0
 		suspect := slices.ContainsFunc(c.poisoned, func(p []bool) bool { return p != nil })
-		if len(c.damage) > 0 || !suspect && c.captured == nil {
+		again := n == 1 && (suspect || c.captured != nil) ||
+			c.captured != nil && n < mostCaptures && time.Since(second) < captureTime &&
+				len(c.mismatches)+len(c.unwritten) == 0
+		if len(c.damage) > 0 || !again {
 			break
 		}
 	}
@@ -81,6 +97,9 @@ func (c *checker) run(launch Launcher) error {
 	f := &device.Fault{Status: result.Wrong, Detail: strings.Join(findings, "\n"), Contained: len(c.damage) == 0}
 	if len(c.unwritten) == 0 && len(c.mismatches) > 0 {
 		f.Cause = device.Mismatch
+	}
+	if c.raced && len(c.unwritten)+len(c.damage) == 0 {
+		return f.AsRace()
 	}
 	return f
 }
@@ -161,15 +180,12 @@ func (c *checker) inspectPoison(i int, got []byte, poison byte) {
 
 func (c *checker) compare(i int, got []byte, firstLaunch bool) {
 	d := c.data[i]
-	prefix := ""
-	if d.Want == nil && c.captured != nil {
-		if firstLaunch {
-			c.captured[i] = bytes.Clone(got)
-			return
-		}
+	isOwn := d.Want == nil && c.captured != nil
+	if isOwn && firstLaunch {
+		c.captured[i] = bytes.Clone(got)
+		return
+	} else if isOwn {
 		d.Want = c.captured[i]
-		prefix = "two launches on the same inputs disagree, so the kernel has a race or reads an output " +
-			"before writing it (if only the order differs, set check = { unordered = true }): "
 	}
 	if d.Want == nil {
 		return
@@ -179,6 +195,6 @@ func (c *checker) compare(i int, got []byte, firstLaunch bool) {
 	c.errors.MaxRelError = max(c.errors.MaxRelError, m.MaxRel)
 	c.errors.MaxULPError = max(c.errors.MaxULPError, m.MaxULP)
 	if m.Count > 0 && (firstLaunch || len(c.mismatches) == 0) {
-		c.mismatches = append(c.mismatches, prefix+m.Detail)
+		c.mismatches, c.raced = append(c.mismatches, m.Detail), isOwn
 	}
 }
