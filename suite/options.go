@@ -27,6 +27,8 @@ type Options struct {
 	Shard, Shards int
 	// Jobs is the number of builds at a time; 0 means one for each core.
 	Jobs int
+	// NoCache builds every variant again, and keeps nothing in the build cache.
+	NoCache bool
 	// Method is nil for DefaultMethod. To change a setting, start from that.
 	Method *result.Method
 	// DryRun builds and writes nothing, and looks for the device only if one is

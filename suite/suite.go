@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -64,6 +65,9 @@ func execute(
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, env.Close()) }()
+	if o.NoCache {
+		env.ForgetCache()
+	}
 	var session *runners.Session
 	j := &job{Options: o, environment: env, run: newRun(ctx, model, o.Method)}
 	if env.Describe(j.run); env.Executor != nil {
@@ -123,6 +127,11 @@ func (j *job) findToolchains(ctx context.Context, model *spec.Suite) error {
 				return err
 			}
 			j.toolchains[d.Label][table], j.run.Compilers = t, append(j.run.Compilers, t.Record())
+			for _, warning := range t.Warnings() {
+				if !slices.Contains(j.run.Warnings, warning) {
+					j.run.Warnings = append(j.run.Warnings, warning)
+				}
+			}
 		}
 	}
 	return nil

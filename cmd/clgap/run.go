@@ -39,6 +39,7 @@ func addSelectionFlags(cmd *cobra.Command, o *suite.Options, out string) {
 	flags.StringArrayVar(&o.Kernels, "kernel", nil, "only the kernels that match this `glob`; may be repeated")
 	flags.StringSliceVar(&o.Tags, "tag", nil, "only the kernels with one of these `tags`")
 	flags.IntVar(&o.Jobs, "jobs", 0, "builds at a time (default: one for each core)")
+	flags.BoolVar(&o.NoCache, "no-cache", false, "build everything again, and keep nothing in the build cache")
 }
 
 func runCommand() *cobra.Command {

@@ -27,6 +27,9 @@ func Open(fallback string) Cache {
 	return Cache{filepath.Join(root, "clgap", "builds")}
 }
 
+// In returns a cache inside dir, which lasts only as long as that does.
+func In(dir string) Cache { return Cache{filepath.Join(dir, "builds")} }
+
 func (c Cache) path(key string) string { return filepath.Join(c.dir, key[:2], key) }
 
 // checksum ties a payload to its key.

@@ -81,8 +81,11 @@ func (a *Artifact) Load(load func(device.Binary) (log string, _ error)) (*result
 		return nil, err
 	}
 	log, err := load(a.binary())
-	if f := device.AsFault(build.Explain(err, log)); f != nil && f.Status == result.LoadFailed {
-		f.Detail += "\n" + found.WhyNotLoaded(loader)
+	if f := device.AsFault(build.Explain(err, log)); f != nil {
+		target.MarkUnsupported(a.Variant.toolchain.destination.Info, a.Variant.request.Standard(), f)
+		if f.Status == result.LoadFailed {
+			f.Detail += "\n" + found.WhyNotLoaded(loader)
+		}
 	}
 	if r := a.Build.Resources; err == nil && log != "" && (r == nil || r.Registers == nil) {
 		return a.resourcesAfter(log), nil

@@ -44,7 +44,8 @@ func (t *Toolchain) VariantOf(c *spec.Case, tree *source.Tree) *Variant {
 			request.Entries = append(request.Entries, step.Entry)
 		}
 	}
-	return &Variant{t, c, request, digest.Of(build.Key(t.tools, request), d.online.Fingerprint(), c.Steps, timeout)}
+	return &Variant{t, c, request, digest.Of(build.Key(t.tools.Fingerprint().Portable, request),
+		d.online.Fingerprint().Portable, c.Steps, timeout)}
 }
 
 // Case returns the case that the variant launches.
@@ -77,14 +78,15 @@ func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
 	}
 	t, d, request := v.toolchain, v.toolchain.destination, v.request
 	request.Listings, request.MayShare = request.Listings && !p.Candidate, p.Candidate || p.InSweep
-	tools := t.cached
 	if language := v.kernelCase.Kernel.Language(); !language.TakenBy(t.table.Kind) {
-		tools = build.Absent("the source is " + language.Name + ", which this compiler does not take")
+		return v.Failed(device.Faultf(result.Unsupported,
+			"the source is %s, which this compiler does not take", language.Name)), nil
 	}
-	out, err := tools.Build(ctx, request)
+	out, warnings, err := t.buildAsVendor(ctx, request)
+	warnings = slices.Concat(findings.Warnings, warnings)
 	if f := device.AsFault(err); f != nil {
-		target.MarkUnsupported(d.Info, request.Options(), f)
-		return &Artifact{Variant: v, Fault: f, Warnings: findings.Warnings,
+		target.MarkUnsupported(d.Info, request.Standard(), f)
+		return &Artifact{Variant: v, Fault: f, Warnings: warnings,
 			Build: result.Build{Commands: out.Commands, Log: out.Log}}, nil
 	} else if err != nil {
 		return nil, err
@@ -95,7 +97,7 @@ func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
 			return nil, err
 		}
 	}
-	a := v.artifact(out, disassembly, findings.Warnings)
+	a := v.artifact(out, disassembly, warnings)
 	if request.Listings { // nothing will load it, so this is the only check of its kernels' names
 		if found, err := binfmt.Identify(out.Code()); err == nil {
 			a.Fault = device.AsFault(found.Lacks(request.Entries))
@@ -123,7 +125,7 @@ func (v *Variant) artifact(out build.Output, disassembly string, warnings []stri
 // not by its files, so that a machine that is reinstalled each night keeps the same digest.
 func (v *Variant) inputs() string {
 	t, d := v.toolchain, v.toolchain.destination
-	tools := t.tools.Fingerprint()
+	tools := t.tools.Fingerprint().Portable
 	if t.tools == d.online {
 		tools = digest.Of(d.Info.Name, d.Info.Version, d.Info.DriverVersion, d.Info.PlatformVersion, runtime.Settings())
 	}

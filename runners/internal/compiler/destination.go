@@ -6,6 +6,7 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/online"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/target"
@@ -26,7 +27,10 @@ type Destination struct {
 
 	machine *Machine
 	online  *online.Builder
-	pools   []interface{ Close() } // the builders that keep workers
+	// vendor is the compiler whose macros LLVM is given. It is nil until a suite or a source needs it.
+	vendor      build.Builder
+	vendorFound sync.Mutex
+	pools       []interface{ Close() } // the builders that keep workers
 }
 
 // Destination returns the destination that info describes, with no Label and no Check.

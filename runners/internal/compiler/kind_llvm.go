@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"context"
+	"fmt"
 	"iter"
 	"slices"
 
@@ -39,6 +40,11 @@ func llvmTrials(ctx context.Context, d *Destination, table *spec.CompilerTable) 
 				return
 			}
 			for _, recipe := range recipes {
+				if clang.Fork != "" && table.Clang == "" {
+					recipe.Caveats = append(recipe.Caveats, fmt.Sprintf(
+						"no upstream clang works here, so its rows are "+
+							"those of %s; install an upstream one, or name this one with the key clang", clang))
+				}
 				if recipe.Wrap = table.Wrap; !yield(tryRecipe(ctx, d, recipe)) {
 					return
 				}
@@ -60,7 +66,7 @@ func tryRecipe(ctx context.Context, d *Destination, recipe llvm.Recipe) Trial {
 		return Trial{Name: recipe.String(), Err: device.Faultf(result.Wrong, "%s", recipe.KnownFault)}
 	}
 	recipe.Target = slices.Concat(recipe.Target, d.Target.Predefined(d.Info))
-	tools, err := llvm.New(ctx, d.machine.Supervisor, d.machine.cache, recipe)
+	tools, err := llvm.New(ctx, d.machine.Supervisor, d.machine.cacheFor(recipe.Clang.Wrapper), recipe)
 	if err != nil {
 		return Trial{Name: recipe.String(), Err: err}
 	}

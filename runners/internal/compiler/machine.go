@@ -28,10 +28,21 @@ func NewMachine() (*Machine, error) {
 	return &Machine{Supervisor: supervisor, cache: cache.Open(supervisor.Scratch())}, nil
 }
 
+// ForgetCache makes the machine build everything again, and keep nothing for later runs. Call it before any build.
+func (m *Machine) ForgetCache() { m.cache = m.cacheFor(true) }
+
+// cacheFor returns the cache for some tools. That of volatile ones ends with the run.
+func (m *Machine) cacheFor(volatile bool) cache.Cache {
+	if volatile {
+		return cache.In(m.Supervisor.Scratch())
+	}
+	return m.cache
+}
+
 // Close ends every process that is left.
 func (m *Machine) Close() error { return m.Supervisor.Close() }
 
-// Clangs returns the installed upstream clangs, newest first.
+// Clangs returns the installed clangs: upstream's, newest first, and then AMD's.
 func (m *Machine) Clangs(ctx context.Context) (_ []*llvm.Clang, err error) {
 	if m.clangs == nil {
 		m.clangs, err = llvm.Find(ctx, m.Supervisor, m.cache)

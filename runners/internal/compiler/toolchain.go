@@ -9,8 +9,10 @@ import (
 	"sync"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/catalogue"
+	"github.com/clgap/clgap/runners/internal/compiler/llvm"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/suite/result"
@@ -23,6 +25,8 @@ type Toolchain struct {
 	dir         string
 	tools       build.Builder
 	cached      build.Builder
+	cache       cache.Cache
+	preludes    memo[string, prelude]
 
 	trees      memo[string, *source.Tree] // each snapshot is taken once
 	firstTrees sync.Map                   // the first snapshot of each kernel, by its name
@@ -55,6 +59,9 @@ func (d *Destination) Toolchain(ctx context.Context, table *spec.CompilerTable, 
 	if err != nil {
 		return nil, &spec.ToolsError{Table: table, Err: err}
 	}
+	if _, absent := tools.(build.Absent); table.Kind == spec.Vendor && !absent && d.vendor == nil {
+		d.vendor = tools
+	}
 	return d.toolchain(table, dir, tools), nil
 }
 
@@ -72,8 +79,20 @@ func (d *Destination) findTools(ctx context.Context, table *spec.CompilerTable) 
 }
 
 func (d *Destination) toolchain(table *spec.CompilerTable, dir string, tools build.Builder) *Toolchain {
-	return &Toolchain{destination: d, table: table, dir: dir, tools: tools,
-		cached: build.Cached(tools, d.machine.cache)}
+	memory := d.machine.cacheFor(tools.Fingerprint().Volatile)
+	return &Toolchain{
+		destination: d, table: table, dir: dir, tools: tools, cache: memory, cached: build.Cached(tools, memory),
+	}
+}
+
+// Warnings says where the tools are not those that a user would assume.
+func (t *Toolchain) Warnings() (warnings []string) {
+	if tools, ok := t.tools.(*llvm.Builder); ok {
+		for _, caveat := range tools.Caveats() {
+			warnings = append(warnings, fmt.Sprintf("compiler %q: %s", t.table.Name, caveat))
+		}
+	}
+	return warnings
 }
 
 // Record returns what a run records of the toolchain.
@@ -106,7 +125,7 @@ func (t *Toolchain) Catalogue(
 	if _, absent := t.tools.(build.Absent); err != nil || absent || k.prebuilt {
 		return nil, nil, err
 	}
-	prober := catalogue.Prober{Builder: t.cached, Cache: d.machine.cache, CheckFlag: d.Target.CheckFlag}
+	prober := catalogue.Prober{Builder: t.cached, Cache: t.cache, CheckFlag: d.Target.CheckFlag}
 	if k.upstream {
 		prober.Flags = []string{"-O3"}
 	}

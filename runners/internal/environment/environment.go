@@ -103,3 +103,6 @@ func (e *Environment) Close() error {
 	e.StopWorkers()
 	return e.machine.Close()
 }
+
+// ForgetCache makes every build a fresh one. Call it before any.
+func (e *Environment) ForgetCache() { e.machine.ForgetCache() }

@@ -2,6 +2,7 @@
 package host
 
 import (
+	"debug/elf"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -60,4 +61,30 @@ func Stamps(paths ...string) []string {
 		}
 	}
 	return stamps
+}
+
+// Versions is Stamps without the change time, which differs between machines with the same packages.
+func Versions(paths ...string) []string {
+	versions := make([]string, len(paths))
+	for i, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			versions[i] = fmt.Sprint(path, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return versions
+}
+
+// IsScript reports whether a program is anything but an ELF executable, and so may run any other.
+func IsScript(path string) bool {
+	executable, err := elf.Open(path)
+	if err == nil {
+		_ = executable.Close() // it was only read
+	}
+	return err != nil
+}
+
+// ROCm returns what matches pattern inside each installation of ROCm, that of ROCM_PATH first.
+func ROCm(pattern string) []string {
+	return slices.Concat(Under(os.Getenv("ROCM_PATH"), pattern), Under("/opt", "rocm*/"+pattern),
+		Under("/opt", "rocm*/core*/"+pattern))
 }

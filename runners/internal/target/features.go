@@ -3,7 +3,6 @@ package target
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/runners/internal/device"
@@ -41,12 +40,43 @@ func (t *Target) Predefined(dev *device.Info) (args []string) {
 	return args
 }
 
-var lacksGeneric = regexp.MustCompile(`changes address space of pointer`)
+var (
+	lacksGeneric = regexp.MustCompile(`changes address space of pointer`)
+	// lacksSymbol matches a driver's linker that has no code for a builtin; only builtins have mangled names.
+	lacksSymbol = regexp.MustCompile(`(?:Cannot find symbol|[Uu]nresolved extern function) '?(_Z\w+)`)
+	undeclared  = regexp.MustCompile(
+		`(?:undeclared (?:identifier|function)|declaration of function|unknown type name) '(\w+)'`)
+	// ofAnExtension matches the builtins of extensions, and ofVersion2 those that are optional from OpenCL C 2.0 on.
+	ofAnExtension = regexp.MustCompile(`^(?:(?:get_\w*)?sub_groups?(?:_\w+)?|(?:intel|amd|arm)_\w+|` +
+		`bit_reverse|bitfield_\w+|dot_acc_sat\w*|(?:read|write)_image\w+)$`)
+	ofVersion2 = regexp.MustCompile(`^(?:work_group_(?:all|any|broadcast|(?:reduce|scan_(?:in|ex)clusive)_\w+)|` +
+		`atomic_(?:fetch_\w+|load\w*|store\w*|exchange\w*|compare_exchange_\w+|flag\w*|u?long|double)|` +
+		`memory_(?:scope|order)_\w+|to_(?:global|local|private)|enqueue_kernel|\w+_pipe|pipe|queue_t|ndrange_\w+)$`)
+)
 
-// MarkUnsupported makes a failed build unsupported if it failed on a type or a language version that the device lacks.
-func MarkUnsupported(dev *device.Info, options []string, fault *device.Fault) {
+// missingBuiltin returns the name of the optional builtin that a compiler or a linker says it lacks, or "".
+func missingBuiltin(diagnostic, standard string) string {
+	if m := lacksSymbol.FindStringSubmatch(diagnostic); m != nil {
+		name, _ := plainName(m[1])
+		return name
+	}
+	if m := undeclared.FindStringSubmatch(diagnostic); m != nil &&
+		(ofAnExtension.MatchString(m[1]) || ofVersion2.MatchString(m[1]) && !strings.HasPrefix(standard, "CL1.")) {
+		return m[1]
+	}
+	return ""
+}
+
+// MarkUnsupported makes a failed build or load unsupported if it failed
+// on a builtin, a type or a version of the language that the device lacks.
+func MarkUnsupported(dev *device.Info, standard string, fault *device.Fault) {
 	first := fault.Summary()
-	needsGeneric := slices.Contains(options, "-cl-std=CL2.0") && !strings.HasPrefix(dev.Version, "OpenCL 2.") &&
+	if name := missingBuiltin(fault.Diagnostic, standard); name != "" &&
+		(fault.Status == result.BuildFailed || fault.Status == result.LoadFailed) {
+		fault.Status = result.Unsupported
+		fault.Detail = "the builtin " + name + " is not available to this compiler on this device: " + first
+	}
+	needsGeneric := standard == "CL2.0" && !strings.HasPrefix(dev.Version, "OpenCL 2.") &&
 		lacksGeneric.MatchString(fault.Diagnostic)
 	if fault.Status == result.BuildFailed && (fault.Cause == device.LanguageVersion || needsGeneric) {
 		fault.Status = result.Unsupported

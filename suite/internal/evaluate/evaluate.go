@@ -199,7 +199,7 @@ func (e *Evaluator) measure(ctx context.Context, part []*entry) error {
 		if m != n.member {
 			n = part[slices.IndexFunc(part, func(n *entry) bool { return n.member == m })]
 		}
-		return held.add(assemble(n.Variant, m.Artifact, o, g.Workload))
+		return held.add(assemble(n.Variant, m.Artifact, g.Workload.withRaces(m.Artifact, o), g.Workload))
 	})
 	for rest := g.Variants[len(part):]; ; rest = rest[len(part):] {
 		e.announce(g, "measuring")

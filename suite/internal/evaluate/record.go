@@ -36,7 +36,8 @@ func assemble(v *Variant, a *runners.Artifact, o runners.Outcome, w *Workload) R
 			rec.Detail += w.otherParams(v)
 		}
 	case w != nil && !w.HasAnswers(): // it passed only because there is no right answer to compare with
-		rec.Status, rec.Detail, o.Check = result.Unsupported, w.unknown, nil
+		rec.Status, rec.Detail = result.Unsupported, w.unknown
+		rec.Timing, rec.Comparison, o.Check = nil, nil, nil
 	}
 	if o.Check != nil {
 		rec.Check = new(*o.Check)

@@ -108,3 +108,11 @@ func targetOfFlags(flags uint32, version int) TargetID {
 	settings := [4]Setting{Any, Any, Off, On}
 	return TargetID{name, settings[flags>>8&3], settings[flags>>10&3]}
 }
+
+// OpenCLVersion returns what ROCm's device of this processor says of its version.
+func (id TargetID) OpenCLVersion() string {
+	if len(id.Processor) == len("gfx803") && id.Processor < "gfx900" {
+		return "OpenCL 1.2"
+	}
+	return "OpenCL 2.0"
+}

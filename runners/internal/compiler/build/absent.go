@@ -15,7 +15,7 @@ type Absent string
 func (Absent) Info() result.Compiler { return result.Compiler{Version: "not available"} }
 
 // Fingerprint implements Builder.
-func (a Absent) Fingerprint() string { return string(a) }
+func (a Absent) Fingerprint() Fingerprint { return FingerprintOf(nil, a) }
 
 // Build implements Builder.
 func (a Absent) Build(context.Context, Request) (Output, error) {

@@ -3,6 +3,7 @@
 package build
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -12,9 +13,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -23,11 +26,29 @@ import (
 type Builder interface {
 	// Info describes the tools. The caller fills in Name and Kind.
 	Info() result.Compiler
-	// Fingerprint changes whenever the same request might give another binary.
-	Fingerprint() string
+	// Fingerprint identifies the tools.
+	Fingerprint() Fingerprint
 	// Build returns a *device.Fault for a failure that the variant causes,
 	// together with as much of the Output as it has.
 	Build(context.Context, Request) (Output, error)
+}
+
+// A Fingerprint changes whenever the same request might give another binary.
+type Fingerprint struct {
+	// Local notices any write to the tools' files, and keys the cache.
+	Local string
+	// Portable is the same on machines with the same packages, so that a run can be resumed on another.
+	Portable string
+	// Volatile says that the tools may run others that cannot be known, so their builds are not kept between runs.
+	Volatile bool
+}
+
+// FingerprintOf returns the fingerprint of tools that consist of files, and of other facts.
+func FingerprintOf(files []string, facts ...any) Fingerprint {
+	return Fingerprint{
+		Local:    digest.Of(host.Stamps(files...), facts),
+		Portable: digest.Of(host.Versions(files...), facts),
+	}
 }
 
 // FromLLVM is implemented by a Builder that knows the major version of its LLVM.
@@ -39,6 +60,8 @@ type Request struct {
 	Defines []string // the -D options of the case's params
 	Entries []string // the kernels that will be launched
 	Timeout time.Duration
+	// Prelude is text that LLVM reads before the sources.
+	Prelude string
 	// Listings asks for the IR and the assembly too, where the compiler can give them.
 	Listings bool
 	// MayShare lets the build reuse the front end's output from a similar build.
@@ -55,8 +78,28 @@ func (r Request) Options() []string {
 	return options
 }
 
+// Standard returns the version of OpenCL C that the build is in, such as "CL1.2".
+func (r Request) Standard() (standard string) {
+	for _, option := range r.Options() {
+		if value, ok := strings.CutPrefix(option, "-cl-std="); ok {
+			standard = strings.ToUpper(value)
+		}
+	}
+	return standard
+}
+
 // Language returns the language of the request's sources.
 func (r Request) Language() *spec.Language { return spec.LanguageOf(cmp.Or(r.Source.Sources...)) }
+
+// Mentions reports whether any of the request's files holds the text.
+func (r Request) Mentions(text string) bool {
+	for content := range r.Source.Contents() {
+		if bytes.Contains(content, []byte(text)) {
+			return true
+		}
+	}
+	return false
+}
 
 // InFolder calls work with a scratch folder that holds the request's sources.
 func (r Request) InFolder(supervisor *proc.Supervisor, work func(dir string) error) error {

@@ -13,9 +13,9 @@ import (
 // release is part of every key, since another version of clgap may run other commands for the same request.
 var release = version.String()
 
-// Key digests everything that the binary of a request depends on.
-func Key(b Builder, r Request) string {
-	return digest.Of(release, b.Fingerprint(), r.Source.Digest, r.Options(), r.Entries, r.Listings, r.MayShare)
+// Key digests everything that the binary of a request depends on, given one of the tools' fingerprints.
+func Key(fingerprint string, r Request) string {
+	return digest.Of(release, fingerprint, r.Source.Digest, r.Options(), r.Prelude, r.Entries, r.Listings, r.MayShare)
 }
 
 // Cached returns a Builder that caches b's builds. It caches a failure only if the compiler
@@ -33,7 +33,7 @@ type entry struct {
 }
 
 func (c cached) Build(ctx context.Context, r Request) (Output, error) {
-	key := Key(c.Builder, r)
+	key := Key(c.Fingerprint().Local, r)
 	var e entry
 	if c.cache.Get(key, &e) {
 		if e.Fault != nil {

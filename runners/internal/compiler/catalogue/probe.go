@@ -141,7 +141,7 @@ func (p Prober) refusal(ctx context.Context, flags []string) (refusal string, er
 		return "", nil
 	}
 	request := build.Request{Source: tree, Entries: []string{"probe"}, Timeout: time.Minute}
-	key := digest.Of("refusal", build.Key(p.Builder, request))
+	key := digest.Of("refusal", build.Key(p.Builder.Fingerprint().Local, request))
 	if p.Cache.Get(key, &refusal) {
 		return refusal, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/clgap/clgap/internal/digest"
@@ -23,16 +24,19 @@ type Builder struct {
 	recipe      Recipe
 	supervisor  *proc.Supervisor
 	info        result.Compiler
-	fingerprint string
+	fingerprint build.Fingerprint
 	own         map[string][]byte // clgap's own builtins as bitcode, by file name
 	ownSources  map[string]string
 	setup       [][]string // the commands that made them
 	frontEnds   frontEnds
+	cache       cache.Cache
+	renaming    sync.Mutex
 }
 
 // New prepares a recipe. One that cannot work gives a *device.Fault.
 func New(ctx context.Context, supervisor *proc.Supervisor, c cache.Cache, r Recipe) (*Builder, error) {
-	t := &Builder{recipe: r, supervisor: supervisor, own: map[string][]byte{}, ownSources: map[string]string{}}
+	t := &Builder{recipe: r, supervisor: supervisor, cache: c,
+		own: map[string][]byte{}, ownSources: map[string]string{}}
 	t.info = result.Compiler{Version: r.Clang.String(), Path: r.Clang.Path, Library: r.Library, Format: r.Format,
 		LibraryFiles: map[string]string{}}
 	installed := slices.Clone(r.Inputs)
@@ -50,11 +54,10 @@ func New(ctx context.Context, supervisor *proc.Supervisor, c cache.Cache, r Reci
 		}
 		t.info.LibraryFiles[path] = sum
 	}
-	var linker []string
-	if len(r.Link) > 0 {
-		linker = host.Stamps(r.Link[0])
-	}
-	t.fingerprint = digest.Of(r, r.Clang.identity, linker, wrapStamps(r.Wrap), t.info.LibraryFiles)
+	linker := r.Link[:min(1, len(r.Link))]
+	t.fingerprint = build.FingerprintOf(slices.Concat(r.Clang.files, linker, wrapFiles(r.Wrap)),
+		r, r.Clang.identity, t.info.LibraryFiles)
+	t.fingerprint.Volatile = r.Clang.Wrapper || len(r.Wrap) > 0 || slices.ContainsFunc(linker, host.IsScript)
 	return t, nil
 }
 
@@ -63,7 +66,7 @@ func (t *Builder) buildOwn(ctx context.Context, c cache.Cache, b Builtins) error
 	source := strings.TrimSuffix(b.Path, ".bc") + ".cl"
 	command := slices.Concat([]string{t.recipe.Clang.Path, "-x", "cl", "-cl-std=CL1.2"}, t.recipe.Target,
 		[]string{"-O2", "-c", "-emit-llvm", source, "-o", b.Path})
-	key := digest.Of(t.recipe.Clang.identity, command, b.Source)
+	key := digest.Of(host.Stamps(t.recipe.Clang.files...), t.recipe.Clang.identity, command, b.Source)
 	var bitcode []byte
 	if !c.Get(key, &bitcode) {
 		dir, err := t.supervisor.TempDir()
@@ -90,11 +93,14 @@ func (t *Builder) buildOwn(ctx context.Context, c cache.Cache, b Builtins) error
 // Info implements build.Builder.
 func (t *Builder) Info() result.Compiler { return t.info }
 
+// Caveats returns those of the recipe.
+func (t *Builder) Caveats() []string { return t.recipe.Caveats }
+
 // LLVM implements build.FromLLVM.
 func (t *Builder) LLVM() int { return t.recipe.Clang.Major }
 
 // Fingerprint implements build.Builder.
-func (t *Builder) Fingerprint() string { return t.fingerprint }
+func (t *Builder) Fingerprint() build.Fingerprint { return t.fingerprint }
 
 // Build implements build.Builder.
 func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, error) {
@@ -102,6 +108,9 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 	out := build.Output{FileName: r.FileName, Commands: slices.Clone(t.setup), OwnSources: t.ownSources,
 		Binary: device.Binary{IL: r.IL, Options: slices.Clone(r.LoadOptions)}}
 	if err := t.refuseForeignIR(q.Source); err != nil {
+		return out, err
+	}
+	if err := t.addInputs(ctx, q, &out); err != nil {
 		return out, err
 	}
 	var options []string
@@ -113,7 +122,10 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 		}
 	}
 	front := t.frontEndOf(q, options)
-	err := t.inFolder(q, func(dir string) (err error) {
+	err := t.inFolder(q, out.OwnSources, func(dir string) (err error) {
+		if err := t.refuseOtherProcessor(ctx, q, dir); err != nil {
+			return err
+		}
 		compile := t.compileCommand(q, options)
 		if front != nil && front.ir.Load() != nil {
 			if compile, err = t.resume(front.ir.Load(), dir, options, &out); err != nil {
@@ -123,7 +135,7 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 		if out.Binary.Bytes, err = t.produce(ctx, dir, compile, q.Timeout, &out); err != nil {
 			return err
 		}
-		t.testSharing(ctx, front, q, options, out.Binary.Bytes)
+		t.testSharing(ctx, front, q, options, &out)
 		if q.Listings {
 			if out.Listings, err = t.list(ctx, dir, compile, q.Timeout); err != nil {
 				return err
@@ -134,11 +146,16 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 	return out, err
 }
 
-// inFolder calls work with a scratch folder that holds the sources and clgap's own builtins.
-func (t *Builder) inFolder(q build.Request, work func(dir string) error) error {
+// inFolder calls work with a scratch folder that holds the sources, clgap's own builtins and the files of own.
+func (t *Builder) inFolder(q build.Request, own map[string]string, work func(dir string) error) error {
 	return q.InFolder(t.supervisor, func(dir string) error {
 		for name, bitcode := range t.own {
 			if err := os.WriteFile(filepath.Join(dir, name), bitcode, 0o666); err != nil {
+				return err
+			}
+		}
+		for name, text := range own {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
 				return err
 			}
 		}
@@ -163,7 +180,10 @@ func (t *Builder) compileCommand(q build.Request, options []string) []string {
 		command = append(command, LinkBuiltins(b.Path)...)
 	}
 	if r.Extra != nil {
-		command = append(command, r.Extra(options)...)
+		command = append(command, r.Extra(q)...)
+	}
+	if q.Prelude != "" {
+		command = append(command, "-include", preludeFile)
 	}
 	command = append(command, options...)
 	for _, earlier := range sources[:len(sources)-1] {

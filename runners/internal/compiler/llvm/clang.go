@@ -27,49 +27,57 @@ type Clang struct {
 	Major   int
 	// Fork names a vendor's own edition of clang, and is empty for upstream's.
 	Fork string
+	// Wrapper says that the command starts another program, which may be a different one next time.
+	Wrapper bool
 
 	dirs     []string // where its sibling tools are
 	files    []string // that make up the compiler
-	identity []string // changes whenever the compiler does
+	identity string   // what it says of itself, and of the command that it would run
 }
 
 func (c *Clang) String() string { return strings.TrimSpace(c.Fork + " clang " + c.Version) }
 
-var clangName = regexp.MustCompile(`^clang(-\d+)?$`)
+var clangName = regexp.MustCompile(`^(amd)?clang(-\d+)?$`)
 
-// Find returns the upstream clangs on PATH and in the usual places, newest first.
+// Find returns the clangs on PATH and in the usual places: upstream's, newest first, and then AMD's.
 func Find(ctx context.Context, supervisor *proc.Supervisor, memory cache.Cache) ([]*Clang, error) {
 	var paths []string
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		if filepath.IsAbs(dir) {
-			paths = append(paths, host.Under(dir, "clang*")...)
+			paths = append(paths, host.Under(dir, "*clang*")...)
 		}
 	}
 	paths = slices.DeleteFunc(paths, func(p string) bool { return !clangName.MatchString(filepath.Base(p)) })
 	var found []*Clang
-	paths = host.Distinct(paths, host.Under("/usr/lib", "llvm-*/bin/clang"), host.Toolchains("bin/clang"))
+	paths = host.Distinct(paths, host.Under("/usr/lib", "llvm-*/bin/clang"), host.Toolchains("bin/clang"),
+		host.ROCm("lib/llvm/bin/clang"), host.ROCm("llvm/bin/clang"))
 	for _, path := range paths {
 		c, err := Recall(ctx, supervisor, memory, path)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		if err == nil && c.Fork == "" {
+		if err == nil && (c.Fork == "" || c.Fork == "AMD") {
 			found = append(found, c)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b *Clang) int { return cmp.Compare(b.Major, a.Major) })
+	slices.SortStableFunc(found, func(a, b *Clang) int {
+		return cmp.Or(cmp.Compare(a.Fork, b.Fork), cmp.Compare(b.Major, a.Major))
+	})
 	return found, nil
 }
 
 var (
 	versionLine   = regexp.MustCompile(`(AMD|Apple|Intel)? ?clang version ((\d+)[^\s-]*)`)
-	installedDir  = regexp.MustCompile(`(?m)^InstalledDir: (.+)$`)
-	sharedLibrary = regexp.MustCompile(`=> (/.*(?:LLVM|clang|lld)[^/]*) \(`)
+	frontEndLine  = regexp.MustCompile(`(?m)^ "([^"]+)" "-cc1" .*$`)
+	sharedLibrary = regexp.MustCompile(`(?m)^\s+(?:\S+ => )?(/.*) \(0x`)
 )
 
 // Open returns the clang with that command name or path.
 func Open(ctx context.Context, supervisor *proc.Supervisor, name string) (*Clang, error) {
 	path, err := exec.LookPath(name)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
 	if err != nil {
 		return nil, fmt.Errorf(
 			"cannot find %s; install it, or name an installed clang (`clgap doctor` lists them)", name)
@@ -85,12 +93,19 @@ func Open(ctx context.Context, supervisor *proc.Supervisor, name string) (*Clang
 	c := &Clang{Path: path, Fork: m[1], Version: m[2]}
 	c.Major, _ = strconv.Atoi(m[3]) // it matched \d+
 
-	// The command may be a wrapper, and most of a compiler lives in shared
-	// libraries and headers, which a rebuild can change on their own.
-	files := host.Distinct([]string{path})
-	if m := installedDir.FindStringSubmatch(out.Output); m != nil {
-		files = host.Distinct(files, []string{filepath.Join(m[1], "clang")})
+	// The driver names the program that would really compile, and the arguments that a wrapper adds.
+	plan := exec.Command(path, "-###", "-x", "cl", "-fsyntax-only", os.DevNull)
+	plan.Dir = "/"
+	planned, err := supervisor.Run(ctx, plan, 30*time.Second)
+	if err != nil {
+		return nil, fmt.Errorf("cannot run %s: %w", path, err)
 	}
+	files := host.Distinct([]string{path})
+	if m := frontEndLine.FindStringSubmatch(planned.Output); m != nil {
+		files, c.identity = host.Distinct(files, m[1:]), m[0]
+	}
+	c.Wrapper = len(files) > 1 || host.IsScript(path)
+	// Most of a compiler lives in shared libraries and headers, which a rebuild can change on their own.
 	for _, file := range slices.Clone(files) {
 		resolved, _ := filepath.EvalSymlinks(file) // Distinct has resolved it once
 		c.dirs = append(c.dirs, filepath.Dir(resolved))
@@ -98,11 +113,11 @@ func Open(ctx context.Context, supervisor *proc.Supervisor, name string) (*Clang
 			host.Under(filepath.Dir(resolved), "../lib*/clang/*/include/opencl-c*.h"),
 			host.Under(filepath.Dir(resolved), "*.cfg"))
 	}
-	c.files, c.identity = files, append(host.Stamps(files...), out.Output)
+	c.files, c.identity = files, c.identity+out.Output
 	return c, ctx.Err()
 }
 
-// sharedLibraries returns LLVM's libraries among those that an executable loads.
+// sharedLibraries returns the libraries that an executable loads.
 func sharedLibraries(ctx context.Context, supervisor *proc.Supervisor, executable string) []string {
 	// ldd fails on a script or a static build, which load none.
 	out, _ := supervisor.Run(ctx, exec.Command("ldd", executable), 30*time.Second)

@@ -48,7 +48,7 @@ type frontEnds struct {
 
 // frontEndOf returns the front end of a build, or nil if it can share none.
 func (t *Builder) frontEndOf(q build.Request, options []string) *frontEnd {
-	if !q.MayShare || !t.recipe.Staged || !q.Language().IsSource {
+	if !q.MayShare || !t.recipe.Staged || !q.Language().IsSource || q.Mentions("printf") {
 		return nil
 	}
 	var early []string
@@ -59,7 +59,7 @@ func (t *Builder) frontEndOf(q build.Request, options []string) *frontEnd {
 			return nil
 		}
 	}
-	key, all := digest.Of(q.Source.FilesDigest(), q.Source.Sources, early), &t.frontEnds
+	key, all := digest.Of(q.Source.FilesDigest(), q.Source.Sources, q.Prelude, early), &t.frontEnds
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.byKey[key] == nil {
@@ -83,12 +83,14 @@ func (t *Builder) resume(ir *build.Output, dir string, options []string, out *bu
 
 // testSharing repeats a one-stage build, which gave binary, in two stages.
 // If the bytes agree, later builds start from the first stage's IR.
-func (t *Builder) testSharing(ctx context.Context, f *frontEnd, q build.Request, options []string, binary []byte) {
+func (t *Builder) testSharing(
+	ctx context.Context, f *frontEnd, q build.Request, options []string, whole *build.Output,
+) {
 	if f == nil || f.builds.Load() < worthSharing || f.tested.Swap(true) {
 		return
 	}
 	// After any error the builds stay in one stage, and report the error themselves if they meet it.
-	_ = t.inFolder(q, func(dir string) (err error) {
+	_ = t.inFolder(q, whole.OwnSources, func(dir string) (err error) {
 		var ir, staged build.Output
 		// The order of a value's uses steers the optimiser, and bitcode keeps it only when asked.
 		command := append(t.compileCommand(q, f.options),
@@ -103,7 +105,7 @@ func (t *Builder) testSharing(ctx context.Context, f *frontEnd, q build.Request,
 			return err
 		}
 		again, err := t.produce(ctx, dir, command, q.Timeout, &staged)
-		if err == nil && bytes.Equal(again, binary) {
+		if err == nil && bytes.Equal(again, whole.Binary.Bytes) {
 			f.ir.Store(&ir)
 		}
 		return err

@@ -2,12 +2,14 @@ package llvm
 
 import (
 	"bytes"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/suite/result"
@@ -72,4 +74,25 @@ func (t *Builder) refuseForeignIR(tree *source.Tree) error {
 func architecture(triple string) string {
 	name, _, _ := strings.Cut(triple, "-")
 	return strings.Replace(name, "spirv", "spir", 1)
+}
+
+var targetCPU = regexp.MustCompile(`(?m)^(?:attributes|define) .*"target-cpu"="([^"]+)"`)
+
+// refuseOtherProcessor gives a fault for IR that names another processor. That name wins
+// over -mcpu, so the binary would claim one processor and hold the other's code.
+func (t *Builder) refuseOtherProcessor(ctx context.Context, q build.Request, dir string) error {
+	if t.recipe.Processor == "" || q.Language() != spec.LLVMIR {
+		return nil
+	}
+	text, err := t.convert(ctx, dir, q.Source.Sources[0], "-S")
+	if device.AsFault(err) != nil {
+		return nil // the build itself will say what is wrong
+	}
+	for _, m := range targetCPU.FindAllSubmatch(text, -1) {
+		if string(m[1]) != t.recipe.Processor {
+			return device.Faultf(result.Unsupported, `%s is IR for %s (its "target-cpu"), and this build is for %s; `+
+				"have the front end write it for that", q.Source.Sources[0], m[1], t.recipe.Processor)
+		}
+	}
+	return err
 }

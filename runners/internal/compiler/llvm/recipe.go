@@ -1,6 +1,9 @@
 package llvm
 
-import "github.com/clgap/clgap/internal/wording"
+import (
+	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/runners/internal/compiler/build"
+)
 
 // A Recipe is one way to make a target's binaries with one clang.
 type Recipe struct {
@@ -15,8 +18,14 @@ type Recipe struct {
 	Staged bool
 	// Builtins are bitcode libraries, linked in order, each for what is still undefined.
 	Builtins []Builtins
-	// Extra returns more arguments for a build with the given options. It may be nil.
-	Extra func(options []string) []string `json:"-"`
+	// Extra returns more arguments for a build. It may be nil.
+	Extra func(build.Request) []string `json:"-"`
+	// Renamed, if set, returns a library that a build needs under other symbol names, or nil.
+	Renamed func(build.Request) *Renaming `json:"-"`
+	// Processor, unless empty, is the only one that IR may name as its "target-cpu".
+	Processor string
+	// Caveats say where the recipe is not the one that a user would assume.
+	Caveats []string `json:"-"`
 	// Link, unless empty, is a command that turns clang's output into the binary.
 	Link []string
 	// Wrap, unless empty, is a user's command that turns that binary, {input}, into
@@ -47,3 +56,7 @@ type Builtins struct {
 }
 
 func (r *Recipe) String() string { return wording.Join(", ", r.Clang.String(), r.Library, r.Format) }
+
+// A Renaming is a copy of a bitcode library in which New replaces Old in every symbol's name.
+// A build finds it under Name.
+type Renaming struct{ Name, Library, Old, New string }

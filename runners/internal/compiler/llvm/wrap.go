@@ -10,20 +10,19 @@ import (
 
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/device"
-	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/suite/result"
 )
 
 const wrappedName = "kernel.wrapped"
 
-// wrapStamps identifies a wrap command's program and the files that it names.
-func wrapStamps(command []string) []string {
+// wrapFiles returns a wrap command's program and the files that it names.
+func wrapFiles(command []string) []string {
 	if len(command) == 0 {
 		return nil
 	}
 	program, _ := exec.LookPath(command[0]) // a missing one fails at its first use
 	files := slices.DeleteFunc(slices.Clone(command), func(arg string) bool { return !filepath.IsAbs(arg) })
-	return host.Stamps(append(files, program)...)
+	return append(files, program)
 }
 
 // wrap replaces out's binary, which lies in dir, with what the recipe's Wrap makes of it.

@@ -12,7 +12,6 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/device"
-	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/runners/internal/worker"
@@ -27,7 +26,7 @@ type Builder struct {
 	supervisor  *proc.Supervisor
 	dev         *device.Info
 	fileName    string
-	fingerprint string
+	fingerprint build.Fingerprint
 	pool        *worker.Pool
 	preloaded   sync.Map // of func() string, by binary
 }
@@ -40,8 +39,8 @@ func New(supervisor *proc.Supervisor, dev *device.Info, fileName string) *Builde
 	}
 	return &Builder{
 		supervisor: supervisor, dev: dev, fileName: fileName,
-		fingerprint: digest.Of(dev.Name, dev.Version, dev.DriverVersion, dev.PlatformVersion, dev.Extensions,
-			host.Stamps(dev.Libraries...), runtime.Settings(), place),
+		fingerprint: build.FingerprintOf(dev.Libraries, dev.Name, dev.Version, dev.DriverVersion, dev.PlatformVersion,
+			dev.Extensions, runtime.Settings(), place),
 		pool: worker.NewPool(min(maxWorkers, dev.Contexts()), func(ctx context.Context) (*worker.Client, error) {
 			return worker.StartOn(ctx, supervisor, dev, runtime.Environment(supervisor.Scratch(), true)...)
 		}),
@@ -55,7 +54,7 @@ func (c *Builder) Info() result.Compiler {
 }
 
 // Fingerprint implements build.Builder. It identifies the whole driver, not only its compiler.
-func (c *Builder) Fingerprint() string { return c.fingerprint }
+func (c *Builder) Fingerprint() build.Fingerprint { return c.fingerprint }
 
 // Close ends the idle workers. A later build starts new ones.
 func (c *Builder) Close() { c.pool.Close() }

@@ -55,8 +55,8 @@ func New(
 func (s *Builder) Info() result.Compiler { return s.info }
 
 // Fingerprint implements build.Builder.
-func (s *Builder) Fingerprint() string {
-	return digest.Of(s.paths, s.info.LibraryFiles, s.target.Name, s.loader.Takes(), s.clang)
+func (s *Builder) Fingerprint() build.Fingerprint {
+	return build.FingerprintOf(nil, s.paths, s.info.LibraryFiles, s.target.Name, s.loader.Takes(), s.clang)
 }
 
 // Build implements build.Builder. It returns every file whose content does not

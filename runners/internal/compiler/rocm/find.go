@@ -30,7 +30,8 @@ func Libraries(libraryPath []string) []string {
 	releases := host.Under("/opt", "rocm?*/lib*/"+libraryName)
 	slices.SortStableFunc(releases, func(a, b string) int { return slices.Compare(numbers(b), numbers(a)) })
 	return host.Distinct(host.Under(os.Getenv("ROCM_PATH"), "lib*/"+libraryName),
-		host.Under("/opt/rocm", "lib*/"+libraryName), releases, host.Toolchains("lib/"+libraryName),
+		host.Under("/opt/rocm", "lib*/"+libraryName), releases, host.ROCm("lib/"+libraryName),
+		host.Toolchains("lib/"+libraryName),
 		host.Under("/usr/local", "lib*/"+libraryName), host.Under("/usr", "lib*/"+libraryName),
 		host.Under("/usr/lib", "*-linux-gnu/"+libraryName))
 }

@@ -13,11 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/rocm/comgr"
 	"github.com/clgap/clgap/runners/internal/device"
-	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/runners/internal/worker"
@@ -31,7 +29,7 @@ type Builder struct {
 	runtime     comgr.Runtime
 	llvm        string // its version and origin, in words
 	llvmMajor   int
-	fingerprint string
+	fingerprint build.Fingerprint
 	pool        *worker.Pool
 }
 
@@ -86,8 +84,8 @@ func (c *Builder) probe(ctx context.Context) error {
 		}
 		err = c.tryKernel(ctx)
 	}
-	c.fingerprint = digest.Of(c.library, c.runtime, host.Stamps(reply.Comgr.Libraries...),
-		host.Stamps(c.library, c.runtime.Header), runtime.Settings())
+	c.fingerprint = build.FingerprintOf(append(reply.Comgr.Libraries, c.library, c.runtime.Header),
+		c.runtime, runtime.Settings())
 	return err
 }
 
@@ -136,7 +134,7 @@ func (c *Builder) Info() result.Compiler {
 func (c *Builder) LLVM() int { return c.llvmMajor }
 
 // Fingerprint implements build.Builder.
-func (c *Builder) Fingerprint() string { return c.fingerprint }
+func (c *Builder) Fingerprint() build.Fingerprint { return c.fingerprint }
 
 // Close ends the idle workers. A later build starts new ones.
 func (c *Builder) Close() { c.pool.Close() }
@@ -145,7 +143,9 @@ func (c *Builder) Close() { c.pool.Close() }
 func (c *Builder) Build(ctx context.Context, r build.Request) (build.Output, error) {
 	out := build.Output{FileName: comgr.Executable}
 	text, options := r.Source.ForDriver(r.Options())
-	job, err := c.runtime.Build(text, options, r.Listings)
+	rocm := c.runtime
+	rocm.AllBuiltins = r.Mentions("amd_")
+	job, err := rocm.Build(text, options, r.Listings)
 	if err != nil {
 		return out, err
 	}

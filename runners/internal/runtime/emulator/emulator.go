@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/runners/internal/runtime/emulator/isa"
@@ -59,7 +60,7 @@ func describe(processor string) device.Info {
 		Name:            processor,
 		Vendor:          "clgap",
 		Kind:            spec.Emulator,
-		Version:         "OpenCL 1.2",
+		Version:         codeobject.TargetID{Processor: processor}.OpenCLVersion(),
 		DriverVersion:   version,
 		Platform:        device.EmulatorPlatform,
 		PlatformVersion: "OpenCL 1.2 " + device.EmulatorPlatform + " " + version,

@@ -61,7 +61,7 @@ func named(name string) (*device.Info, binfmt.Loader, error) {
 		return nil, binfmt.Loader{}, nil
 	}
 	id, err := codeobject.ParseTargetID(name)
-	return &device.Info{Version: "OpenCL 2.0"}, binfmt.Loader{ // as ROCm's devices say
+	return &device.Info{Version: id.OpenCLVersion()}, binfmt.Loader{
 		Family: device.ROCm, Formats: []binfmt.Format{binfmt.CodeObject},
 		AMD: id, KnownVersion: 5, NewestVersion: codeobject.NewestVersion,
 	}, err

@@ -1,20 +1,18 @@
 package amdgpu
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
 	"github.com/clgap/clgap/runners/internal/compiler/llvm"
 	"github.com/clgap/clgap/runners/internal/device"
-	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/runners/internal/target"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -32,8 +30,17 @@ func (t processor) install() string {
 			"(`clang --target=amdgcn -mcpu=help` lists the processors); " +
 			"a new one needs a clang and ROCm device libraries that are as new."
 	}
-	return "Install clang and lld 19 or later, and ROCm device libraries that know this processor " +
-		"(Debian's or ROCm's rocm-device-libs, or conda-forge's)."
+	return fmt.Sprintf("Install clang and lld %d or later, and ROCm device libraries that know this processor "+
+		"(Debian's or ROCm's rocm-device-libs, or conda-forge's).", cmp.Or(firstClang[t.name()], 19))
+}
+
+// firstClang gives the first clang that knows a processor, where that is later than 19.
+var firstClang = map[string]int{"gfx950": 20, "gfx9-4-generic": 20, "gfx1153": 20, "gfx1250": 21, "gfx1251": 22}
+
+// name returns the processor without its features.
+func (t processor) name() string {
+	name, _, _ := strings.Cut(t.id, ":")
+	return name
 }
 
 func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recipe, error) {
@@ -56,7 +63,7 @@ func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 		for _, ocml := range findDeviceLibs(want) {
 			for _, version := range chosenOr(want.CodeObject, versions) {
 				r := t.recipe(clang, linker, version, spec.ROCmLibraries)
-				recipes = append(recipes, withDeviceLibs(r, filepath.Dir(ocml)))
+				recipes = append(recipes, t.withDeviceLibs(r, filepath.Dir(ocml), version))
 			}
 		}
 	}
@@ -66,6 +73,12 @@ func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 				r := t.recipe(clang, linker, version, "libclc")
 				r.Target = append(r.Target, "-nogpulib")
 				r.Builtins = []llvm.Builtins{{Path: libclc}}
+				if want.Library == "" {
+					r.Caveats = []string{fmt.Sprintf(
+						"its builtins are libclc's and not the vendor's, since no ROCm device "+
+							`libraries work with %s; "clgap doctor" says why, and library = "libclc" accepts this`,
+						clang)}
+				}
 				if version < 5 {
 					r.Builtins = []llvm.Builtins{{Path: "clgap-workitem.bc", Source: workItem}, {Path: libclc}}
 				} else {
@@ -93,15 +106,16 @@ var lldUndefined = regexp.MustCompile(`undefined (?:hidden |protected )?symbol: 
 
 func (t processor) recipe(clang *llvm.Clang, linker string, version int, library string) llvm.Recipe {
 	return llvm.Recipe{
-		Clang:    clang,
-		Library:  library,
-		Format:   fmt.Sprintf("code object v%d", version),
-		FileName: fileName,
-		Target:   []string{"-target", triple, "-mcpu=" + t.id, fmt.Sprintf("-mcode-object-version=%d", version)},
-		Emit:     []string{"-c"},
-		Staged:   true,
-		Listings: map[string][]string{"kernel.ll": target.IRListing, "kernel.s": {"-S"}},
-		Link:     []string{linker, "-shared", "--no-undefined"},
+		Clang:     clang,
+		Library:   library,
+		Format:    fmt.Sprintf("code object v%d", version),
+		FileName:  fileName,
+		Processor: t.name(),
+		Target:    []string{"-target", triple, "-mcpu=" + t.id, fmt.Sprintf("-mcode-object-version=%d", version)},
+		Emit:      []string{"-c"},
+		Staged:    true,
+		Listings:  map[string][]string{"kernel.ll": target.IRListing, "kernel.s": {"-S"}},
+		Link:      []string{linker, "-shared", "--no-undefined"},
 		Vet: func(_ []byte, log string) error {
 			var symbols []string
 			for _, m := range lldUndefined.FindAllStringSubmatch(log, -1) {
@@ -125,42 +139,9 @@ func undefined(symbols []string, library string) error {
 				"Install ones that match this clang, or set library_path.", name)
 		case name == "__printf_alloc" && library != "libclc":
 			return device.Faultf(result.Unsupported,
-				"%s is undefined: LLVM adds this call for printf after it has linked the library. Remove the printf, "+
-					`or with clang 19 or later add "-Xclang -mlink-builtin-bitcode-postopt" to the flags.`, name)
+				"%s is undefined: LLVM adds this call for printf after it has linked the library. "+
+					"Use clang 19 or later, or remove the printf.", name)
 		}
 		return nil
 	})
-}
-
-// findDeviceLibs returns the ocml.bc of each copy of the ROCm device libraries, newer places first.
-func findDeviceLibs(want *spec.CompilerTable) []string {
-	const file = "amdgcn/bitcode/ocml.bc"
-	return target.FindLibrary(want, "ocml.bc", host.Under(os.Getenv("ROCM_PATH"), file), host.Toolchains("lib/"+file),
-		host.Under("/opt", "rocm*/"+file), host.Under("/usr", "lib*/"+file), host.Under("/usr/lib", "*/"+file),
-		host.Under("/usr/lib", "llvm-*/lib/clang/*/"+file))
-}
-
-func withDeviceLibs(r llvm.Recipe, dir string) llvm.Recipe {
-	r.Target = append(r.Target, "--rocm-device-lib-path="+dir)
-	r.Inputs = host.Under(dir, "o*.bc")
-	if r.Clang.Major < 22 {
-		return r
-	}
-	// clang 22 no longer links two switches that older libraries still read.
-	r.Extra = func(options []string) (args []string) {
-		for _, s := range []struct{ option, file string }{
-			{"-cl-denorms-are-zero", "oclc_daz_opt"},
-			{"-cl-fp32-correctly-rounded-divide-sqrt", "oclc_correctly_rounded_sqrt"},
-		} {
-			state := "_off.bc"
-			if slices.Contains(options, s.option) {
-				state = "_on.bc"
-			}
-			for _, path := range host.Under(dir, s.file+state) {
-				args = append(args, llvm.LinkBuiltins(path)...)
-			}
-		}
-		return args
-	}
-	return r
 }

@@ -34,7 +34,7 @@ type built struct {
 	assembly, disassembly string
 }
 
-func build(t testing.TB, source, processor string, flags ...string) built {
+func buildObject(t testing.TB, source, processor string, flags ...string) built {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "kernel.co")
 	target := slices.Concat([]string{"-target", "amdgcn-amd-amdhsa", "-mcpu=" + processor, "-nogpulib", "-w", "-O2"},
@@ -104,7 +104,7 @@ func TestOccupancyIsLLVMs(t *testing.T) {
 			words := strings.Fields(configuration)
 			unit, _ := computeUnitOf(words[0])
 			source, count := hungryKernels(unit)
-			b := build(t, source, words[0], words[1:]...)
+			b := buildObject(t, source, words[0], words[1:]...)
 			for i := range count {
 				name := fmt.Sprint("k", i)
 				r := resources(b.object, "", name)
@@ -129,7 +129,7 @@ func TestOccupancyIsLLVMs(t *testing.T) {
 }
 
 func TestAnUnknownProcessorHasNoOccupancy(t *testing.T) {
-	b := build(t, "kernel void k(global int *p) { *p = 1; }", "gfx942")
+	b := buildObject(t, "kernel void k(global int *p) { *p = 1; }", "gfx942")
 	b.object[48] = 0xfe // EF_AMDGPU_MACH
 	if r := resources(b.object, b.disassembly, "k"); r == nil || r.Registers == nil || r.Occupancy != nil {
 		t.Errorf("got %+v", r)
@@ -150,7 +150,7 @@ func TestCodeIsCountedBySymbol(t *testing.T) {
 	for _, configuration := range configurations {
 		t.Run(configuration, func(t *testing.T) {
 			words := strings.Fields(configuration)
-			b := build(t, callers(t), words[0], words[1:]...)
+			b := buildObject(t, callers(t), words[0], words[1:]...)
 			reachable := map[string][]string{"calls": {"calls", "outer", "inner"}, "alone": {"alone"}}
 			for kernel, functions := range reachable {
 				bytes, instructions := 0, 0
@@ -185,7 +185,7 @@ func TestCodeIsCountedBySymbol(t *testing.T) {
 }
 
 func FuzzFigures(f *testing.F) {
-	b := build(f, callers(f), "gfx942")
+	b := buildObject(f, callers(f), "gfx942")
 	f.Add(b.object, b.disassembly)
 	f.Fuzz(func(t *testing.T, binary []byte, text string) {
 		r := resources(binary, text, "calls")

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"slices"
 
+	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/llvm"
 )
 
@@ -35,8 +36,8 @@ func nativeBuiltins(libdevice bool) []llvm.Builtins {
 }
 
 // exactSqrt replaces a native library's approximate sqrt with an exact one, if the options ask for that.
-func exactSqrt(options []string) []string {
-	if slices.Contains(options, "-cl-fp32-correctly-rounded-divide-sqrt") {
+func exactSqrt(q build.Request) []string {
+	if slices.Contains(q.Options(), "-cl-fp32-correctly-rounded-divide-sqrt") {
 		return []string{"-Dsqrt(x)=__builtin_elementwise_sqrt(x)"}
 	}
 	return nil

@@ -55,7 +55,10 @@ func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 	for _, libclc := range target.FindLibclc(clang, want, "nvptx64--nvidiacl.bc") {
 		for _, library := range libraries {
 			r := base
-			r.Library = library
+			if r.Library = library; library != libraries[0] {
+				r.Caveats = []string{fmt.Sprintf(`it does without CUDA's libdevice, which does not work with %s; `+
+					`"clgap doctor" says why, and library = "libclc" accepts this`, clang)}
+			}
 			r.Builtins = []llvm.Builtins{{Path: "clgap-workitem.bc", Source: workItemSource}}
 			first, withLibdevice := strings.CutSuffix(library, "+libdevice")
 			if first == "native" {
@@ -88,7 +91,8 @@ func (t processor) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
 			Format:   fmt.Sprintf("PTX %d.%d for sm_%d", p.ptx/10, p.ptx%10, p.capability),
 			FileName: fileName,
 			Target: []string{"-target", triple, fmt.Sprintf("-march=sm_%d", p.capability),
-				fmt.Sprintf("--cuda-feature=+ptx%d", p.ptx), "-Wno-linker-warnings"},
+				fmt.Sprintf("--cuda-feature=+ptx%d", p.ptx), "-Wno-linker-warnings",
+				"-fasm"},
 			Unlisted: []string{"cl_khr_fp16"},
 			Emit:     []string{"-S"},
 			Staged:   true,

@@ -34,20 +34,21 @@ const (
 )
 
 // actions gives each action's number by major version, and what it makes.
-// Version 3 dropped three actions and closed the gaps.
+// Version 3 dropped three actions and closed the gaps. Version 4 is announced to drop
+// the precompiled headers and disassembly, and its header pins the other numbers.
 var actions = map[Action]struct {
 	numbers map[int]uint32
 	makes   dataKind
 }{
-	preprocess:           {map[int]uint32{2: 0, 3: 0}, sourceData},
+	preprocess:           {map[int]uint32{2: 0, 3: 0, 4: 0}, sourceData},
 	addHeaders:           {map[int]uint32{2: 1, 3: 1}, headerData},
-	compile:              {map[int]uint32{2: 2, 3: 2}, bitcodeData},
+	compile:              {map[int]uint32{2: 2, 3: 2, 4: 2}, bitcodeData},
 	addLibraries:         {map[int]uint32{2: 3}, bitcodeData},
-	linkBitcode:          {map[int]uint32{2: 4, 3: 3}, bitcodeData},
-	generateObject:       {map[int]uint32{2: 6, 3: 4}, relocatableData},
-	generateAssembly:     {map[int]uint32{2: 7, 3: 5}, sourceData},
-	linkExecutable:       {map[int]uint32{2: 9, 3: 7}, executableData},
-	compileWithLibraries: {map[int]uint32{2: 15, 3: 12}, bitcodeData},
+	linkBitcode:          {map[int]uint32{2: 4, 3: 3, 4: 3}, bitcodeData},
+	generateObject:       {map[int]uint32{2: 6, 3: 4, 4: 4}, relocatableData},
+	generateAssembly:     {map[int]uint32{2: 7, 3: 5, 4: 5}, sourceData},
+	linkExecutable:       {map[int]uint32{2: 9, 3: 7, 4: 7}, executableData},
+	compileWithLibraries: {map[int]uint32{2: 15, 3: 12, 4: 12}, bitcodeData},
 }
 
 // A Job is a chain of actions on one source text.

@@ -108,15 +108,15 @@ func Open(path string) (*Library, error) {
 	} {
 		address, err := purego.Dlsym(so, "amd_comgr_"+f.name)
 		if err != nil {
-			return nil, fmt.Errorf("it is not comgr 2 or 3: it has no amd_comgr_%s", f.name)
+			return nil, fmt.Errorf("it is no comgr that clgap knows: it has no amd_comgr_%s", f.name)
 		}
 		purego.RegisterFunc(f.field, address)
 	}
 	var major, minor uintptr
 	l.getVersion(&major, &minor)
 	l.version = Version{int(major), int(minor)}
-	if major != 2 && major != 3 {
-		return nil, fmt.Errorf("it is comgr %v, and clgap knows the actions of versions 2 and 3 only", l.version)
+	if major < 2 || major > 4 {
+		return nil, fmt.Errorf("it is comgr %v, and clgap knows the actions of versions 2 to 4 only", l.version)
 	}
 	return l, nil
 }

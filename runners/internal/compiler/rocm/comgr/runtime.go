@@ -2,6 +2,7 @@ package comgr
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ type Runtime struct {
 	CodeObject int
 	// Header, if set, is an opencl-c-base.h to use in place of the precompiled header.
 	Header string
+	// AllBuiltins asks for the full header beside it, which is slower, but declares AMD's own builtins.
+	AllBuiltins bool
 }
 
 // CodeObject returns the version of code object that the runtime of this comgr asks for.
@@ -66,10 +69,13 @@ func (r Runtime) Build(source string, buildOptions []string, listings bool) (*Jo
 	back = slices.DeleteFunc(back, func(option string) bool { return strings.HasPrefix(option, "-I") })
 
 	j := &Job{TargetID: r.TargetID, Language: o.language, Source: source}
-	if r.Header == "" {
-		j.Steps = []Step{{Action: addHeaders}}
-	} else {
+	switch {
+	case r.Header != "" && r.AllBuiltins:
+		front = append(front, "-include", filepath.Join(filepath.Dir(r.Header), "opencl-c.h"))
+	case r.Header != "":
 		front = append(front, "-Xclang", "-fdeclare-opencl-builtins", "-include", r.Header)
+	case r.Version.before(4, 0):
+		j.Steps = []Step{{Action: addHeaders}}
 	}
 	if r.Version.before(2, 8) { // up to ROCm 6.1
 		j.Steps = append(j.Steps, Step{Action: compile, Options: front},

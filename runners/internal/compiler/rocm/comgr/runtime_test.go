@@ -12,7 +12,7 @@ func TestJobsFollowTheRuntime(t *testing.T) {
 		options string
 		want    []string
 	}{
-		{Runtime{Version{3, 0}, "gfx1100", 5, ""}, "-cl-std=CL1.2 -D A=1 -Wb,-x=1,-mllvm,-y " +
+		{Runtime{Version{3, 0}, "gfx1100", 5, "", false}, "-cl-std=CL1.2 -D A=1 -Wb,-x=1,-mllvm,-y " +
 			"-Wf,-fno-unroll-loops -O2", []string{
 			"ADD_PRECOMPILED_HEADERS",
 			"COMPILE_SOURCE_WITH_DEVICE_LIBS_TO_BC -O2 -cl-kernel-arg-info -DA=1 " +
@@ -24,7 +24,7 @@ func TestJobsFollowTheRuntime(t *testing.T) {
 				"-mllvm -amdgpu-internalize-symbols -mcode-object-version=5",
 			"LINK_RELOCATABLE_TO_EXECUTABLE",
 		}},
-		{Runtime{Version{2, 6}, "gfx803", 5, ""}, "-cl-finite-math-only -cl-opt-disable", []string{
+		{Runtime{Version{2, 6}, "gfx803", 5, "", false}, "-cl-finite-math-only -cl-opt-disable", []string{
 			"ADD_PRECOMPILED_HEADERS",
 			"COMPILE_SOURCE_TO_BC -O0 -cl-kernel-arg-info -cl-finite-math-only " +
 				"-D__OPENCL_VERSION__=120 -D__IMAGE_SUPPORT__=1 " +
