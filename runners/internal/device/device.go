@@ -25,8 +25,14 @@ type Info struct {
 	// ComputeCapability is NVIDIA's, as in 90 for sm_90, or 0.
 	ComputeCapability int
 	// UUID and PCI, an address such as 0000:03:00.0, are empty where the driver gives none.
+	// PCI lacks its first part, the domain, where that cannot be told.
 	UUID, PCI string
+	// Board and ComputeUnits tell apart GPUs that share a Name, as all of ROCm's cards of one
+	// target do. Only AMD's drivers name a board, and both are zero for a device that is no GPU.
+	Board        string
+	ComputeUnits int
 
+	Memory          uint64 // bytes of global memory
 	MaxAlloc        uint64 // bytes in one buffer
 	CacheSize       uint64
 	TimerResolution time.Duration
@@ -41,9 +47,20 @@ type Info struct {
 // Has reports whether the device lists an OpenCL extension.
 func (i *Info) Has(extension string) bool { return slices.Contains(i.Extensions, extension) }
 
-// Contexts returns about how many workers the device's memory has room for. Its
-// largest buffer is usually a quarter of that memory, and a GPU's context can take half a gigabyte.
-func (i *Info) Contexts() int { return max(2, int(min(i.MaxAlloc>>29, 64))) }
+// amdBuilders bounds the workers that build for an AMD GPU. Linux schedules about 8 processes and
+// 24 queues on such a card at once, and beyond that gives time slices to idle ones too. These
+// workers ask for no queue, but the bound holds even if the driver makes one for its own use.
+const amdBuilders = 6
+
+// Contexts returns about how many workers the device has room for. A GPU's context
+// can take half a gigabyte, and all of them together get a quarter of its memory.
+func (i *Info) Contexts() int {
+	n := max(2, int(min(i.Memory>>31, 64)))
+	if i.IsAMDGPU() {
+		return min(n, amdBuilders)
+	}
+	return n
+}
 
 // A Driver is the shared library through which a runtime reaches a device.
 type Driver struct {
@@ -69,6 +86,13 @@ type Handle interface {
 	Alloc(size, guard int) (Buffer, error)
 	// Load returns the program and the driver's log.
 	Load(Binary) (Program, string, error)
+}
+
+// A Queuer is a Handle that launches through a command queue, which it makes at
+// its first use. A worker that only builds therefore holds none.
+type Queuer interface {
+	// OpenQueue makes the queue now, unless it exists. Its error is never a *Fault.
+	OpenQueue() error
 }
 
 // An OnlineCompiler is a Handle whose driver builds from source. It returns the binary and the build log.

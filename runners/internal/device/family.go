@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/clgap/clgap/internal/spec"
 )
 
 // A Family is a line of drivers that take the same binaries.
@@ -45,6 +47,11 @@ func (i *Info) Family() Family {
 		return Oclgrind
 	}
 	return Other
+}
+
+// IsAMDGPU reports whether the device is one of AMD's cards, under any driver.
+func (i *Info) IsAMDGPU() bool {
+	return i.Kind == spec.GPU && (i.Vendor == "AMD" || strings.HasPrefix(i.Vendor, "Advanced Micro Devices"))
 }
 
 var llvmLibrary = regexp.MustCompile(`.*/libLLVM(?:-|\.so\.)(\d+).*`)

@@ -49,8 +49,14 @@ func (e *Executor) Close() {
 	e.telemetry.stop()
 }
 
-// MostSessions returns how many sessions the device has room for.
-func (e *Executor) MostSessions() int { return max(1, e.dev.Contexts()/4) }
+// MostSessions returns how many sessions the device has room for. An AMD GPU gets one, so that no
+// other worker holds a queue while it times: the card's scheduler may give time slices to idle queues.
+func (e *Executor) MostSessions() int {
+	if e.dev.IsAMDGPU() {
+		return 1
+	}
+	return max(1, e.dev.Contexts()/4)
+}
 
 // A Session checks and times for one goroutine. The sessions of an executor
 // check at the same time, and take turns at timing.

@@ -30,7 +30,7 @@ type launcher struct {
 }
 
 func (l *launcher) start(ctx context.Context) (err error) {
-	l.worker, err = worker.StartOn(ctx, l.executor.supervisor, l.executor.dev)
+	l.worker, err = worker.StartLauncher(ctx, l.executor.supervisor, l.executor.dev)
 	return err
 }
 

@@ -62,19 +62,30 @@ func Start(supervisor *proc.Supervisor, env ...string) (*Client, error) {
 
 // StartOn starts a worker and opens a device in it. Its errors are never faults, since no variant causes them.
 func StartOn(ctx context.Context, supervisor *proc.Supervisor, dev *device.Info, env ...string) (*Client, error) {
+	return startWith(ctx, supervisor, Open{Device: *dev}, env)
+}
+
+// StartLauncher is StartOn for a worker that will launch kernels. It makes the
+// queue at once, so that a failure to make it is tried again and blamed on no variant.
+func StartLauncher(ctx context.Context, supervisor *proc.Supervisor, dev *device.Info) (*Client, error) {
+	return startWith(ctx, supervisor, Open{Device: *dev, Queue: true}, nil)
+}
+
+func startWith(ctx context.Context, supervisor *proc.Supervisor, q Open, env []string) (*Client, error) {
 	for retry := new(proc.Retry); ; {
 		c, err := Start(supervisor, env...)
 		if err != nil {
 			return nil, err
 		}
-		if _, err = c.Call(ctx, Starting, Open{*dev}); err == nil {
+		if _, err = c.Call(ctx, Starting, q); err == nil {
 			return c, nil
 		}
 		if c.Close(); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		if !retry.Allow(true) { // a card may need a moment after a killed worker
-			return nil, fmt.Errorf("cannot open %s: %s; `clgap doctor` shows which devices work", dev.Name, err.Error())
+			return nil, fmt.Errorf("cannot open %s: %s; `clgap doctor` shows which devices work",
+				q.Device.Name, err.Error())
 		}
 	}
 }

@@ -56,13 +56,19 @@ func (q List) serve(_ *server, r *Reply) error {
 	return err
 }
 
-// Open chooses the device of all later requests.
-type Open struct{ Device device.Info }
+// Open chooses the device of all later requests. With Queue, it makes the device's command queue too.
+type Open struct {
+	Device device.Info
+	Queue  bool
+}
 
 func (q Open) serve(s *server, _ *Reply) error {
 	rt, err := runtime.Of(q.Device.Driver)
 	if err == nil {
 		s.dev, err = rt.Open(q.Device)
+	}
+	if queuer, ok := s.dev.(device.Queuer); ok && err == nil && q.Queue {
+		return queuer.OpenQueue()
 	}
 	return err
 }

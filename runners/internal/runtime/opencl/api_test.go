@@ -41,6 +41,8 @@ func TestNumbersAreThoseOfTheHeaders(t *testing.T) {
 	for name, value := range map[string]int{
 		"PLATFORM_VERSION": platformVersion, "PLATFORM_NAME": platformName, "PLATFORM_EXTENSIONS": platformExtensions,
 		"DEVICE_TYPE": deviceType, "DEVICE_MAX_MEM_ALLOC_SIZE": deviceMaxAlloc,
+		"DEVICE_GLOBAL_MEM_SIZE": deviceMemory, "DEVICE_MAX_COMPUTE_UNITS": deviceComputeUnits,
+		"DEVICE_BOARD_NAME_AMD":      deviceBoardAMD,
 		"DEVICE_MEM_BASE_ADDR_ALIGN": deviceBaseAlignment, "DEVICE_GLOBAL_MEM_CACHE_SIZE": deviceCacheSize,
 		"DEVICE_LOCAL_MEM_SIZE": deviceLocalMemory, "DEVICE_PROFILING_TIMER_RESOLUTION": deviceTimerResolution,
 		"DEVICE_NAME": deviceName, "DEVICE_VENDOR": deviceVendor, "DRIVER_VERSION": driverVersion,

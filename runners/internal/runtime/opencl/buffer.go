@@ -36,7 +36,10 @@ func (d *Context) Alloc(size, guard int) (device.Buffer, error) {
 			"a buffer of %d bytes with its guard zones is more than the device's largest, %d; use a smaller count",
 			total, d.info.MaxAlloc)
 	}
-	var err error
+	err := d.OpenQueue() // for the buffer's transfers
+	if err != nil {
+		return nil, err
+	}
 	if b.whole, err = d.create(createBuffer, d.context, memReadWrite, uintptr(total), 0); err != nil {
 		return nil, memoryFault("clCreateBuffer", err)
 	}

@@ -19,9 +19,11 @@ const (
 	platformExtensions = 0x0904
 
 	deviceType            = 0x1000
+	deviceComputeUnits    = 0x1002
 	deviceMaxAlloc        = 0x1010
 	deviceBaseAlignment   = 0x1019
 	deviceCacheSize       = 0x101E
+	deviceMemory          = 0x101F
 	deviceTimerResolution = 0x1025
 	deviceLittleEndian    = 0x1026
 	deviceName            = 0x102B
@@ -39,7 +41,7 @@ const (
 	queueProfiling  = 1 << 1
 )
 
-// A Context is an OpenCL device with the context and the queue that Open makes for it.
+// A Context is an OpenCL device with the context that Open makes for it, and a queue from its first use on.
 type Context struct {
 	*platform
 	info                   device.Info
@@ -82,13 +84,20 @@ func Open(want device.Info) (*Context, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("clCreateContext: %w", err)
 	}
-	if want.Kind == spec.None { // an offline device can have no queue
-		return d, nil
-	}
-	if d.queue, err = d.create(createCommandQueue, d.context, d.handle, queueProfiling); err != nil {
-		return nil, fmt.Errorf("clCreateCommandQueue: %w", err)
-	}
 	return d, nil
+}
+
+// OpenQueue implements device.Queuer.
+func (d *Context) OpenQueue() error {
+	if d.queue != 0 {
+		return nil
+	}
+	queue, err := d.create(createCommandQueue, d.context, d.handle, queueProfiling)
+	if err != nil {
+		return fmt.Errorf("clCreateCommandQueue: %w", err)
+	}
+	d.queue = queue
+	return nil
 }
 
 func (d *Context) isBigEndian() bool {
@@ -160,6 +169,7 @@ func (d *Context) describe(driver device.Driver, index int) {
 		PlatformVersion: d.text(getPlatformInfo, d.id(), platformVersion),
 		Extensions:      strings.Fields(text(deviceExtensions)),
 		IL:              text(deviceILVersion),
+		Memory:          deviceInfo[uint64](d, deviceMemory),
 		MaxAlloc:        deviceInfo[uint64](d, deviceMaxAlloc),
 		CacheSize:       deviceInfo[uint64](d, deviceCacheSize),
 		TimerResolution: time.Duration(deviceInfo[uint64](d, deviceTimerResolution)),

@@ -25,9 +25,8 @@ func Drivers() []device.Driver {
 	}
 	drivers = append(drivers, registered()...)
 	guesses := slices.Concat([]string{"libnvidia-opencl.so.1", "libamdocl64.so"}, host.Distinct(
-		host.Under(os.Getenv("ROCM_PATH"), "lib/libamdocl64.so"),
-		host.Under("/opt", "rocm*/lib/libamdocl64.so"),
-		host.Under("/opt", "rocm*/opencl/lib/libamdocl64.so"),
+		rocmDrivers(os.Getenv("ROCM_PATH"), "."),
+		rocmDrivers("/opt", "rocm*"),
 		host.Under("/opt/amdgpu-pro", "lib*/*/libamdocl*64.so"),
 		host.Under("/usr/local/nvidia", "lib64/libnvidia-opencl.so.1"),
 	))
@@ -40,6 +39,14 @@ func Drivers() []device.Driver {
 		seen[d.Library] = true
 		return again
 	})
+}
+
+// rocmDrivers returns the drivers in each installation of ROCm that pattern matches under dir.
+func rocmDrivers(dir, pattern string) (found []string) {
+	for _, folder := range []string{"lib", "lib/opencl", "core*/lib", "core*/lib/opencl", "opencl/lib"} {
+		found = append(found, host.Under(dir, filepath.Join(pattern, folder, "libamdocl64.so*"))...)
+	}
+	return found
 }
 
 // registered reads the .icd files. OCL_ICD_VENDORS replaces the usual folders
@@ -90,9 +97,11 @@ func privateCache(scratch string) []string {
 	return []string{"POCL_CACHE_DIR=" + filepath.Join(scratch, "pocl-"+rand.Text())}
 }
 
-// settings returns the user's variables that change what a driver builds or how it runs.
+// settings returns the user's variables that change what a driver builds or how it runs. Those that
+// only choose among the cards are left out, since a scheduler gives each job other values.
 func settings() []string {
-	return variables("POCL_", "AMD_OCL_", "AMD_COMGR_", "HSA_", "ROCR_", "GPU_", "CUDA_VISIBLE_DEVICES=", "RUSTICL_")
+	return slices.DeleteFunc(variables("POCL_", "AMD_OCL_", "AMD_COMGR_", "HSA_", "ROCR_", "GPU_", "RUSTICL_"),
+		func(v string) bool { return hasAnyPrefix(v, "ROCR_VISIBLE_DEVICES=", "GPU_DEVICE_ORDINAL=") })
 }
 
 // optionWarnings warns of each of the user's variables that adds options to the driver's builds.

@@ -24,6 +24,9 @@ func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamp
 	if err := d.setArgs(kernel, step, buffers); err != nil {
 		return device.Stamps{}, err
 	}
+	if err := d.OpenQueue(); err != nil {
+		return device.Stamps{}, err
+	}
 	var event uintptr
 	err = d.status(enqueueNDRangeKernel, d.queue, kernel, uintptr(len(step.Global)),
 		uintptr(sizes(step.Offset)), uintptr(sizes(step.Global)), uintptr(sizes(step.Local)),

@@ -25,10 +25,15 @@ type limits struct {
 	groupItems, constantBytes uint64
 	localBytes, localUsed     uint64
 	requiredSize              [3]uint64
+	amd                       bool // the device is an AMD GPU under one of AMD's own drivers
 }
+
+// AMD's compilers build a kernel for groups of up to amdUsualGroup work-items, unless it asks for more.
+const amdUsualGroup, amdLargestGroup = 256, 1024
 
 func (d *Context) limitsOf(kernel uintptr) limits {
 	return limits{
+		amd:           d.info.IsAMDGPU() && d.info.Family() != device.Mesa,
 		addressBits:   deviceInfo[uint32](d, deviceAddressBits),
 		constantBytes: deviceInfo[uint64](d, deviceConstantBuffer),
 		localBytes:    deviceInfo[uint64](d, deviceLocalMemory),
@@ -72,6 +77,11 @@ func (l limits) exceeded(step *spec.Step) string {
 		items *= uint64(n)
 	}
 	switch {
+	case l.amd && l.groupItems == amdUsualGroup && items > amdUsualGroup && items <= amdLargestGroup:
+		local := slices.Concat(step.Local, []int{1, 1})
+		return fmt.Sprintf(": a group of %d work-items is more than the %d that this build allows; "+
+			"give the kernel __attribute__((reqd_work_group_size(%d, %d, %d))), or use a smaller local size",
+			items, l.groupItems, local[0], local[1], local[2])
 	case l.groupItems > 0 && items > l.groupItems:
 		return fmt.Sprintf(": a group of %d work-items is more than the %d that this build allows; "+
 			"use a smaller local size",

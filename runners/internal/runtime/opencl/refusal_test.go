@@ -29,6 +29,10 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		{limits{requiredSize: [3]uint64{8, 2, 1}}, even, invalidWorkGroupSize, "reqd_work_group_size(8, 2, 1)"},
 		{limits{requiredSize: [3]uint64{8, 1, 1}}, ragged, invalidWorkGroupSize, "does not divide"},
 		{limits{groupItems: 4}, ragged, invalidWorkGroupSize, "more than the 4"},
+		{limits{groupItems: 256, amd: true}, spec.Step{Local: []int{32, 16}}, invalidWorkGroupSize,
+			"reqd_work_group_size(32, 16, 1)"},
+		{limits{groupItems: 256, amd: true}, spec.Step{Local: []int{2048}}, invalidWorkGroupSize, "allows; use a"},
+		{limits{groupItems: 256}, spec.Step{Local: []int{512}}, invalidWorkGroupSize, "allows; use a"},
 		{limits{}, ragged, outOfResources, "more registers"},
 		{limits{localUsed: 16}, even, allocationFailure, "memory is full"},
 	} {

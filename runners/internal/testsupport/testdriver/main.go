@@ -9,9 +9,10 @@
 // The environment sets it up:
 //
 //	TESTDRIVER_CARD    a target id, "Ellesmere", "ATI RV770" or "Mesa"
+//	TESTDRIVER_BOARD   the board's name, its compute units and its PCI bus in hex, as in "MI300X,304,c1"
 //	TESTDRIVER_COMGR   the path of comgr
 //	TESTDRIVER_HEADER  an opencl-c-base.h, if comgr's precompiled header is damaged
-//	TESTDRIVER_TRACE   a file that gets a line for each call on a program, with its status
+//	TESTDRIVER_TRACE   a file that gets a line for each new queue and each call on a program, with its status
 package main
 
 import (

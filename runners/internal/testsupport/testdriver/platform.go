@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
+	"os"
+	"strconv"
 	"strings"
 
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
 const (
+	memory        = 192 << 30
 	maxAlloc      = 256 << 20
 	localMemory   = 64 << 10
 	baseAlignment = 256
@@ -97,11 +101,14 @@ func (d *driver) deviceInfo(a args) map[uint32]any {
 	case strings.HasPrefix(c.targetID, "gfx8"):
 		version = "OpenCL 1.2 "
 	}
+	board, units, topology := describeBoard()
 	return map[uint32]any{
 		0x1000: uint64(1 << 2), // CL_DEVICE_TYPE_GPU
+		0x1002: units,
 		0x1010: uint64(maxAlloc),
 		0x1019: uint32(8 * baseAlignment),
 		0x101E: uint64(16 << 10), // the cache
+		0x101F: uint64(memory),
 		0x1023: uint64(localMemory),
 		0x1025: uint64(1), // the timer's resolution
 		0x102B: c.name,
@@ -110,8 +117,20 @@ func (d *driver) deviceInfo(a args) map[uint32]any {
 		0x102F: version,
 		0x1030: "cl_khr_fp64 cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics " +
 			"cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics " +
-			"cl_khr_int64_extended_atomics cl_khr_byte_addressable_store cl_khr_fp16 ",
+			"cl_khr_int64_extended_atomics cl_khr_byte_addressable_store cl_khr_fp16 cl_amd_device_attribute_query ",
+		0x4037: topology,
+		0x4038: board,
 	}
+}
+
+// describeBoard returns what TESTDRIVER_BOARD says, with the bus inside a cl_device_topology_amd.
+func describeBoard() (name string, units uint32, topology [24]byte) {
+	fields := strings.Split(cmp.Or(os.Getenv("TESTDRIVER_BOARD"), "Test Board,64,fe"), ",")
+	count, err := strconv.ParseUint(fields[1], 10, 32)
+	check(err)
+	bus, err := strconv.ParseUint(fields[2], 16, 8)
+	check(err)
+	return fields[0], uint32(count), [24]byte{0: 1, 21: byte(bus)}
 }
 
 func (d *driver) createContext(a args) (any, status) { return context{d.word(a[2])}, success }
@@ -138,5 +157,5 @@ func (d *driver) createQueue(a args) (any, status) {
 	if d.objects[a[1]].(card).offline {
 		return nil, invalidDevice
 	}
-	return nil, success
+	return nil, trace("clCreateCommandQueue", success)
 }
