@@ -52,6 +52,7 @@ func Merge(ctx context.Context, shards []string, o MergeOptions) (*result.Run, e
 				whole.Warnings = append(whole.Warnings, warning)
 			}
 		}
+		whole.Device = joinDevices(whole.Device, part.Device)
 		if part.Started.Before(whole.Started) {
 			whole.Started = part.Started
 		}
@@ -79,6 +80,15 @@ func Merge(ctx context.Context, shards []string, o MergeOptions) (*result.Run, e
 		}
 	}
 	return finish(into, out, o.Render)
+}
+
+// joinDevices returns what is known of two alike devices. It has an address only if they share one.
+func joinDevices(a, b result.Device) result.Device {
+	a.Board, a.ComputeUnits = cmp.Or(a.Board, b.Board), cmp.Or(a.ComputeUnits, b.ComputeUnits)
+	if a.PCI != b.PCI {
+		a.PCI = ""
+	}
+	return a
 }
 
 // copyRecord copies a record, and those of its files that its shard still has.
@@ -155,9 +165,10 @@ func (s shard) unlike(other shard) string {
 	case s.Shard.Count != other.Shard.Count:
 		return fmt.Sprintf("they are one of %d and one of %d; give all the same N in --shard I/N",
 			other.Shard.Count, s.Shard.Count)
-	case s.Device != other.Device:
+	case !s.Device.Alike(other.Device) ||
+		s.Device.Platform != other.Device.Platform || s.Device.Driver != other.Device.Driver:
 		return fmt.Sprintf("their devices are %s (%s) and %s (%s); run all on one kind of machine",
-			other.Device.Name, other.Device.Driver, s.Device.Name, s.Device.Driver)
+			other.Device.Model(), other.Device.Driver, s.Device.Model(), s.Device.Driver)
 	case s.Shard.Suite != other.Shard.Suite:
 		return "their suites, sources or choices of kernels differ; run all from one checkout, with one command"
 	case s.Shard.Index == other.Shard.Index:

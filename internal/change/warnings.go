@@ -22,7 +22,7 @@ func (r *Report) warn() {
 			"its compiler's name, its flags and, without a device, its target.")
 	}
 	a, b := r.Old.Device, r.New.Device
-	if a.Name != b.Name || a.Kind != b.Kind || a.Target != b.Target {
+	if !a.Alike(b) {
 		add("The device differs: %s, then %s. A change may be the device's.", deviceText(a), deviceText(b))
 	}
 	if a.Driver != b.Driver || a.Platform != b.Platform {
@@ -50,7 +50,7 @@ func (r *Report) warn() {
 }
 
 func deviceText(d result.Device) string {
-	return fmt.Sprintf("%s (%s)", d.Name, strings.TrimSpace(d.Kind+" "+d.Target))
+	return fmt.Sprintf("%s (%s)", d.Model(), strings.TrimSpace(d.Kind+" "+d.Target))
 }
 
 func driverText(d result.Device) string {

@@ -5,7 +5,11 @@
 // wrote, and may add fields, and values of the types that have constants.
 package result
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // A Run is a suite's outcome on one device.
 type Run struct {
@@ -47,6 +51,35 @@ type Device struct {
 	Platform string `json:"platform,omitempty"`
 	Driver   string `json:"driver,omitempty"` // its version
 	Target   string `json:"target,omitempty"` // what LLVM builds for, such as "sm_90"
+	// Board and ComputeUnits tell apart GPUs that share a name. Only AMD's
+	// drivers name a board, and the runs of early releases have neither.
+	Board        string `json:"board,omitempty"`
+	ComputeUnits int    `json:"compute_units,omitempty"`
+	// PCI is the card's address, such as "0000:c1:00.0". It says where the card is, and not what it is.
+	PCI string `json:"pci,omitempty"`
+}
+
+// Alike reports whether two devices are the same model, whatever their drivers and addresses.
+// A board or a count of compute units that only one of them records is no difference.
+func (d Device) Alike(other Device) bool {
+	return d.Name == other.Name && d.Kind == other.Kind && d.Target == other.Target &&
+		(d.Board == other.Board || d.Board == "" || other.Board == "") &&
+		(d.ComputeUnits == other.ComputeUnits || d.ComputeUnits == 0 || other.ComputeUnits == 0)
+}
+
+// Model returns the name with what is known of the board, as in "gfx942 (AMD Instinct MI300X, 304 CUs)".
+func (d Device) Model() string {
+	var facts []string
+	if d.Board != "" {
+		facts = append(facts, d.Board)
+	}
+	if d.ComputeUnits > 0 {
+		facts = append(facts, fmt.Sprintf("%d CUs", d.ComputeUnits))
+	}
+	if facts == nil {
+		return d.Name
+	}
+	return d.Name + " (" + strings.Join(facts, ", ") + ")"
 }
 
 // Compiler identifies the tools behind one compiler table of the suite.

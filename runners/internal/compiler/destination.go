@@ -44,7 +44,8 @@ func (m *Machine) Destination(info *device.Info) *Destination {
 // Record returns what a run records of the device.
 func (d *Destination) Record() result.Device {
 	return result.Device{Name: d.Info.Name, Kind: string(d.Info.Kind),
-		Platform: d.Info.Platform, Driver: d.Info.DriverVersion, Target: d.Target.Name}
+		Platform: d.Info.Platform, Driver: d.Info.DriverVersion, Target: d.Target.Name,
+		Board: d.Info.Board, ComputeUnits: d.Info.ComputeUnits, PCI: d.Info.PCI}
 }
 
 // StopWorkers ends the workers that compile. A later build starts new ones.

@@ -84,8 +84,12 @@ func insert(tx *sql.Tx, f *Finished) (number int, err error) {
 			compilers = append(compilers, name)
 		}
 	}
+	device, err := deviceOf(tx, run)
+	if err != nil {
+		return 0, err
+	}
 	err = tx.QueryRow("INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-		f.digest, run.Started.UnixMicro(), run.Commit, deviceOf(run), run.Device.Driver,
+		f.digest, run.Started.UnixMicro(), run.Commit, device, run.Device.Driver,
 		strings.Join(compilers, "; "), len(run.Records), failed).Scan(&number)
 	if err != nil {
 		return 0, err
@@ -94,16 +98,15 @@ func insert(tx *sql.Tx, f *Finished) (number int, err error) {
 		return 0, err
 	}
 	for i := range run.Records {
-		if err := insertPoint(tx, number, run, &run.Records[i]); err != nil {
+		if err := insertPoint(tx, number, device, run, &run.Records[i]); err != nil {
 			return 0, err
 		}
 	}
 	return number, nil
 }
 
-func insertPoint(tx *sql.Tx, number int, run *result.Run, rec *result.Record) error {
+func insertPoint(tx *sql.Tx, number int, device string, run *result.Run, rec *result.Record) error {
 	var variant int
-	device := deviceOf(run)
 	err := tx.QueryRow("SELECT id FROM variants WHERE variant = ? AND device = ?", rec.ID, device).Scan(&variant)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = tx.QueryRow("INSERT INTO variants VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", rec.ID, device,
@@ -124,19 +127,6 @@ func insertPoint(tx *sql.Tx, number int, run *result.Run, rec *result.Record) er
 		number, variant, string(rec.Status), ns, ratio, r.Registers, r.Spills, r.Occupancy,
 		pin.Tools(run, rec).Version, short(rec.Build.SHA256), short(rec.Build.Inputs), short(rec.Launch))
 	return err
-}
-
-// deviceOf returns the device name that a run is filed under. Times are compared only between runs with the
-// same name, which is empty for a run that only builds.
-func deviceOf(run *result.Run) string {
-	if run.Device.Kind == "none" {
-		return ""
-	}
-	name := cmp.Or(run.Device.Name, "unnamed device")
-	if run.Method.ColdCache {
-		name += " (cold cache)"
-	}
-	return name
 }
 
 // short keeps enough of a digest to tell two runs apart.
