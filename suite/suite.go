@@ -68,6 +68,9 @@ func execute(
 	if o.NoCache {
 		env.ForgetCache()
 	}
+	for _, warning := range env.Warnings {
+		o.Progress(Progress{Note: "Warning: " + warning})
+	}
 	var session *runners.Session
 	j := &job{Options: o, environment: env, run: newRun(ctx, model, o.Method)}
 	if env.Describe(j.run); env.Executor != nil {

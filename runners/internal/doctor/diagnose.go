@@ -51,11 +51,12 @@ func Diagnose(ctx context.Context, selector string, onWait func(note string)) (_
 	} else if err != nil {
 		return nil, err
 	}
-	chosen, err := environment.Pick(devices, selector)
+	chosen, warnings, err := environment.Pick(devices, problems, selector)
 	if err != nil {
 		return nil, err
 	}
-	byDefault, _ := environment.Pick(devices, "") // which matches every device
+	report.Problems = append(report.Problems, warnings...)
+	byDefault, _, _ := environment.Pick(devices, nil, "") // which matches every device
 	for i, info := range devices {
 		if selector == "" || i == chosen {
 			add(info, strconv.Itoa(i), i == byDefault)

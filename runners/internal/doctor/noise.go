@@ -76,7 +76,8 @@ func MeasureNoise(
 		*list = append(*list, outcome.Comparison)
 	}
 	noise := NoiseOf(same, planted, method.LeastEffect)
-	noise.Device, noise.PlantedSlowdown, noise.Warnings = d.Record(), plantedPercent/100.0, t.warnings
+	noise.Device, noise.PlantedSlowdown = d.Record(), plantedPercent/100.0
+	noise.Warnings = slices.Concat(env.Warnings, t.warnings)
 	return noise, nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -15,7 +16,7 @@ type Report struct {
 	Clangs  []Clang        `json:"clangs"`
 	// Checkers are the values of --device that check kernels and never time them.
 	Checkers []string `json:"checkers"`
-	Problems []string `json:"problems,omitempty"` // of drivers that gave no device
+	Problems []string `json:"problems,omitempty"` // of drivers that gave no device, and of --device
 }
 
 // A Clang is an installed compiler.
@@ -77,6 +78,9 @@ func (d *DeviceReport) write(b *strings.Builder) {
 		note = ", the default"
 	}
 	fmt.Fprintf(b, "Device %s: %s (%s%s)\n", d.Selector, d.Name, d.Kind, note)
+	if d.Model() != d.Name || d.PCI != "" {
+		fmt.Fprintf(b, "  card     %s\n", wording.Join(" at ", d.Model(), d.PCI))
+	}
 	fmt.Fprintf(b, "  driver   %s %s\n", d.Platform, d.Driver)
 	if d.Library != "" {
 		fmt.Fprintf(b, "           %s, %s\n", d.Library, d.Origin)

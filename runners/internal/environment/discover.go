@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/runtime"
@@ -37,7 +35,7 @@ func discover(
 	}
 	for i, driver := range drivers {
 		found := replies[i].Devices
-		if len(found) == 0 && (!driver.Guessed || device.AsFault(failures[i]) != nil) {
+		if len(found) == 0 && !isAbsent(driver, failures[i]) {
 			problem := "it has no device"
 			if failures[i] != nil {
 				problem = failures[i].Error()
@@ -55,6 +53,13 @@ func discover(
 		}
 	}
 	return devices, problems, nil
+}
+
+// isAbsent reports whether a guessed driver failed only because it is not installed. The dynamic loader
+// tells that in words alone, which name the driver itself and not a library that it needs.
+func isAbsent(driver device.Driver, failure error) bool {
+	return driver.Guessed && failure != nil && device.AsFault(failure) == nil &&
+		strings.Contains(failure.Error(), driver.Library+": cannot open shared object file: No such file")
 }
 
 // list lists a driver's devices in a new worker, and tries a second worker if the first dies.
@@ -89,14 +94,19 @@ type NoDeviceError struct{ error }
 // and what is wrong with the drivers that gave none.
 func Devices(ctx context.Context, m *compiler.Machine) (devices []*device.Info, problems []string, err error) {
 	drivers, missing := usual()
-	if devices, problems, err = discover(ctx, m, drivers); err != nil || len(devices) > 0 {
-		return devices, problems, err
+	if devices, problems, err = discover(ctx, m, drivers); err != nil {
+		return nil, nil, err
 	}
 	if len(problems) > 0 {
-		missing = "no OpenCL device was found: drivers are installed, but none works\n  " +
-			strings.Join(problems, "\n  ")
+		missing = "no OpenCL device was found: drivers are installed, but none works"
 	}
-	return nil, nil, NoDeviceError{errors.New(missing)}
+	if !slices.ContainsFunc(devices, (*device.Info).IsAMDGPU) {
+		problems = append(problems, amdProblems("/", drivers)...)
+	}
+	if len(devices) > 0 {
+		return devices, problems, nil
+	}
+	return nil, nil, NoDeviceError{errors.New(strings.Join(slices.Insert(problems, 0, missing), "\n  "))}
 }
 
 // Requested returns the device that selector names among those that are used only on request, or else nil.
@@ -116,46 +126,4 @@ func Requested(ctx context.Context, m *compiler.Machine, selector string) (*devi
 		return nil, cmp.Or(err, errors.New(strings.Join(append(problems, r.Missing), "\n  ")))
 	}
 	return devices[0], nil
-}
-
-func choose(ctx context.Context, m *compiler.Machine, selector string) (*device.Info, error) {
-	if info, err := Requested(ctx, m, selector); info != nil || err != nil {
-		return info, err
-	}
-	devices, _, err := Devices(ctx, m)
-	if err != nil {
-		return nil, err
-	}
-	i, err := Pick(devices, selector)
-	if err != nil {
-		return nil, err
-	}
-	return devices[i], nil
-}
-
-// Pick returns the index of the device that selector means. Of several that
-// match, the first GPU wins.
-func Pick(devices []*device.Info, selector string) (int, error) {
-	if i, err := strconv.Atoi(selector); err == nil && i >= 0 && i < len(devices) {
-		return i, nil
-	}
-	matches := func(d *device.Info) bool {
-		// A small number is a mistaken index, not part of a name such as "RTX 4090".
-		if _, err := strconv.Atoi(selector); err == nil && len(selector) < 3 {
-			return false
-		}
-		words := strings.Join([]string{d.Name, string(d.Kind), d.Platform, d.PlatformVersion}, "\n")
-		return strings.Contains(strings.ToLower(words), strings.ToLower(selector))
-	}
-	for _, kind := range []spec.DeviceKind{spec.GPU, spec.CPU, spec.Emulator} {
-		if i := slices.IndexFunc(devices, func(d *device.Info) bool { return d.Kind == kind && matches(d) }); i >= 0 {
-			return i, nil
-		}
-	}
-	var list strings.Builder
-	for i, d := range devices {
-		fmt.Fprintf(&list, "\n  %d  %s (%s %s)", i, d.Name, d.Platform, d.DriverVersion)
-	}
-	return 0, fmt.Errorf("no device matches %q; give --device an index, part of a name, or one of %s:%s",
-		selector, strings.Join(runtime.Selectors(), ", "), &list)
 }

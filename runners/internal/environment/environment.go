@@ -4,6 +4,7 @@ package environment
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,6 +22,8 @@ type Environment struct {
 	Destinations []*compiler.Destination
 	// Executor launches on the device. It is nil if there are only targets.
 	Executor *measure.Executor
+	// Warnings say why the device may not be the one that the user wants.
+	Warnings []string
 
 	machine *compiler.Machine
 }
@@ -33,10 +36,12 @@ func Open(ctx context.Context, selector string, targets []string) (*Environment,
 	}
 	env := &Environment{machine: m}
 	var info *device.Info
+	var warnings []string
 	if len(targets) > 0 {
 		env.Destinations, err = openTargets(ctx, m, selector, targets)
-	} else if info, err = choose(ctx, m, selector); err == nil {
+	} else if info, warnings, err = choose(ctx, m, selector); err == nil {
 		env = OnDevice(m, info)
+		env.Warnings = warnings
 	}
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
@@ -72,7 +77,7 @@ func (e *Environment) Describe(run *result.Run) {
 	if run.Device = e.Destinations[0].Record(); e.Executor == nil {
 		run.Device = result.Device{Name: "no device", Kind: string(spec.None), Target: strings.Join(e.Labels(), ",")}
 	}
-	run.Warnings = append(run.Warnings, runtime.Warnings()...)
+	run.Warnings = slices.Concat(run.Warnings, e.Warnings, runtime.Warnings())
 }
 
 // Emulator returns the selector of a device that executes the first target's binaries, or "".

@@ -83,7 +83,7 @@ func offline(ctx context.Context, m *compiler.Machine, selector, part string) ([
 func offlineDevices(ctx context.Context, m *compiler.Machine, selector string) ([]device.Info, error) {
 	drivers, _ := usual()
 	if selector != "" {
-		info, err := choose(ctx, m, selector)
+		info, _, err := choose(ctx, m, selector)
 		if err != nil {
 			return nil, err
 		}
