@@ -101,7 +101,7 @@ func (v *View) Warnings() []string {
 func (v *View) Setup() []Fact {
 	d := v.Run.Device
 	facts := []Fact{
-		{"device", wording.Join(", ", d.Name, d.Kind, d.Target)},
+		{"device", wording.Join(", ", d.Model(), d.Kind, d.Target)},
 		{"driver", wording.Join(", ", d.Driver, d.Platform)},
 	}
 	if v.BuildOnly {

@@ -45,7 +45,7 @@ var (
 	// lacksSymbol matches a driver's linker that has no code for a builtin; only builtins have mangled names.
 	lacksSymbol = regexp.MustCompile(`(?:Cannot find symbol|[Uu]nresolved extern function) '?(_Z\w+)`)
 	undeclared  = regexp.MustCompile(
-		`(?:undeclared (?:identifier|function)|declaration of function|unknown type name) '(\w+)'`)
+		`(?:undeclared (?:identifier|function)|(?:declaration of|extern) function|unknown type name) '(\w+)'`)
 	// ofAnExtension matches the builtins of extensions, and ofVersion2 those that are optional from OpenCL C 2.0 on.
 	ofAnExtension = regexp.MustCompile(`^(?:(?:get_\w*)?sub_groups?(?:_\w+)?|(?:intel|amd|arm)_\w+|` +
 		`bit_reverse|bitfield_\w+|dot_acc_sat\w*|(?:read|write)_image\w+)$`)

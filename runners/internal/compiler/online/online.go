@@ -40,7 +40,7 @@ func New(supervisor *proc.Supervisor, dev *device.Info, fileName string) *Builde
 	return &Builder{
 		supervisor: supervisor, dev: dev, fileName: fileName,
 		fingerprint: build.FingerprintOf(dev.Libraries, dev.Name, dev.Version, dev.DriverVersion, dev.PlatformVersion,
-			dev.Extensions, runtime.Settings(), place),
+			dev.Extensions, dev.Board, dev.ComputeUnits, runtime.Settings(), place),
 		pool: worker.NewPool(min(maxWorkers, dev.Contexts()), func(ctx context.Context) (*worker.Client, error) {
 			return worker.StartOn(ctx, supervisor, dev, runtime.Environment(supervisor.Scratch(), true)...)
 		}),

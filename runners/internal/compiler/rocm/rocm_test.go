@@ -187,7 +187,7 @@ func TestUnusableLibraries(t *testing.T) {
 		words             string
 	}{
 		{"testdata/comgr3.c", "gfx803", 0, "does not load"},
-		{need.File(t, "libm", "/usr/lib/*/libm.so.6"), "gfx803", 0, "not comgr"},
+		{need.File(t, "libm", "/usr/lib/*/libm.so.6"), "gfx803", 0, "no comgr"},
 		{conda(t), "gfx999", 0, "does not know gfx999"},
 		{conda(t), "gfx803", 2, "-mcode-object-version=2"},
 	} {

@@ -105,7 +105,7 @@ func (l *launch) setRange(step *spec.Step) error {
 	}
 	if slices.Max(l.local[:]) > most || l.groupSize() > most {
 		return l.refusal(badGroup, "a group of %d work-items is more than the %d that this build allows; "+
-			"use a smaller local size", l.groupSize(), most)
+			"give the kernel a reqd_work_group_size attribute, or use a smaller local size", l.groupSize(), most)
 	}
 	return nil
 }
