@@ -80,7 +80,7 @@ func execute(
 		env.Executor.WarmUp(ctx)
 	}
 	o.Progress(Progress{Doing: "reading the kernels' signatures"})
-	signatures, err := env.Destinations[0].Signatures(ctx, model.Dir)
+	signatures, err := env.Destinations[0].Signatures(ctx, model.Dir, model.Compilers...)
 	if err != nil {
 		return nil, err
 	}

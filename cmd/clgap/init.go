@@ -20,7 +20,8 @@ func initCommand() *cobra.Command {
 		Use:   "init KERNEL.cl...",
 		Short: "Write a first suite file for a source's kernels",
 		Long: "Read the kernels through clang and write a suite file that runs as it stands for ordinary kernels.\n" +
-			"Each guess in it is marked. No file is ever overwritten.\n\n" +
+			"Each guess is tried on the emulator, and marked. A source that does not compile is left out.\n" +
+			"No file is ever overwritten.\n\n" +
 			"Exit 0: written. Exit 2: could not read the kernels, or write the file.",
 		Example: "  clgap init saxpy.cl\n  clgap init gemm.cl -I include -D TILE=16 --kernel 'gemm*' --out -",
 		Args:    arguments(1, 1000),

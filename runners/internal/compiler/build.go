@@ -72,7 +72,7 @@ type Purpose struct {
 // Build makes the variant's binary, or takes it from the cache. A variant that does not build
 // gives an artifact with a Fault, and no error. Any number of variants may be built at once.
 func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
-	findings, err := p.Signatures.newFindings(ctx, v.kernelCase)
+	v, findings, err := p.Signatures.checkVariant(ctx, v)
 	if err != nil || findings.Fault != nil {
 		return v.Failed(findings.Fault), err
 	}

@@ -1,194 +1,226 @@
 package scaffold
 
 import (
-	"math"
 	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler/signature"
 )
 
-// The most that a guess may ask for.
-const (
-	maxBufferBytes = 32 << 20
-	maxLocalBytes  = 16 << 10
-	maxItems       = 1 << 20
-	cpuWork        = 1 << 24 // work-items times iterations
-	emulatorWork   = 1 << 12
-)
-
-// A guess is a launch of one kernel that is likely to run.
+// A guess is one way to launch a kernel.
 type guess struct {
-	*trace
-	kernel       *signature.Kernel
+	entry       string
+	args        []argument
+	global      []size
+	local       []int // nil if the driver chooses
+	localReason string
+	work        size // work-items times iterations
+	// branchesOnData says that what the kernel writes may depend on its data.
+	branchesOnData bool
+
 	n, emulatorN int
-	localReason  string // empty if the driver chooses
+	capped       bool   // a launch with a larger n failed
+	untried      string // why no launch confirms the guess, or ""
 }
 
-var fewFeatures = poly{8}
+// An argument is what a guess passes for one parameter.
+type argument struct {
+	signature.Param
+	value  size // of an integer scalar; the count of a buffer or of local memory
+	access spec.Access
+	// indexes says that a buffer holds indices, and scatters that the kernel stores at them.
+	indexes, scatters bool
+}
+
+// A budget is the most that a launch may ask for.
+type budget struct{ items, work int }
+
+var (
+	onCPU      = budget{1 << 20, 1 << 24}
+	onEmulator = budget{1 << 14, 1 << 20}
+	// inTrial is for the first launches, which are many.
+	inTrial = budget{1 << 10, 1 << 16}
+
+	mostBytes = map[signature.Space]int{
+		signature.Global: 32 << 20, signature.Constant: 32 << 10, signature.Local: 16 << 10,
+	}
+)
 
 // namedValues gives an integer scalar its value by its name, the first match winning.
 var namedValues = []struct {
 	name  *regexp.Regexp
-	value poly
+	value size
 }{
-	{regexp.MustCompile(`^k$`), sizeN},
-	{regexp.MustCompile(`offset|^off$|^(start|first|base|begin)(_?(index|idx|row|col|id))?$`), poly{}},
-	{regexp.MustCompile(`iter|steps|rounds|repeat|^reps|passes`), poly{16}},
-	{regexp.MustCompile(`radius|halo|^pad`), poly{2}},
-	{regexp.MustCompile(`(filter|mask|kernel|window)_?(size|width|len)|taps|^ksize`), poly{3}},
-	{regexp.MustCompile(`features|clusters|channels|^dims?$`), fewFeatures},
-	{regexp.MustCompile(`bins|buckets`), poly{256}},
-	{regexp.MustCompile(`^inc[xy]?$|^stride$`), one},
+	{regexp.MustCompile(`offset|^off$|^(start|first|base|begin)(_?(index|idx|row|col|id))?$`), fixed(0)},
+	{regexp.MustCompile(`iter|steps|rounds|repeat|^reps|passes`), fixed(16)},
+	{regexp.MustCompile(`radius|halo|^pad`), fixed(2)},
+	{regexp.MustCompile(`(filter|mask|kernel|window)_?(size|width|len)|taps|^ksize`), fixed(3)},
+	{regexp.MustCompile(`features|clusters|channels|^dims?$`), fixed(8)},
+	{regexp.MustCompile(`bins|buckets`), fixed(256)},
+	{regexp.MustCompile(`^inc[xy]?$|^stride$`), fixed(1)},
 	{regexp.MustCompile(`^[nmwh]$|^n[i-mxyz]$|^ld[a-z]?$|^n_|^n[a-z]+s$|` +
 		`num|size|count|len|width|height|depth|rows|cols|columns|dim|pitch|stride|total|elem`), sizeN},
 }
 
-func guessLaunch(unit *signature.Unit, k *signature.Kernel) *guess {
-	g := &guess{kernel: k}
-	values, named := make([]poly, len(k.Params)), make([]bool, len(k.Params))
-	for i, p := range k.Params {
-		values[i] = one
-		for _, rule := range namedValues {
-			if isInteger(p) && rule.name.MatchString(strings.ToLower(p.Name)) {
-				values[i], named[i] = rule.value, true
-				break
-			}
-		}
-	}
-	rooms := make([]float64, len(k.Params))
-	global, local := [3]poly{sizeN, sizeN, sizeN}, [3]poly{{4}, {4}, {4}}
-	follow := func() {
-		g.trace = &trace{unit: unit, global: global, local: local}
-		for i, p := range k.Params {
-			g.uses = append(g.uses, &use{Param: p, value: values[i], room: rooms[i]})
-		}
-		g.run(unit.Functions[k.Name])
-		for i, size := range k.GroupSize {
-			if size > 1 {
-				g.dims = max(g.dims, i+1)
-			}
-		}
-	}
+// A rule gives values to the integer scalars whose names say nothing.
+type rule struct{ limits, others size }
 
-	follow() // for the dimensions, and the part that each scalar plays
-	for i, u := range g.uses {
-		if rooms[i] = u.room; u.room > 0 && !u.limits && isInteger(u.Param) {
-			values[i] = tighter(values[i], poly{u.room})
-		} else if u.limits && (!named[i] || values[i] == fewFeatures) {
-			values[i] = sizeN
-		} else if u.counts && !named[i] {
-			values[i] = poly{16}
+var rules = []rule{
+	{sizeN, fixed(1)}, {fixed(1), fixed(1)}, {sizeN, fixed(0)}, {sizeN, sizeN}, {fixed(16), fixed(16)},
+}
+
+// candidates returns the launches that are worth a try, the most likely first.
+func candidates(unit *signature.Unit, k *signature.Kernel) (all []*guess) {
+	s := newSurvey(unit, k)
+	sides, reason := s.groupSizes(k)
+	for _, local := range sides {
+		for _, r := range rules {
+			g := s.guess(k, r, local)
+			g.localReason = reason
+			if !slices.ContainsFunc(all, g.equals) {
+				all = append(all, g)
+			}
+		}
+		reason = "guess: the first size that ran"
+	}
+	return all
+}
+
+func (g *guess) equals(h *guess) bool {
+	return slices.Equal(g.local, h.local) &&
+		slices.EqualFunc(g.args, h.args, func(a, b argument) bool { return a.value == b.value })
+}
+
+// guess applies a rule. Its counts and accesses are those of a launch that cannot be tried.
+func (s *survey) guess(k *signature.Kernel, r rule, local []int) *guess {
+	g := &guess{entry: k.Name, local: local, global: slices.Repeat([]size{sizeN}, s.dims)}
+	switch {
+	case s.dims == 0:
+		g.global = []size{fixed(1)}
+	case s.dims == 1:
+		g.global[0].degree = min(max(s.product, 1), 3)
+	case k.GroupSize == nil && s.isBanded() && local[1] == s.band:
+		g.global[1].factor = float64(local[1]) / float64(local[0])
+	}
+	grows := map[string]bool{}
+	for i, p := range k.Params {
+		id := s.params[i]
+		a := argument{Param: p, value: fixed(1), access: spec.In}
+		if isInteger(p) && p.Space == signature.ByValue {
+			a.value = s.value(id, p.Name, r)
+		} else if isInteger(p) {
+			a.indexes, a.scatters = s.indexes[id], s.scatters[id]
+		}
+		g.args, grows[id] = append(g.args, a), a.indexes || a.value == sizeN
+		g.branchesOnData = g.branchesOnData || p.Space != signature.ByValue && s.tested[id]
+	}
+	g.work = g.items().times(
+		s.iterations(s.bodies[0], func(id string) bool { return grows[id] }, map[*signature.Node]size{}))
+	for i := range g.args {
+		switch a := &g.args[i]; a.Space {
+		case signature.Global:
+			a.value = size{4, max(g.items().degree, min(g.work.degree, 2), 1)}
+			if !a.Const {
+				a.access = spec.InOut
+			}
+		case signature.Constant, signature.Local:
+			a.value = fixed(max(1, mostBytes[a.Space]/4/a.element().Size))
 		}
 	}
-	local = g.chooseLocal()
-	for dim := g.dims; dim < 3; dim++ {
-		global[dim] = one
-	}
-	if g.isBanded() {
-		global[1] = sizeN.scaled(local[1][0] / local[0][0])
-	}
-	follow() // for a range such as width * height in one dimension
-	if guard := g.guards[0]; g.dims == 1 && guard.isKnown() && guard.degree() > 1 {
-		global[0] = poly{}.with(guard.degree(), 1)
-		follow()
-	}
-	g.n, g.emulatorN = g.chooseN(cpuWork), g.chooseN(emulatorWork)
+	g.n, g.emulatorN = g.largestN(onCPU), g.largestN(inTrial)
 	return g
+}
+
+func (s *survey) value(id, name string, r rule) size {
+	for _, named := range namedValues {
+		if !named.name.MatchString(strings.ToLower(name)) {
+			continue
+		}
+		if s.guards[id] && named.value != fixed(0) && r.limits == sizeN {
+			return sizeN
+		}
+		return named.value
+	}
+	if s.limits[id] {
+		return r.limits
+	}
+	return r.others
 }
 
 func isInteger(p signature.Param) bool {
 	c := p.Type.Components
-	return p.Space == signature.ByValue && !p.Struct && len(c) == 1 && !c[0].Scalar.IsFloat() && c[0].Scalar.Size() >= 4
+	return !p.Struct && len(c) == 1 && !c[0].Scalar.IsFloat() && c[0].Scalar.Size() >= 4
 }
 
-func (g *guess) chooseLocal() [3]poly {
-	sizes := [][]int{{1, 1, 1}, {64, 1, 1}, {8, 8, 1}, {4, 4, 4}}[g.dims]
-	floorPower := func(n int) int { return 1 << (bits.Len(uint(max(n, 1))) - 1) }
-	switch {
-	case g.kernel.GroupSize != nil:
-		sizes, g.localReason = g.kernel.GroupSize, required
-	case g.isBanded():
-		sizes, g.localReason = []int{slices.Min(g.tile), g.band, 1}, "guess: a __local array is moved in bands of rows"
-	case g.tile != nil && g.dims > 0:
-		g.localReason = "guess: from the size of a __local array"
-		side := floorPower(slices.Min(g.tile))
-		if len(g.tile) < g.dims {
-			side = 1 << ((bits.Len(uint(side)) - 1) / g.dims)
-		}
-		for dim := range g.dims {
-			sizes[dim] = min(side, []int{256, 32, 8}[g.dims-1])
-		}
-	case g.grouped || slices.ContainsFunc(g.uses, func(u *use) bool { return u.Space == signature.Local }):
-		g.localReason = "guess: the kernel works in groups, and any power of two may do"
+// element is the type that the table gives: where the kernel's has no components, a uchar.
+func (a *argument) element() spec.Type {
+	if len(a.Type.Components) > 0 {
+		return a.Type
 	}
-	return [3]poly{{float64(sizes[0])}, {float64(sizes[1])}, {float64(sizes[2])}}
+	uchar, _ := spec.ParseType(string(spec.UChar))
+	return uchar
 }
 
-// isBanded reports whether each work-item handles several rows of a tile.
-func (g *guess) isBanded() bool {
-	return g.kernel.GroupSize == nil && g.dims == 2 && len(g.tile) == 2 && g.band > 1 && slices.Min(g.tile)%g.band == 0
+// groupSizes returns the work-group sizes to try, and the reason for the first.
+func (s *survey) groupSizes(k *signature.Kernel) (all [][]int, reason string) {
+	square := func(side int) []int { return slices.Repeat([]int{side}, s.dims) }
+	takesLocal := slices.ContainsFunc(k.Params, func(p signature.Param) bool { return p.Space == signature.Local })
+	switch {
+	case k.GroupSize != nil:
+		return [][]int{k.GroupSize[:max(s.dims, 1)]}, "the kernel's reqd_work_group_size"
+	case s.dims == 0 || !s.grouped && !takesLocal && s.tile == nil:
+		return [][]int{nil}, ""
+	}
+	usual, most := []int{64, 8, 4}[s.dims-1], []int{256, 16, 4}[s.dims-1]
+	all = [][]int{square(usual), square(most), square(usual / 4)}
+	if s.tile == nil {
+		return all, "guess: the kernel works in groups, and any power of two may do"
+	}
+	log := bits.Len(uint(max(slices.Min(s.tile), 1))) - 1
+	if len(s.tile) < s.dims {
+		log /= s.dims
+	}
+	first := square(min(1<<log, []int{256, 32, 8}[s.dims-1]))
+	if s.isBanded() {
+		first[1] = s.band
+	}
+	return append([][]int{first}, all...), "guess: from the size of a __local array"
 }
 
-const required = "the kernel's reqd_work_group_size"
+// isBanded reports whether a tile is too large for a work-item each, and a loop steps through its rows.
+func (s *survey) isBanded() bool {
+	const side = 32
+	return s.dims == 2 && len(s.tile) == 2 && slices.Min(s.tile) == side && s.band > 1 && side%s.band == 0
+}
 
-func (g *guess) items() poly { return g.global[0].times(g.global[1]).times(g.global[2]) }
+func (g *guess) items() size {
+	items := fixed(1)
+	for _, side := range g.global {
+		items = items.times(side)
+	}
+	return items
+}
 
-// chooseN returns the largest n within a budget of work that every local size divides.
-func (g *guess) chooseN(budget float64) int {
-	n := 1
-	for _, size := range g.local {
-		for step := n; n%int(size[0]) != 0; {
+// largestN returns the largest n within a budget that every side of the work-group divides.
+func (g *guess) largestN(b budget) int {
+	n := 8
+	for _, side := range g.local {
+		for step := n; n%side != 0; {
 			n += step
 		}
 	}
-	fits := func(n float64) bool {
-		items := g.items().at(n)
-		return n <= maxItems && items <= maxItems && (!g.work.isKnown() || items*g.work.at(n) <= budget) &&
-			!slices.ContainsFunc(g.uses, func(u *use) bool {
-				most := map[signature.Space]float64{
-					signature.Local: maxLocalBytes, signature.Constant: 2 * maxLocalBytes,
-					signature.Global: maxBufferBytes,
-				}
-				count := g.count(u)
-				return u.Space != signature.ByValue && count.degree() > 0 &&
-					count.at(n)*float64(elementSize(u)) > most[u.Space]
+	fits := func(n int) bool {
+		return n <= b.items && g.items().at(n) <= b.items && g.work.at(n) <= b.work &&
+			!slices.ContainsFunc(g.args, func(a argument) bool {
+				return a.Space != signature.ByValue && a.value.degree > 0 &&
+					a.value.at(n) > mostBytes[a.Space]/a.element().Size
 			})
 	}
-	for n < leastN || g.work.isKnown() && fits(float64(2*n)) {
+	for fits(2 * n) {
 		n *= 2
 	}
 	return n
-}
-
-// elementSize is that of the type which the table gives: where the kernel's has no components, a uchar.
-func elementSize(u *use) int {
-	if len(u.Type.Components) == 0 {
-		return 1
-	}
-	return u.Type.Size
-}
-
-// count returns the elements of a buffer or of local memory.
-func (g *guess) count(u *use) poly {
-	count := u.extent.scaled(1 / float64(elementSize(u)))
-	if len(u.Type.Components) == 0 {
-		count = count.plus(poly{float64(u.Type.Size)}) // a field's access is counted from its struct's start
-	}
-	switch {
-	case u.unbounded && u.Space == signature.Local:
-		count = above(count, g.local[0].times(g.local[1]).times(g.local[2]).scaled(4))
-	case u.unbounded && u.Space == signature.Constant:
-		count = above(count, poly{256})
-	case u.unbounded:
-		count = above(count,
-			above(g.items(), sizeN).scaled(float64(4*max(u.Type.Size, 4)/elementSize(u))).plus(poly{256}))
-	}
-	// A count is easier to read without what a halo takes off it.
-	if count = count.each(poly{}, math.Max); count.degree() == 0 {
-		return above(count, one)
-	}
-	return count.with(0, math.Ceil(count[0]))
 }

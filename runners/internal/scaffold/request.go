@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/signature"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
+	"github.com/clgap/clgap/runners/internal/device"
 )
 
 // A Request asks for a first suite file. Its paths start at the working folder.
@@ -30,7 +32,8 @@ type Request struct {
 // A parsed is sources that compile as one unit.
 type parsed struct {
 	*signature.Unit
-	table Table
+	table   Table
+	refusal error // why it cannot be built, or nil
 }
 
 // Write returns the suite's text, and a note on each thing that it lacks.
@@ -46,41 +49,100 @@ func (s Request) Write(ctx context.Context) (text string, notes []string, err er
 	} else if reader == nil {
 		return "", nil, errors.New("init reads kernels with clang, and none is installed; install it")
 	}
-	units, err := s.parseAll(ctx, reader)
+	units, notes, err := s.parseAll(ctx, m, reader)
 	if err != nil {
 		return "", nil, err
 	}
-	var all, names []string
-	runnable := false
+	if err := s.checkSelection(units, notes); err != nil {
+		return "", nil, err
+	}
+	dir, err := filepath.Abs(s.Dir)
+	if err != nil {
+		return "", nil, err
+	}
+	e, err := openEmulator(ctx, m, dir)
+	if err != nil {
+		return "", nil, err
+	}
+	defer e.close()
+	w := writer{emulator: e, notes: notes}
 	for _, u := range units {
-		if len(u.Errors) > 0 {
-			notes = append(notes, "clang reports an error, which may be for a vendor's extension: "+u.Errors[0])
+		u.Kernels = slices.DeleteFunc(u.Kernels, func(k signature.Kernel) bool { return !s.selects(k.Name) })
+		if err := w.addUnit(ctx, u); err != nil {
+			return "", nil, err
 		}
+	}
+	if !w.runnable {
+		return "", nil, fmt.Errorf("no kernel of %s can be put in a suite:\n  %s",
+			strings.Join(s.Sources, ", "), strings.Join(w.notes, "\n  "))
+	}
+	return Header + w.text + Footer, w.notes, nil
+}
+
+// checkSelection returns an error if no kernel is selected. It ends with the notes, which may say why.
+func (s Request) checkSelection(units []*parsed, notes []string) error {
+	var all []string
+	for _, u := range units {
 		for _, k := range u.Kernels {
-			if all = append(all, k.Name); !s.selects(k.Name) {
-				continue
-			}
-			u.table.Name = k.Name
-			for n := 2; slices.Contains(names, u.table.Name); n++ {
-				u.table.Name = fmt.Sprintf("%s_%d", k.Name, n)
-			}
-			table, reason := u.table.Write(u.Unit, &k)
-			text, names, runnable = text+table, append(names, u.table.Name), runnable || reason == ""
-			if reason != "" {
-				notes = append(notes, fmt.Sprintf("%s is left out: %s", k.Name, reason))
-			}
+			all = append(all, k.Name)
 		}
 	}
-	switch files := strings.Join(s.Sources, ", "); {
-	case len(all) == 0:
-		return "", nil, fmt.Errorf("%s has no __kernel function; if a macro selects one, pass -D NAME", files)
-	case len(names) == 0:
-		return "", nil, fmt.Errorf("--kernel %q matches no kernel; %s has %s",
-			strings.Join(s.Kernels, ","), files, strings.Join(all, ", "))
-	case !runnable:
-		return "", nil, fmt.Errorf("no kernel of %s can be put in a suite:\n  %s", files, strings.Join(notes, "\n  "))
+	files := strings.Join(s.Sources, ", ")
+	problem := fmt.Sprintf("--kernel %q matches no kernel; %s has %s",
+		strings.Join(s.Kernels, ","), files, strings.Join(all, ", "))
+	if slices.ContainsFunc(all, s.selects) {
+		return nil
+	} else if len(all) == 0 {
+		problem = files + " has no __kernel function; if a macro selects one, pass -D NAME"
 	}
-	return Header + text + Footer, notes, nil
+	return errors.New(strings.Join(append([]string{problem}, notes...), "\n"))
+}
+
+// A writer gathers the tables of a suite.
+type writer struct {
+	emulator     *emulator
+	text         string
+	names, notes []string
+	runnable     bool
+}
+
+func (w *writer) addUnit(ctx context.Context, u *parsed) error {
+	if len(u.Kernels) == 0 {
+		return nil
+	}
+	if len(u.Errors) > 0 {
+		w.notes = append(w.notes, "clang reports an error, which may be for a vendor's extension: "+u.Errors[0])
+	}
+	binary, buildErr := w.emulator.build(ctx, u)
+	for _, k := range u.Kernels {
+		u.table.Name = k.Name
+		for n := 2; slices.Contains(w.names, u.table.Name); n++ {
+			u.table.Name = fmt.Sprintf("%s_%d", k.Name, n)
+		}
+		w.names = append(w.names, u.table.Name)
+		if reason := obstacle(&k); reason != "" {
+			w.text += u.table.leftOut(&k, reason)
+			w.notes = append(w.notes, fmt.Sprintf("%s is left out: %s", k.Name, reason))
+			continue
+		}
+		var g *guess
+		all, err := candidates(u.Unit, &k), buildErr
+		if err == nil {
+			g, err = (&trial{w.emulator, binary, time.Now().Add(trialLimit)}).choose(ctx, all)
+		}
+		if fault := device.AsFault(err); fault != nil {
+			g = all[0]
+			if g.untried = fault.Summary(); buildErr == nil {
+				g.untried = "no guess worked on the emulator; with this one, " + g.untried
+			}
+			w.notes = append(w.notes, fmt.Sprintf("check the launch of %s, which is not confirmed: %s",
+				u.table.Name, g.untried))
+		} else if err != nil {
+			return err
+		}
+		w.text, w.runnable = w.text+"\n"+u.table.head(&k)+g.toml(), true
+	}
+	return nil
 }
 
 func (s Request) selects(name string) bool {
@@ -90,43 +152,62 @@ func (s Request) selects(name string) bool {
 	})
 }
 
-// parseAll takes each source on its own if all can stand alone, and else all as one unit.
-func (s Request) parseAll(ctx context.Context, reader *signature.Reader) ([]parsed, error) {
-	var units []parsed
-	alone := true
+// parseAll takes each source on its own if all can stand alone, and else all as one unit. If that fails too,
+// it keeps what compiles, with a note on each other source. It returns an error if nothing compiles.
+func (s Request) parseAll(
+	ctx context.Context, m *compiler.Machine, reader *signature.Reader,
+) (units []*parsed, notes []string, err error) {
+	var helpers []string // the sources that compile and have no kernel
+	alone := map[string]*parsed{}
 	for _, file := range s.Sources {
-		if language := spec.LanguageOf(file); !language.IsSource {
-			return nil, fmt.Errorf("%s is %s, and init reads only OpenCL C; write its table by hand",
-				file, language.Name)
-		}
-		u, err := s.parse(ctx, reader, file)
+		u, err := s.parse(ctx, m, reader, file)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		units, alone = append(units, u), alone && len(u.Errors) == 0 && len(u.Kernels) > 0
-	}
-	if !alone && len(units) > 1 {
-		u, err := s.parse(ctx, reader, s.Sources...)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(u.Errors, func(e string) bool { return strings.Contains(e, "redefinition") }) {
-			units = []parsed{u}
+		if alone[file] = u; u.refusal == nil && len(u.Kernels) == 0 {
+			helpers = append(helpers, file)
+		} else if u.refusal == nil {
+			units = append(units, u)
 		}
 	}
-	for _, u := range units {
-		if err := refusal(u.Unit); err != nil {
-			return nil, err
+	if len(units) == len(s.Sources) {
+		return units, nil, nil
+	}
+	if len(s.Sources) > 1 {
+		if u, err := s.parse(ctx, m, reader, s.Sources...); err != nil || u.refusal == nil {
+			return []*parsed{u}, nil, err
 		}
 	}
-	return units, nil
+	units = nil
+	var refusals []error
+	for _, file := range s.Sources {
+		u := alone[file]
+		if len(helpers) > 0 && !slices.Contains(helpers, file) {
+			if helped, err := s.parse(ctx, m, reader, append(slices.Clone(helpers), file)...); err != nil {
+				return nil, nil, err
+			} else if helped.refusal == nil {
+				u = helped
+			}
+		}
+		if u.refusal == nil {
+			units = append(units, u)
+		} else {
+			refusals, notes = append(refusals, u.refusal), append(notes, file+" is left out: "+u.refusal.Error())
+		}
+	}
+	if len(units) == 0 {
+		return nil, nil, errors.Join(refusals...)
+	}
+	return units, notes, nil
 }
 
 // parse reads files as the oldest OpenCL C in which they have the fewest errors.
-func (s Request) parse(ctx context.Context, reader *signature.Reader, files ...string) (best parsed, err error) {
+func (s Request) parse(
+	ctx context.Context, m *compiler.Machine, reader *signature.Reader, files ...string,
+) (best *parsed, err error) {
 	dir, err := filepath.Abs(s.Dir)
 	if err != nil {
-		return best, err
+		return nil, err
 	}
 	relative := func(name string) string {
 		name, _ = filepath.Abs(name)      // the working folder was found above
@@ -135,6 +216,10 @@ func (s Request) parse(ctx context.Context, reader *signature.Reader, files ...s
 	}
 	var table Table
 	for _, file := range files {
+		if language := spec.LanguageOf(file); !language.IsSource {
+			return &parsed{refusal: fmt.Errorf("%s is %s, and init reads only OpenCL C; write its table by hand",
+				file, language.Name)}, nil
+		}
 		table.Sources = append(table.Sources, relative(file))
 	}
 	for _, folder := range s.Includes {
@@ -143,55 +228,44 @@ func (s Request) parse(ctx context.Context, reader *signature.Reader, files ...s
 	for _, macro := range s.Defines {
 		table.Options = append(table.Options, "-D"+macro)
 	}
+	var q build.Request
 	for _, version := range [][]string{nil, {"-cl-std=CL2.0"}, {"-cl-std=CL3.0"}} {
-		u := parsed{table: table}
+		u := &parsed{table: table}
 		u.table.Options = slices.Concat(version, table.Options)
-		tree, err := source.Snapshot(nil, dir, table.Sources, u.table.Options)
-		if err != nil {
-			return best, err
+		tree, unreadable := source.Snapshot(nil, dir, table.Sources, u.table.Options)
+		if u.refusal = unreadable; unreadable != nil {
+			return u, ctx.Err()
 		}
-		if u.Unit, err = reader.Parse(ctx, build.Request{Source: tree, Timeout: 2 * time.Minute}); err != nil {
-			return best, err
+		q = build.Request{Source: tree, Timeout: buildLimit}
+		if u.Unit, err = reader.Parse(ctx, q); err != nil {
+			return nil, err
 		}
-		if best.Unit == nil || len(u.Errors) < len(best.Errors) {
+		if best == nil || len(u.Errors) < len(best.Errors) {
 			best = u
 		}
-		if len(best.Errors) == 0 || best.TooLarge {
+		if len(best.Errors) == 0 {
+			return best, nil
+		} else if best.TooLarge {
 			break
 		}
 	}
-	return best, nil
+	text, err := textOf(m, q)
+	best.refusal = refusal(best.Unit, text)
+	return best, err
 }
 
-var (
-	undeclared = regexp.MustCompile(`(?:undeclared identifier|unknown type name) '(\w+)'`)
-	// vendorsOwn matches the errors that a vendor's intrinsics and inline assembly cause on a generic target.
-	vendorsOwn = regexp.MustCompile(`'(__|amd_|intel_|arm_)\w+'|\basm\b|unknown register`)
-)
-
-// refusal returns the error, if any, that would fail every build of a unit.
-func refusal(u *signature.Unit) error {
-	if u.TooLarge {
-		return errors.New(u.Errors[0])
-	}
-	var missing, errs []string
-	for _, message := range u.Errors {
-		if !u.Broken && vendorsOwn.MatchString(message) {
-			continue
-		}
-		errs = append(errs, message)
-		if m := undeclared.FindStringSubmatch(message); m != nil && !slices.Contains(missing, m[1]) {
-			missing = append(missing, m[1])
-		}
-	}
-	switch {
-	case len(errs) == 0:
-		return nil
-	case strings.Contains(errs[len(errs)-1], "file not found"):
-		return fmt.Errorf("%s\n  Pass the header's folder with -I DIR", errs[len(errs)-1])
-	case len(missing) > 0:
-		return fmt.Errorf("%s\n  If the host program defines what is missing, pass -D %s=VALUE\n"+
-			"  If another source file does, name that one first", errs[0], strings.Join(missing, "=VALUE -D "))
-	}
-	return fmt.Errorf("%s\n  Mend the source, or pass the macros that it needs with -D NAME=VALUE", errs[0])
+// textOf returns the sources and headers of a request, one after another.
+func textOf(m *compiler.Machine, q build.Request) (string, error) {
+	var text []byte
+	err := q.InFolder(m.Supervisor, func(dir string) error {
+		return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || !entry.Type().IsRegular() {
+				return err
+			}
+			content, err := os.ReadFile(path)
+			text = append(append(text, content...), '\n')
+			return err
+		})
+	})
+	return string(text), err
 }

@@ -1,6 +1,6 @@
-// Package scaffold writes a first suite file for a source's kernels. It follows
-// each kernel's body to guess a launch that stays within its buffers, and marks
-// every guess in the text.
+// Package scaffold writes a first suite file for a source's kernels. Simple rules propose a few
+// launches of each kernel (survey.go, guess.go). The emulator tries them, and shows how large each
+// buffer must be and which ones are written (trial.go). Every guess is marked in the text (table.go).
 package scaffold
 
 import (
@@ -38,9 +38,8 @@ type Table struct {
 	Options []string // one argument each
 }
 
-// Write returns the table of a kernel. If no suite can run the kernel, the text
-// is a comment and reason says why.
-func (t Table) Write(unit *signature.Unit, k *signature.Kernel) (text, reason string) {
+// head returns the lines of a kernel's table that come before its launch.
+func (t Table) head(k *signature.Kernel) string {
 	var b strings.Builder
 	name := t.Name
 	if !bareKey.MatchString(name) {
@@ -58,21 +57,23 @@ func (t Table) Write(unit *signature.Unit, k *signature.Kernel) (text, reason st
 	if len(t.Options) > 0 {
 		fmt.Fprintf(&b, "options = %s\n", list(t.Options, quoteOption))
 	}
-	if reason = cmp.Or(k.Unsupported(), undescribable(k)); reason == "" {
-		g := guessLaunch(unit, k)
-		g.write(&b)
-		if !slices.ContainsFunc(g.uses, func(u *use) bool { return g.access(u) != spec.In }) {
-			reason = "it writes to no buffer, so nothing could be checked"
-		}
-	}
-	if reason == "" {
-		return "\n" + b.String(), ""
-	}
-	return fmt.Sprintf("\n# %s is left out: %s.\n# %s\n",
-		k.Name, reason, strings.ReplaceAll(strings.TrimSpace(b.String()), "\n", "\n# ")), reason
+	return b.String()
 }
 
-func undescribable(k *signature.Kernel) string {
+// leftOut returns the comment that stands for a kernel which no suite can run.
+func (t Table) leftOut(k *signature.Kernel, reason string) string {
+	return fmt.Sprintf("\n# %s is left out: %s.\n# %s\n",
+		k.Name, reason, strings.ReplaceAll(strings.TrimSpace(t.head(k)), "\n", "\n# "))
+}
+
+// obstacle says why no suite can run a kernel, or returns "". Only the signature decides that.
+func obstacle(k *signature.Kernel) string {
+	if reason := k.Unsupported(); reason != "" {
+		return reason
+	}
+	if !slices.ContainsFunc(k.Params, func(p signature.Param) bool { return p.Space == signature.Global && !p.Const }) {
+		return "it takes no buffer that it can write to, so nothing could be checked"
+	}
 	for i, p := range k.Params {
 		if p.Space == signature.ByValue && len(p.Type.Components) == 0 {
 			return fmt.Sprintf("argument %d (%s) cannot be given as numbers: %s",
@@ -116,97 +117,81 @@ func list[T any](items []T, write func(T) string) string {
 	return "[" + strings.Join(words, ", ") + "]"
 }
 
-func (g *guess) write(b *strings.Builder) {
-	fmt.Fprintf(b, "vars = { n = %d } # guess: every size is n, which is small enough for a CPU\n", g.n)
-	fmt.Fprintf(b, "sizes.emulator = { n = %d } # guess: small enough to emulate\n", g.emulatorN)
-	dims, reason := g.dims, "one work-item for each index"
-	if dims == 0 {
-		dims, reason = 1, "the kernel asks for no work-item's id"
+// toml returns the lines of a table that describe the launch.
+func (g *guess) toml() string {
+	var b strings.Builder
+	sizes, tried := "every size is n, which is small enough for a CPU", "the launch was tried at this size"
+	if g.capped {
+		sizes = "every size is n; a launch with a larger n failed"
 	}
-	fmt.Fprintf(b, "global = %s # guess: %s\n", list(g.global[:dims], poly.toml), reason)
-	if g.localReason != "" {
-		fmt.Fprintf(b, "local = %s # %s\n", list(g.local[:dims], poly.toml), g.localReason)
+	if g.untried != "" {
+		fmt.Fprintf(&b, "# This launch is not confirmed: %s.\n", g.untried)
+		tried = "small enough to emulate"
+	}
+	fmt.Fprintf(&b, "vars = { n = %d } # guess: %s\n", g.n, sizes)
+	fmt.Fprintf(&b, "sizes.emulator = { n = %d } # guess: %s\n", g.emulatorN, tried)
+	reason := "one work-item for each index"
+	if g.items().degree == 0 {
+		reason = "the kernel asks for no work-item's id"
+	}
+	fmt.Fprintf(&b, "global = %s # guess: %s\n", list(g.global, size.toml), reason)
+	if g.local != nil {
+		fmt.Fprintf(&b, "local = %s # %s\n", list(g.local, strconv.Itoa), g.localReason)
 	}
 	b.WriteString("args = [\n")
-	for i, u := range g.uses {
-		settings, reasons := g.scalar, []string(nil)
-		if u.Space != signature.ByValue {
-			settings = g.memory
+	for i, a := range g.args {
+		text, reason := a.scalar()
+		if a.Space != signature.ByValue {
+			text, reason = a.memory(g.untried == "")
 		}
-		text := settings(u, &reasons)
-		fmt.Fprintf(b, "  { name = %s, %s = %s, %s }, # guess: %s\n", quote(cmp.Or(u.Name, fmt.Sprint("arg", i+1))),
-			u.Kind(), quote(typeName(u)), text, strings.Join(reasons, "; "))
+		fmt.Fprintf(&b, "  { name = %s, %s = %s, %s }, # guess: %s\n",
+			quote(cmp.Or(a.Name, fmt.Sprint("arg", i+1))), a.Kind(), quote(a.element().Name), text, reason)
 	}
-	b.WriteString("]\n")
-}
-
-func typeName(u *use) string {
-	if len(u.Type.Components) == 0 {
-		return string(spec.UChar)
-	}
-	return u.Type.Name
+	return b.String() + "]\n"
 }
 
 var smallStep = regexp.MustCompile(`(?i)^d_?t$|delta|step|eps|soft`)
 
-func (g *guess) scalar(u *use, reasons *[]string) string {
-	if isInteger(u.Param) && u.value == sizeN {
-		*reasons = append(*reasons, "a size")
-		return "value = " + u.value.toml()
+// float returns the value of a floating-point component of a scalar.
+func (a *argument) float(c spec.Component) float64 {
+	if smallStep.MatchString(cmp.Or(strings.TrimPrefix(c.Name, "."), a.Name)) {
+		return 0.01
 	}
-	*reasons = append(*reasons, "the value")
+	return 0.5
+}
+
+func (a *argument) scalar() (text, reason string) {
 	number := func(c spec.Component) string {
-		switch {
-		case !c.Scalar.IsFloat():
-			return u.value.toml()
-		case smallStep.MatchString(cmp.Or(strings.TrimPrefix(c.Name, "."), u.Name)):
-			return "0.01"
+		if c.Scalar.IsFloat() {
+			return fmt.Sprint(a.float(c))
 		}
-		return "0.5"
+		return a.value.toml()
 	}
-	if len(u.Type.Components) == 1 {
-		return "value = " + number(u.Type.Components[0])
-	}
-	return "value = " + list(u.Type.Components, number)
-}
-
-func (g *guess) access(u *use) spec.Access {
 	switch {
-	case u.Space != signature.Global || u.Const || !u.written:
-		return spec.In
-	case !u.read && !u.unbounded && u.covered == u.extent && len(u.Type.Components) > 0:
-		return spec.Out
+	case a.value == sizeN:
+		return "value = " + a.value.toml(), "a size"
+	case len(a.Type.Components) == 1:
+		return "value = " + number(a.Type.Components[0]), "the value"
 	}
-	return spec.InOut
+	return "value = " + list(a.Type.Components, number), "the value"
 }
 
-func (g *guess) memory(u *use, reasons *[]string) string {
-	say := func(reason string) { *reasons = append(*reasons, reason) }
-	text := "count = " + g.count(u).toml()
-	if u.unbounded {
-		say("count, since not every index could be followed")
-	} else {
-		say("count, from the indices")
+func (a *argument) memory(tried bool) (text, reason string) {
+	text, reason = "count = "+a.value.toml(), "count, from trial launches"
+	if !tried {
+		reason = "count and access"
 	}
-	access := g.access(u)
-	if access != spec.In {
-		text += ", access = " + strconv.Quote(string(access))
+	if a.access != spec.In {
+		text += ", access = " + strconv.Quote(string(a.access))
 	}
-	switch c := u.Type.Components; {
-	case u.Space == signature.Local || access == spec.Out:
-	case len(c) == 0:
-		say("raw bytes")
-		text += ", fill = 0"
-	case access == spec.InOut && !u.read:
-		say("it may be written only in part")
-		text += ", fill = 0"
-	case !u.indexes || u.Struct || c[0].Scalar.IsFloat():
-	case u.scatters && u.indexEnd(c[0].Scalar) == sizeN && g.count(u) == sizeN && len(c) == 1:
-		say("it holds indices to store at, which must differ")
-		text += `, fill = "iota"`
-	default:
-		say("it holds indices")
-		text += ", min = 0, max = " + u.indexEnd(c[0].Scalar).minus(one).toml()
+	switch {
+	case a.Space == signature.Local || a.access == spec.Out:
+	case len(a.Type.Components) == 0:
+		return text + ", fill = 0", reason + "; raw bytes"
+	case a.scatters:
+		return text + `, fill = "iota"`, reason + "; it holds indices to store at, which must differ"
+	case a.indexes:
+		return text + `, min = 0, max = "n - 1"`, reason + "; it holds indices"
 	}
-	return text
+	return text, reason
 }

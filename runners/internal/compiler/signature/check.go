@@ -26,7 +26,8 @@ func mistake(status result.Status, format string, args ...any) Findings {
 
 // Check compares each step of a case with its kernel's signature. It gives
 // a step with no Local the work-group size that its kernel requires.
-func (p *Program) Check(c *spec.Case) Findings {
+// swept says that params or flags give the source its macros, and so perhaps its vector widths.
+func (p *Program) Check(c *spec.Case, swept bool) Findings {
 	var v Findings
 	if p.TooLarge {
 		v.Warnings = []string{fmt.Sprintf("%s: kernel %q: its arguments are not checked against its signature: %s",
@@ -57,7 +58,7 @@ func (p *Program) Check(c *spec.Case) Findings {
 			return mistake(result.LaunchFailed, "%s: %s: %s", step.Pos, subject, k.miscount(step.Args))
 		}
 		for j, arg := range step.Args {
-			problem, fatal := k.Params[j].compare(arg)
+			problem, fatal := k.Params[j].compare(arg, swept)
 			message := fmt.Sprintf("%s: %s, argument %d (%s): %s",
 				arg.Pos, subject, j+1, cmp.Or(k.Params[j].Name, arg.Name), problem)
 			if fatal {
@@ -141,7 +142,7 @@ func (p *Param) declaration() string {
 }
 
 // compare returns what is wrong with passing arg for p, and whether that prevents a launch.
-func (p *Param) compare(arg spec.Arg) (problem string, fatal bool) {
+func (p *Param) compare(arg spec.Arg, swept bool) (problem string, fatal bool) {
 	want, got := p.Type, arg.Type
 	if arg.Kind != p.Kind() {
 		takes := "a value"
@@ -176,6 +177,9 @@ func (p *Param) compare(arg spec.Arg) (problem string, fatal bool) {
 		return differs + ", which differs in signedness" + remedy, false
 	case pointer && !p.Struct && !gotStruct && (len(want.Components) == 1 || len(got.Components) == 1) &&
 		signless(want.Components[0].Scalar) == signless(got.Components[0].Scalar):
+		if swept { // the suite can name only one type for all the widths
+			return "", false
+		}
 		return fmt.Sprintf("%s; see that count is in elements of %s, or write %s = %q",
 			differs, got.Name, arg.Kind, want.Name), false
 	}

@@ -175,8 +175,22 @@ func (r *Reader) run(
 	return out.bytes(), outcome.Output, nil
 }
 
-// meaningful matches the options that can change a declaration. The others may be a vendor's own.
-var meaningful = regexp.MustCompile(`^-([DUI].|cl-std=|cl-fast-relaxed-math$|fpack-struct|fshort-enums$)`)
+var (
+	// meaningful matches the options that can change a declaration. The others may be a vendor's own.
+	meaningful = regexp.MustCompile(`^-([DUI].|cl-std=|cl-fast-relaxed-math$|fpack-struct|fshort-enums$)`)
+	// rewritten matches the options that a snapshot turns into meaningful ones, or into sources.
+	rewritten = regexp.MustCompile(`^-([DUI]$|include$|isystem|iquote|idirafter)`)
+)
+
+// Matters reports whether an option, as a suite has it, can change a declaration.
+func Matters(option string) bool {
+	return meaningful.MatchString(option) || rewritten.MatchString(option)
+}
+
+// Meaningful returns those of a snapshot's options that a Reader passes to clang.
+func Meaningful(options []string) []string {
+	return slices.DeleteFunc(slices.Clone(options), func(o string) bool { return !meaningful.MatchString(o) })
+}
 
 func (r *Reader) command(q build.Request) []string {
 	command := slices.Concat(q.Language().ClangArgs, []string{
@@ -185,11 +199,7 @@ func (r *Reader) command(q build.Request) []string {
 	if r.FrontEnd == nil {
 		command = append(command, "-target", "spir64")
 	}
-	for _, option := range q.Options() {
-		if meaningful.MatchString(option) {
-			command = append(command, option)
-		}
-	}
+	command = append(command, Meaningful(q.Options())...)
 	for _, source := range q.Source.Sources {
 		command = append(command, "-include", source)
 	}

@@ -91,7 +91,7 @@ func TestEveryClangReadsTheSameSignature(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		v := p.Check(&spec.Case{Kernel: &spec.Kernel{}})
+		v := p.Check(&spec.Case{Kernel: &spec.Kernel{}}, false)
 		if v.Fault != nil || !strings.Contains(fmt.Sprint(v.Warnings), "not checked") {
 			t.Errorf("got %+v", v)
 		}

@@ -149,32 +149,10 @@ func (t *ctype) element() Element {
 	return Element{Type: known, Enum: t.isEnum}
 }
 
-// A Shape is what an expression's or a variable's type says about memory.
-type Shape struct {
-	Size   int         // in bytes, of a whole array; 0 if unknown
-	Stride int         // of a pointer: the size of what it points to
-	Scalar spec.Scalar // of a scalar or a vector
-	Dims   []int       // of an array
-	Space  Space
-}
-
-// Shape describes the type of n.
-func (u *Unit) Shape(n *Node) Shape {
-	t := u.typeOf(n, nil)
-	s := Shape{Size: t.size(), Dims: t.dims, Space: t.space}
-	if t.pointee != nil {
-		s.Stride = max(1, t.pointee.size())
+// LocalArray returns the dimensions of the __local array that n declares, or nil.
+func (u *Unit) LocalArray(n *Node) []int {
+	if t := u.typeOf(n, nil); t.space == Local {
+		return t.dims
 	}
-	if e := t.element(); !e.Struct && len(e.Type.Components) > 0 {
-		s.Scalar = e.Type.Components[0].Scalar
-	}
-	return s
-}
-
-func (t *ctype) size() int {
-	size := t.element().Type.Size
-	for _, n := range t.dims {
-		size *= n
-	}
-	return size
+	return nil
 }
