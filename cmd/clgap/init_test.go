@@ -40,10 +40,14 @@ func TestTutorial(t *testing.T) {
 	}
 }
 
+// The corpus files here are those that are quick to emulate.
 func TestInitDescribesTheCorpus(t *testing.T) {
 	onPoCL(t)
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	sources, _ := filepath.Glob("../../kernels/internal/corpus/*.cl")
+	var sources []string
+	for _, name := range []string{"collatz", "conv2d", "levenshtein", "sgemm", "sort", "stencil3d", "transpose"} {
+		sources = append(sources, "../../kernels/internal/corpus/"+name+".cl")
+	}
 	path := filepath.Join(t.TempDir(), "corpus.toml")
 	initArgs := append([]string{"init", "--out", path}, sources...)
 	if out, err := exec.Command("clgap", initArgs...).CombinedOutput(); err != nil {

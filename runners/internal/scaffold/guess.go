@@ -17,7 +17,7 @@ type guess struct {
 	global      []size
 	local       []int // nil if the driver chooses
 	localReason string
-	work        size // work-items times iterations
+	work        size // work-items times operations
 	// branchesOnData says that what the kernel writes may depend on its data.
 	branchesOnData bool
 
@@ -39,10 +39,10 @@ type argument struct {
 type budget struct{ items, work int }
 
 var (
-	onCPU      = budget{1 << 20, 1 << 24}
-	onEmulator = budget{1 << 14, 1 << 20}
+	onCPU      = budget{1 << 20, 1 << 28}
+	onEmulator = budget{1 << 14, 1 << 22}
 	// inTrial is for the first launches, which are many.
-	inTrial = budget{1 << 10, 1 << 16}
+	inTrial = budget{1 << 10, 1 << 17}
 
 	mostBytes = map[signature.Space]int{
 		signature.Global: 32 << 20, signature.Constant: 32 << 10, signature.Local: 16 << 10,
@@ -65,11 +65,16 @@ var namedValues = []struct {
 		`num|size|count|len|width|height|depth|rows|cols|columns|dim|pitch|stride|total|elem`), sizeN},
 }
 
-// A rule gives values to the integer scalars whose names say nothing.
-type rule struct{ limits, others size }
+// A rule gives values to the integer scalars whose names say nothing:
+// those that bound an id, those that bound anything else, and the rest.
+type rule struct{ limits, turns, others size }
 
 var rules = []rule{
-	{sizeN, fixed(1)}, {fixed(1), fixed(1)}, {sizeN, fixed(0)}, {sizeN, sizeN}, {fixed(16), fixed(16)},
+	{sizeN, fixed(8), fixed(1)},
+	{fixed(1), fixed(1), fixed(1)},
+	{sizeN, fixed(8), fixed(0)},
+	{sizeN, sizeN, sizeN},
+	{fixed(16), fixed(16), fixed(16)},
 }
 
 // candidates returns the launches that are worth a try, the most likely first.
@@ -105,7 +110,7 @@ func (s *survey) guess(k *signature.Kernel, r rule, local []int) *guess {
 	case k.GroupSize == nil && s.isBanded() && local[1] == s.band:
 		g.global[1].factor = float64(local[1]) / float64(local[0])
 	}
-	grows := map[string]bool{}
+	values := map[string]size{}
 	for i, p := range k.Params {
 		id := s.params[i]
 		a := argument{Param: p, value: fixed(1), access: spec.In}
@@ -114,11 +119,12 @@ func (s *survey) guess(k *signature.Kernel, r rule, local []int) *guess {
 		} else if isInteger(p) {
 			a.indexes, a.scatters = s.indexes[id], s.scatters[id]
 		}
-		g.args, grows[id] = append(g.args, a), a.indexes || a.value == sizeN
+		if g.args, values[id] = append(g.args, a), a.value; a.indexes {
+			values[id] = sizeN
+		}
 		g.branchesOnData = g.branchesOnData || p.Space != signature.ByValue && s.tested[id]
 	}
-	g.work = g.items().times(
-		s.iterations(s.bodies[0], func(id string) bool { return grows[id] }, map[*signature.Node]size{}))
+	g.work = g.items().times(s.operations(s.bodies[0], values, map[*signature.Node]size{}))
 	for i := range g.args {
 		switch a := &g.args[i]; a.Space {
 		case signature.Global:
@@ -144,8 +150,11 @@ func (s *survey) value(id, name string, r rule) size {
 		}
 		return named.value
 	}
-	if s.limits[id] {
+	switch {
+	case s.guards[id] || s.limits[id] && len(name) == 1: // a single letter is usually a matrix's side
 		return r.limits
+	case s.limits[id]:
+		return r.turns
 	}
 	return r.others
 }

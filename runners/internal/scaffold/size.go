@@ -25,6 +25,14 @@ func (s size) at(n int) int {
 
 func (s size) times(t size) size { return size{s.factor * t.factor, s.degree + t.degree} }
 
+// plus returns the leading term of a sum.
+func (s size) plus(t size) size {
+	if s.degree == t.degree {
+		return size{s.factor + t.factor, s.degree}
+	}
+	return larger(s, t)
+}
+
 // larger returns the size that is larger for a large n.
 func larger(s, t size) size {
 	if s.degree > t.degree || s.degree == t.degree && s.factor > t.factor {

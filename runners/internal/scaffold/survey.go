@@ -207,31 +207,52 @@ func (s *survey) step(loop *signature.Node) (int, bool) {
 	return 1, next.Kind != "CompoundAssignOperator"
 }
 
-// iterations estimates the work of one work-item in n. A loop that counts
-// up to something that grows with n makes n turns, and any other makes a few.
-func (s *survey) iterations(n *signature.Node, grows func(id string) bool, memo map[*signature.Node]size) size {
-	most := fixed(1)
-	for _, child := range n.Inner {
-		most = larger(most, s.iterations(child, grows, memo))
-	}
-	if called := s.unit.Functions[callee(n)]; called != nil {
+// operations estimates the work of one work-item in n. values holds the
+// value of each scalar parameter, and memo the result for each function.
+func (s *survey) operations(n *signature.Node, values map[string]size, memo map[*signature.Node]size) size {
+	const perBuiltin = 8
+	total := fixed(0)
+	switch called := s.unit.Functions[callee(n)]; {
+	case called != nil:
 		if _, known := memo[called]; !known {
-			memo[called] = most // which ends a recursion
-			memo[called] = s.iterations(called, grows, memo)
+			memo[called] = total // which ends a recursion
+			memo[called] = s.operations(called, values, memo)
 		}
-		most = larger(most, memo[called])
+		total = memo[called]
+	case n.Kind == "CallExpr" && !strings.HasPrefix(callee(n), "get_"):
+		total = fixed(perBuiltin)
+	case n.Opcode != "":
+		total = fixed(1)
 	}
-	place, isLoop := map[string]int{"ForStmt": 2, "WhileStmt": 0, "DoStmt": 1}[n.Kind]
-	if !isLoop {
-		return most
+	for _, child := range n.Inner {
+		total = total.plus(s.operations(child, values, memo))
 	}
-	counts, uses := true, s.mark(map[string]bool{}, n.Inner[place])
-	if n.Kind == "ForStmt" {
-		_, counts = s.step(n)
+	if place, isLoop := map[string]int{"ForStmt": 2, "WhileStmt": 0, "DoStmt": 1}[n.Kind]; isLoop {
+		return total.times(s.turns(n, n.Inner[place], values))
 	}
-	if counts && (uses["get_global_id"] || uses["get_global_size"] || uses["get_num_groups"] ||
-		slices.ContainsFunc(s.params, func(id string) bool { return uses[id] && grows(id) })) {
-		return most.times(sizeN)
+	return total
+}
+
+// turns estimates how often a loop runs: as often as its bound says if it counts, and else a few times.
+func (s *survey) turns(loop, condition *signature.Node, values map[string]size) size {
+	turns := fixed(4)
+	if loop.Kind == "ForStmt" {
+		step, counts := s.step(loop)
+		if !counts {
+			return turns
+		}
+		if _, greater := sides(condition.Bare()); greater != nil {
+			if bound, ok := s.unit.Constant(greater); ok && bound > 0 {
+				return fixed(int(bound)/max(step, 1) + 1)
+			}
+		}
 	}
-	return most.times(fixed(4))
+	uses := s.mark(map[string]bool{}, condition)
+	if uses["get_global_id"] || uses["get_global_size"] || uses["get_num_groups"] {
+		return sizeN
+	}
+	for id := range uses {
+		turns = larger(turns, values[id])
+	}
+	return turns
 }
