@@ -235,10 +235,12 @@ func (s *survey) operations(n *signature.Node, values map[string]size, memo map[
 
 // turns estimates how often a loop runs: as often as its bound says if it counts, and else a few times.
 func (s *survey) turns(loop, condition *signature.Node, values map[string]size) size {
-	turns := fixed(4)
+	turns, share := fixed(4), fixed(1)
 	if loop.Kind == "ForStmt" {
 		step, counts := s.step(loop)
-		if !counts {
+		if next := loop.Inner[3]; next.Opcode == "+=" && s.mark(map[string]bool{}, next.Inner[1])["get_local_size"] {
+			share.factor = 1.0 / 64 // the work-items of a group divide the turns among them
+		} else if !counts {
 			return turns
 		}
 		if _, greater := sides(condition.Bare()); greater != nil {
@@ -252,7 +254,7 @@ func (s *survey) turns(loop, condition *signature.Node, values map[string]size) 
 		return sizeN
 	}
 	for id := range uses {
-		turns = larger(turns, values[id])
+		turns = larger(turns, values[id].times(share))
 	}
 	return turns
 }
