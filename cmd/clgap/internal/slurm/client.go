@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,19 @@ var ended = []string{"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED"
 	"OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"}
 
 func (t task) alive() bool { return !slices.Contains(ended, t.state) }
+
+// finished reports whether clgap ran to its end in the task. Slurm calls its exit code 1 a failure.
+func (t task) finished() bool { return t.state == "COMPLETED" || t.state == "FAILED" && t.exit == 1 }
+
+// newest returns the task with the highest job ID, or the zero task if there is none.
+func newest(tasks []task) (last task) {
+	for _, t := range tasks {
+		if cmp.Or(len(t.job)-len(last.job), strings.Compare(t.job, last.job)) > 0 {
+			last = t
+		}
+	}
+	return last
+}
 
 // tasks returns the live tasks, and the ended ones that the controller still remembers.
 func (q queue) tasks(ctx context.Context) ([]task, error) {

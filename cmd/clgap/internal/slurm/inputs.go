@@ -37,8 +37,11 @@ func DigestInputs(program string, s *spec.Suite) (string, error) {
 	return digest.Of(sums), nil
 }
 
-// firstBuffers returns the buffers of the kernel's first valid case. All cases use the same data files.
-func firstBuffers(k *spec.Kernel) []spec.Buffer {
+// firstBuffers returns the buffers of the kernel's first case that can be evaluated. All cases use the same
+// data files, so it ignores where, which may rule out the first million.
+func firstBuffers(constrained *spec.Kernel) []spec.Buffer {
+	k, template := new(*constrained), *constrained.Template
+	template.Where, k.Template = nil, &template
 	values := make([]any, len(k.Params))
 	for n := range limit.Variants {
 		for i, p := range k.Params {

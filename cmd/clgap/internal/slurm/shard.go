@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/clgap/clgap/suite/result"
 )
@@ -17,9 +18,10 @@ type shard struct {
 	done   bool
 
 	records, planned int
-	losses           int  // in a row, with no new record between them
-	recordsAtLoss    int  // how many it had when it was last lost or first seen
-	missed           bool // it was absent from the queue at one poll; its files may be slow to appear
+	losses           int // in a row, with no new record between them
+	recordsAtLoss    int // how many it had when it was last lost or first seen
+	// ended is when its task was first seen to have ended with the shard unfinished. It is zero until then.
+	ended time.Time
 }
 
 // exit returns clgap's exit code, or -1 if the task did not live to write it.
@@ -51,6 +53,21 @@ func (s *shard) log() string {
 	text, _ := os.ReadFile(s.dir + ".log")
 	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
 	return strings.Join(lines[max(0, len(lines)-30):], "\n")
+}
+
+// fileDelay is how long a file that a node wrote may stay hidden from this machine. By default, an NFS client
+// trusts what it knows of a folder for up to 60 seconds.
+const fileDelay = 65 * time.Second
+
+// awaitsFiles reports whether a shard whose task has ended may yet turn out to be done. Every shard gets one more
+// poll. Only one whose task may have finished gets fileDelay. t is zero if the controller has forgotten the task.
+func (s *shard) awaitsFiles(t task) bool {
+	if s.ended.IsZero() {
+		s.ended = time.Now()
+		return true
+	}
+	mayBeDone := t.finished() || t.state == "" && s.exit() <= 1
+	return mayBeDone && time.Since(s.ended) < fileDelay
 }
 
 // maxLosses is how often in a row a shard may be lost without a new record.

@@ -226,6 +226,9 @@ func (w *watcher) step(ctx context.Context, tasks []task) (finished bool, err er
 			s.read()
 		}
 		own := byShard[s.number]
+		if last := newest(own); s.job == "" && last.finished() {
+			s.job = last.job // it ended before this process took over, and its files may still be hidden
+		}
 		switch i := slices.IndexFunc(own, task.alive); {
 		case i >= 0 && own[i].state == "PENDING":
 			waiting++
@@ -238,12 +241,11 @@ func (w *watcher) step(ctx context.Context, tasks []task) (finished bool, err er
 			done++
 		case s.job == "":
 			wanted = append(wanted, s.number)
-		case !s.missed:
-			s.missed = true
 		default:
-			var last task
-			if i := slices.IndexFunc(own, func(t task) bool { return t.job == s.job }); i >= 0 {
-				last = own[i]
+			last := newest(slices.DeleteFunc(own, func(t task) bool { return t.job != s.job }))
+			if s.awaitsFiles(last) {
+				running++
+				continue
 			}
 			if err := s.recordLoss(last, &w.Request); err != nil {
 				return false, err
@@ -296,7 +298,7 @@ func (w *watcher) submit(ctx context.Context, numbers []int) error {
 		return err
 	}
 	for _, n := range numbers {
-		w.shards[n-1].job, w.shards[n-1].missed = job, false
+		w.shards[n-1].job, w.shards[n-1].ended = job, time.Time{}
 	}
 	w.submitted = true
 	w.note("Submitted job %s_[%s], named %s.", job, ranges(numbers), w.queue.name)
