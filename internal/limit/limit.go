@@ -33,7 +33,13 @@ const (
 	Compilers        = 1000
 	Launches         = 100_000   // of a case, with repeats
 	AllLaunches      = 1_000_000 // of all cases together
-	Variants         = 1_000_000 // counted before constraints
+	Variants         = 1_000_000 // that the constraints leave
+)
+
+// Bounds on the work of finding the combinations of a kernel's params that its constraints leave.
+const (
+	Combinations = 100_000_000 // that are visited, whole or partial
+	Evaluations  = 2_000_000   // of constraints
 )
 
 // Headers is the most files that the search for a computed #include takes.
@@ -52,6 +58,14 @@ func (b Bytes) String() string {
 	return fmt.Sprintf("%.4g %s", size, unit)
 }
 
+// Apart prints a size and its limit, in bytes if rounding would make them look equal.
+func Apart(size, most Bytes) (string, string) {
+	if size != most && size.String() == most.String() {
+		return fmt.Sprintf("%d bytes", size), fmt.Sprintf("%d bytes (%v)", most, most)
+	}
+	return size.String(), most.String()
+}
+
 // ErrTooLarge is the cause of an error about a file that is past its limit.
 var ErrTooLarge = errors.New("it is too large")
 
@@ -67,7 +81,8 @@ func CheckFile(path string, most Bytes) error {
 	case !info.Mode().IsRegular():
 		err = errors.New("it is a pipe, a socket or a device, not a regular file")
 	case Bytes(info.Size()) > most:
-		err = fmt.Errorf("%w: %v, where the limit is %v", ErrTooLarge, Bytes(info.Size()), most)
+		size, bound := Apart(Bytes(info.Size()), most)
+		err = fmt.Errorf("%w: %s, where the limit is %s", ErrTooLarge, size, bound)
 	default:
 		return nil
 	}

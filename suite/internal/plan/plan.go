@@ -31,7 +31,7 @@ type Variant struct {
 func Make(
 	kernels []*spec.Kernel, compilers []*spec.CompilerTable, kind spec.DeviceKind, targets []string,
 ) ([]Group, error) {
-	if err := checkSize(kernels, compilers, len(targets)); err != nil {
+	if err := checkSize(kernels, compilers, kind, len(targets)); err != nil {
 		return nil, err
 	}
 	var room budget
@@ -74,18 +74,16 @@ func sweepChoices(c *spec.CompilerTable) [][][]string {
 
 func casesOf(k *spec.Kernel, kind spec.DeviceKind, room *budget) ([]*spec.Case, error) {
 	var cases []*spec.Case
-	for values := range product(paramValues(k)) {
+	err := eachCombination(k, kind, func(values []any) error {
 		c, err := configs.Case(k, kind, values)
-		if err != nil {
-			return nil, err
-		}
 		if c == nil {
-			continue
-		}
-		if err := room.admit(c); err != nil {
-			return nil, err
+			return err
 		}
 		cases = append(cases, c)
+		return room.admit(c)
+	})
+	if err != nil {
+		return nil, err
 	}
 	if len(cases) == 0 {
 		return nil, fmt.Errorf("%s: kernel %q: where rules out every combination of params; loosen it", k.Pos, k.Name)
