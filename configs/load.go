@@ -47,7 +47,7 @@ func Load(path string) (*Suite, error) {
 		return nil, fmt.Errorf("cannot read the suite file: %w; move long lists into data files, or split the suite",
 			err)
 	} else if err != nil {
-		return nil, fmt.Errorf("cannot read the suite file: %w; name a TOML file", err)
+		return nil, fmt.Errorf("cannot read the suite file: %w; %s", err, limit.Remedy(err, "name a TOML file"))
 	}
 	dir, err := filepath.Abs(filepath.Dir(path))
 	if err != nil {

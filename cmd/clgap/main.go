@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/version"
 	"github.com/clgap/clgap/internal/wording"
 )
@@ -71,7 +72,7 @@ func clgap() int {
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "clgap: interrupted; the same command goes on where this one stopped")
 	default:
-		fmt.Fprintln(os.Stderr, "clgap:", strings.Join(wording.Lines(err.Error()), "\n"))
+		fmt.Fprintln(os.Stderr, "clgap:", strings.Join(wording.Lines(limit.WithRemedy(err).Error()), "\n"))
 	}
 	return code
 }

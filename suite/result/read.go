@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite/internal/journal"
 )
@@ -39,7 +40,7 @@ func Read(dir string) (*Run, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%w; give a folder that `clgap run --out` wrote", err)
 	case err != nil:
-		return nil, err
+		return nil, limit.WithRemedy(err)
 	case run == nil:
 		return nil, fmt.Errorf("%s holds no run yet; start `clgap run --out %s` again", path, dir)
 	}
@@ -49,6 +50,7 @@ func Read(dir string) (*Run, error) {
 			run.Records = append(run.Records, rec)
 		}
 	}
+	run.Finished = run.Finished && len(run.Records) == len(run.Plan)
 	dropOrphanedRatios(run.Records)
 	return run, nil
 }

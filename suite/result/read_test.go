@@ -130,6 +130,7 @@ func TestRead(t *testing.T) {
 	for name, test := range map[string]struct{ journal, want string }{
 		"in the plan's order":         {start + b + a + end, "finished a:ok b:ok:ratio"},
 		"a cut line":                  {start + a + b[:len(b)-1], "unfinished a:ok"},
+		"a deleted line":              {start + a + end, "unfinished a:ok"},
 		"resumed":                     {start + a + start + b + end, "finished a:ok b:ok:ratio"},
 		"outdated by a new plan":      {start + a + b + line("start", `"plan":["a","c"]`), "unfinished a:ok"},
 		"a baseline that fails later": {start + a + b + record("a", "crashed", "") + end, "finished a:crashed b:ok"},

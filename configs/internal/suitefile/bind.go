@@ -143,8 +143,9 @@ func (b *binding) buffer(a *spec.ArgTemplate) spec.Buffer {
 	if a.Length != nil {
 		count, ok := b.size(a.Length, 1, maxSize/a.Type.Size)
 		if size := limit.Bytes(count * a.Type.Size); size > limit.Buffer {
+			asked, most := limit.Apart(size, limit.Buffer)
 			b.fail(document.Errorf(a.Length.Place, "%s makes a buffer of %v, and the limit is %v; give a smaller count",
-				gives(a.Length, count), size, limit.Buffer))
+				gives(a.Length, count), asked, most))
 		}
 		if ok && buffer.Count != 0 && count != buffer.Count {
 			b.fail(document.Errorf(a.Length.Place,

@@ -46,7 +46,7 @@ func failUnreadable(v document.Value, name string, err error) {
 	case name != strings.TrimSpace(name):
 		remedy = "remove the space at its end or start"
 	}
-	v.Failf("cannot read %q: %v; %s", name, err, remedy)
+	v.Failf("cannot read %q: %v; %s", name, err, limit.Remedy(err, remedy))
 }
 
 type arrayKey struct{ path, typeName string }

@@ -30,8 +30,9 @@ func checkCaseSize(c *spec.Case) error {
 		total += limit.Bytes(buffer.Size())
 	}
 	if total > limit.Case {
+		size, most := limit.Apart(total, limit.Case)
 		return fmt.Errorf("%v: kernel %q: its buffers take %v together, and the limit is %v; give smaller counts",
-			c.Kernel.Pos, c.Kernel.Name, total, limit.Case)
+			c.Kernel.Pos, c.Kernel.Name, size, most)
 	}
 	return nil
 }

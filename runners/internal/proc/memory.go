@@ -44,9 +44,10 @@ func newBudget() (*budget, error) {
 // limit for one process, or if p is the largest and all together are over their limit.
 func (b *budget) charge(p *Process, taken limit.Bytes) (excess string) {
 	if taken > b.each {
+		size, most := limit.Apart(taken, b.each)
 		return fmt.Sprintf("took too much memory: %v, where a build may take %v "+
 			"(half of this machine's, or %s if that is less)",
-			taken, b.each, memoryVariable)
+			size, most, memoryVariable)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite/internal/journal"
 	"github.com/clgap/clgap/suite/result"
@@ -109,7 +110,12 @@ func (f *Folder) open() (last *result.Run, err error) {
 		}
 		return nil
 	})
-	return last, err
+	// A run from which a line was deleted is unfinished again, so that only what it lacks is measured.
+	isMissing := func(key string) bool { return f.Done[key].Status == "" }
+	if last.Started.IsZero() || slices.ContainsFunc(last.Plan, isMissing) {
+		last.Finished = false
+	}
+	return last, limit.WithRemedy(err)
 }
 
 // putAside moves a finished run into earlier/. The journal goes last, so that

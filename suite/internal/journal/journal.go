@@ -9,8 +9,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"slices"
 	"time"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // schema is the version of the format that this program writes.
@@ -49,10 +54,14 @@ func Scan(path string, visit func(Entry) error) error {
 	return err
 }
 
-// scan returns the length of the whole lines in f.
+// asUTF8 drops a byte-order mark, and decodes the UTF-16 that it may announce.
+func asUTF8(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+// scan returns the length of the whole lines in f, as UTF-8 without a byte-order mark.
 func scan(f *os.File, visit func(Entry) error) (int64, error) {
-	r := bufio.NewReader(f)
+	r := bufio.NewReader(asUTF8(f))
 	var length int64
+	first := true
 	for n := 1; ; n++ {
 		line, err := r.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
@@ -79,9 +88,19 @@ func scan(f *os.File, visit func(Entry) error) (int64, error) {
 			err = visit(e)
 		}
 		if err != nil {
-			return length, fmt.Errorf("%s:%d: the line is damaged (%w); delete it to keep the others", f.Name(), n, err)
+			isStart := first || e.Type == Start || bytes.Contains(line, []byte(`"type":"start"`))
+			return length, fmt.Errorf("%s:%d: the line is damaged (%w); %s", f.Name(), n, err, remedy(isStart))
 		}
+		first = false
 	}
+}
+
+func remedy(isStart bool) string {
+	if isStart {
+		return "it starts the run, and the other lines need it: " +
+			"restore the file from a copy, or measure again with another --out"
+	}
+	return "delete it to keep the others. If the run then lacks a result, its command measures only what is missing"
 }
 
 // A Writer appends to a journal.
@@ -99,10 +118,38 @@ func Open(path string, visit func(Entry) error) (*Writer, error) {
 	}
 	length, err := scan(f, visit)
 	if err == nil {
+		if hasByteOrderMark(f) {
+			return rewrite(f, length)
+		}
 		err = f.Truncate(length)
 	}
 	if err != nil {
 		return nil, errors.Join(err, f.Close())
+	}
+	return &Writer{f: f}, nil
+}
+
+func hasByteOrderMark(f *os.File) bool {
+	var start [2]byte
+	n, _ := f.ReadAt(start[:], 0) // a shorter file has none
+	return slices.Contains([]string{"\xef\xbb", "\xff\xfe", "\xfe\xff"}, string(start[:n]))
+}
+
+// rewrite replaces a journal with its first length bytes as plain UTF-8, to which lines can be added. It closes old.
+func rewrite(old *os.File, length int64) (*Writer, error) {
+	defer old.Close()
+	partial := old.Name() + ".partial"
+	_ = os.Remove(partial) // if it stays, the next line fails
+	f, err := os.OpenFile(partial, os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	_, err = io.CopyN(f, asUTF8(io.NewSectionReader(old, 0, math.MaxInt64)), length)
+	if err = errors.Join(err, f.Sync()); err == nil {
+		err = os.Rename(partial, old.Name())
+	}
+	if err != nil {
+		return nil, errors.Join(err, f.Close(), os.Remove(partial))
 	}
 	return &Writer{f: f}, nil
 }

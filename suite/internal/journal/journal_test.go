@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 )
 
 const (
@@ -96,5 +99,44 @@ func TestAnUnreadableJournalIsNamedAndLeftAlone(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
 		}
 		wantContent(t, path, text)
+	}
+}
+
+func TestAFileThatAnEditorSavedReadsLikeACleanOne(t *testing.T) {
+	lines := strings.ReplaceAll(startLine+endLine, "\n", "\r\n")
+	for name, saved := range map[string]encoding.Encoding{
+		"UTF-8":    unicode.UTF8BOM,
+		"UTF-16LE": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE": unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
+	} {
+		text, err := saved.NewEncoder().String(lines + `{"cut`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		path, types := fileWith(t, text), ""
+		err = Scan(path, func(e Entry) error { types += e.Type; return nil })
+		if err != nil || types != Start+End {
+			t.Errorf("%s: read %q, %v", name, types, err)
+		}
+		w, err := Open(path, ignore)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := errors.Join(w.Append(End, nil), w.Close()); err != nil {
+			t.Fatal(err)
+		}
+		wantContent(t, path, lines+endLine)
+	}
+}
+
+func TestNoAdviceDeletesAStartRecord(t *testing.T) {
+	for text, deletes := range map[string]bool{
+		"\n?\n" + endLine:                 false,
+		startLine + startLine[:30] + "\n": false,
+		startLine + "?\n":                 true,
+	} {
+		if err := Scan(fileWith(t, text), ignore); err == nil || strings.Contains(err.Error(), "delete it") != deletes {
+			t.Errorf("%q: got %v", text, err)
+		}
 	}
 }

@@ -61,7 +61,8 @@ func (s *scanner) addIfPresent(dir, name string) {
 	content, known := s.files[filepath.Join(dir, name)]
 	if !known {
 		var err error
-		if content, err = s.read(dir + "/" + name); errors.Is(err, limit.ErrTooLarge) {
+		content, err = s.read(dir + "/" + name)
+		if errors.Is(err, limit.ErrTooLarge) || errors.Is(err, fs.ErrPermission) && !s.computed {
 			s.err = err
 		}
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/runners/internal/host"
 )
 
@@ -48,7 +49,8 @@ func Snapshot(fsys fs.FS, dir string, sources, options []string) (*Tree, error) 
 		}
 	}
 	if s.err != nil {
-		return nil, fmt.Errorf("cannot read a header: %w; split it, or pass its data in a buffer", s.err)
+		return nil, fmt.Errorf("cannot read a header: %w; %s",
+			s.err, limit.Remedy(s.err, "split it, or pass its data in a buffer"))
 	}
 	return s.tree(), nil
 }
@@ -64,7 +66,7 @@ type scanner struct {
 	dirs     map[string]bool   // every folder that an include path passes through
 	outside  map[string]string // the stamp of each file that tools read in place, outside the snapshot
 	computed bool              // some #include takes its name from a macro
-	err      error             // about a header that is too large
+	err      error             // about a header that is too large, or may not be read
 }
 
 func (s *scanner) abs(path string) string {
