@@ -32,6 +32,23 @@ type fakeGitHub struct {
 	sync.Mutex
 	url      string
 	comments []issueComment
+	// mishaps replace the answers to the next writes.
+	mishaps []mishap
+}
+
+// A mishap is an error with which GitHub answers a write, which it may have stored all the same.
+type mishap struct {
+	status       int
+	header, body string
+	stored       bool
+}
+
+func (m mishap) answer(w http.ResponseWriter) {
+	for line := range strings.Lines(m.header) {
+		name, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		w.Header().Set(name, value)
+	}
+	http.Error(w, m.body, m.status)
 }
 
 func (g *fakeGitHub) add(author, body string) {
@@ -65,6 +82,14 @@ func newFakeGitHub(t *testing.T) *fakeGitHub {
 	write := func(w http.ResponseWriter, r *http.Request) {
 		g.Lock()
 		defer g.Unlock()
+		if len(g.mishaps) > 0 {
+			m := g.mishaps[0]
+			g.mishaps = g.mishaps[1:]
+			if m.answer(w); !m.stored {
+				return
+			}
+			w = httptest.NewRecorder()
+		}
 		var c issueComment
 		switch err := json.NewDecoder(r.Body).Decode(&c); {
 		case r.Header.Get("Authorization") != "Bearer write":
@@ -92,7 +117,7 @@ type workflowStep struct {
 }
 
 // A jobRunner takes a job through its shell steps and this repository's action.
-// The test does the work of other actions, by giving its jobs one folder.
+// It checks out the repository in dir/origin. For other actions, the test gives its jobs one folder.
 type jobRunner struct {
 	*testing.T
 	dir     string
@@ -144,21 +169,10 @@ func (j *jobRunner) steps(steps []workflowStep, context map[string]string) (fail
 		case strings.Contains(s.Run, "${{"):
 			j.Fatalf("an expression stands in a shell line: %s", s.Run)
 		case failed && !always, unless != nil && context[unless[1]] == unless[2]:
+		case strings.HasPrefix(s.Uses, "actions/checkout@") && s.With["path"] != "":
+			j.checkOut(s.With["path"], cmp.Or(expand(s.With["ref"]), "HEAD"), cmp.Or(s.With["fetch-depth"], "1"))
 		case strings.HasPrefix(s.Uses, "clgap/clgap@"):
-			var action struct {
-				Inputs map[string]struct{ Default string }
-				Runs   struct{ Steps []workflowStep }
-			}
-			j.decode("../../action.yml", &action)
-			inner := maps.Clone(j.context)
-			for name, input := range action.Inputs {
-				value, given := s.With[name]
-				if !given {
-					value = input.Default
-				}
-				inner["inputs."+name] = expand(value)
-			}
-			failed = j.steps(action.Runs.Steps, inner) || failed
+			failed = j.action(s.With, expand) || failed
 		case s.Run != "":
 			output := filepath.Join(j.TempDir(), "output")
 			cmd := exec.Command("bash", "-eo", "pipefail", "-c", s.Run)
@@ -177,4 +191,39 @@ func (j *jobRunner) steps(steps []workflowStep, context map[string]string) (fail
 		}
 	}
 	return failed
+}
+
+// action runs this repository's action with the given inputs.
+func (j *jobRunner) action(with map[string]string, expand func(string) string) (failed bool) {
+	var action struct {
+		Inputs map[string]struct{ Default string }
+		Runs   struct{ Steps []workflowStep }
+	}
+	j.decode("../../action.yml", &action)
+	inner := maps.Clone(j.context)
+	for name, input := range action.Inputs {
+		value, given := with[name]
+		if !given {
+			value = input.Default
+		}
+		inner["inputs."+name] = expand(value)
+	}
+	return j.steps(action.Runs.Steps, inner)
+}
+
+// shell runs a script in the job's folder, with git's settings out of the way.
+func (j *jobRunner) shell(script string, args ...string) {
+	j.Helper()
+	cmd := exec.Command("sh", append([]string{"-ec", script, "sh"}, args...)...)
+	cmd.Dir = j.dir
+	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_AUTHOR_NAME=a", "GIT_COMMITTER_NAME=a",
+		"EMAIL=a@example.org")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		j.Fatalf("%s: %v\n%s", script, err, out)
+	}
+}
+
+func (j *jobRunner) checkOut(path, ref, depth string) {
+	j.shell(`rm -rf "$1"; git init -q "$1"; cd "$1"
+		git fetch -q --depth "$3" ../origin "$2"; git checkout -q FETCH_HEAD`, path, ref, depth)
 }

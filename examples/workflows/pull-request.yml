@@ -16,24 +16,37 @@ jobs:
   compare:
     runs-on: self-hosted # with the device, its driver and clang
     steps:
-      - uses: actions/checkout@v5
-        with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: base
-          persist-credentials: false
+      # This is the pull request merged into its base branch. The base to measure is that merge's first parent,
+      # since the event's base.sha may be older, and other people's changes would then count as this one's.
       - uses: actions/checkout@v5
         with:
           path: head
+          fetch-depth: 2
+          persist-credentials: false
+      - id: parent
+        name: Find the base
+        run: |
+          sha=$(git -C head rev-parse --verify HEAD^1)
+          echo "sha=$sha" >>"$GITHUB_OUTPUT"
+      - uses: actions/checkout@v5
+        with:
+          ref: ${{ steps.parent.outputs.sha }}
+          path: base
           persist-credentials: false
       - uses: clgap/clgap@main
       # Exit 1 is a finished run with a failure in it, which the comparison judges.
-      - name: Measure the base
-        run: clgap run base/suite.toml --out "$RUNNER_TEMP/base" || [ $? = 1 ]
+      # A pull request that adds the suite has no baseline, and gets a report of its own run.
+      - id: base
+        name: Measure the base
+        run: |
+          [ -e base/suite.toml ] || exit 0
+          echo "results=$RUNNER_TEMP/base" >>"$GITHUB_OUTPUT"
+          clgap run base/suite.toml --out "$RUNNER_TEMP/base" || [ $? = 1 ]
       - name: Measure the pull request
         run: clgap run head/suite.toml --out "$RUNNER_TEMP/head" || [ $? = 1 ]
       # Also after a failure, so that no earlier verdict stays in the comment.
       - if: ${{ !cancelled() }}
         uses: clgap/clgap@main
         with:
-          baseline: ${{ runner.temp }}/base
+          baseline: ${{ steps.base.outputs.results }}
           results: ${{ runner.temp }}/head
