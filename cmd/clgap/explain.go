@@ -31,6 +31,10 @@ func explainCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("variant", "target")
 	cmd.MarkFlagsMutuallyExclusive("variant", "compiler")
 	flags.BoolVar(&q.NoExperiments, "no-experiments", false, "run no search")
+	flags.StringArrayVar(&q.Clangs, "clang", nil,
+		"a `clang` that may run, and that takes the place of a recorded one that is not installed; may be repeated")
+	flags.BoolVar(&q.Trust, "trust", false,
+		"also run the flags, plugins, wrap commands and libraries that DIR and its suite name")
 	export := flags.String("export", "", "write a new `folder` that is fit for an LLVM bug report")
 	listings := flags.Bool("listings", false, "print both listings side by side")
 	format := addFormatFlag(cmd)
@@ -61,8 +65,12 @@ func explainCommand() *cobra.Command {
 		if err != nil || *export == "" {
 			return err
 		}
-		if err := e.Export(cmd.Context(), *export); err != nil {
+		notes, err := e.Export(cmd.Context(), *export)
+		if err != nil {
 			return err
+		}
+		for _, note := range notes {
+			cmd.PrintErrln(wording.Line(note))
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "\nThe sources, IR, listings and reproduce.sh are in %s.\n", *export)
 		return nil

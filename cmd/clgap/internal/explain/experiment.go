@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/digest"
@@ -58,7 +59,7 @@ func (e *Explanation) useSearch(dir string, run *result.Run) bool {
 		Stock: sideOf(stock), Tuned: sideOf(tuned), Settings: s.Settings, empty: s.Points <= 1 && len(s.Dropped) == 0}
 	if x := e.Experiment; tuned.Status == result.OK {
 		x.Commands, x.Fragment = pin.Commands(tuned), pin.Fragment(run, tuned)
-		if tuned.Build.Sources != "" {
+		if filepath.IsLocal(tuned.Build.Sources) {
 			x.Sources = filepath.Join(dir, tuned.Build.Sources)
 		}
 	}
@@ -79,10 +80,11 @@ func (e *Explanation) experiment(ctx context.Context, q Question) error {
 
 // search uses an existing search of the kernel, or runs one if there is none.
 func (e *Explanation) search(ctx context.Context, q Question) error {
-	if e.useSearch(e.dir, e.run) {
+	if e.useSearch(string(e.dir), e.run) {
 		return nil
 	}
-	if earlier, err := result.Read(e.folder()); err == nil && earlier.Finished && e.useSearch(e.folder(), earlier) {
+	earlier, err := e.dir.readRun(e.folder())
+	if err == nil && earlier.Finished && e.useSearch(earlier.Dir, earlier) {
 		return nil
 	}
 	switch {
@@ -99,24 +101,52 @@ func (e *Explanation) search(ctx context.Context, q Question) error {
 	if err != nil {
 		return err
 	}
+	if err := e.admit(ctx, s.Spec); err != nil {
+		return err
+	}
 	method := e.run.Method
-	o := suite.Options{Device: e.Device.Name, Out: e.folder(), Method: &method, Progress: q.Progress}
+	o := suite.Options{Device: e.Device.Name, Method: &method, Progress: q.Progress}
 	if e.Target != "" {
 		o.Device, o.Targets = "", []string{e.Target}
 	}
 	if err := e.verify(ctx, s, o); err != nil {
 		return err
 	}
-	if q.Progress != nil {
-		q.Progress(suite.Progress{Note: fmt.Sprintf("Trying up to %d variants; --no-experiments skips this.", budget)})
+	run, err := e.runSearch(ctx, s, o)
+	if err == nil && !e.useSearch(e.dir.path(e.folder()), run) {
+		err = errChanged
+	}
+	return err
+}
+
+// runSearch searches in a scratch copy of e.folder, since package suite writes by path. It
+// copies the outcome back even after an error, so that an interrupted search is resumed.
+func (e *Explanation) runSearch(ctx context.Context, s *configs.Suite, o suite.Options) (_ *result.Run, err error) {
+	if err := e.dir.with(func(root *os.Root) error { return root.MkdirAll(e.folder(), 0o777) }); err != nil {
+		return nil, err
+	}
+	if o.Out, err = os.MkdirTemp("", "clgap-explain-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(o.Out)
+	if err := e.dir.copyOut(e.folder(), o.Out); err != nil {
+		return nil, err
+	}
+	rename := strings.NewReplacer(o.Out, e.dir.path(e.folder())).Replace
+	if show := o.Progress; show != nil {
+		show(suite.Progress{Note: fmt.Sprintf("Trying up to %d variants; --no-experiments skips this.", budget)})
+		o.Progress = func(p suite.Progress) {
+			p.Note = rename(p.Note)
+			show(p)
+		}
 	}
 	o.Render = func(run *result.Run) error { return reports.Save(o.Out, run) }
 	run, err := suite.Search(ctx, s, o,
 		suite.SearchOptions{Budget: budget, Objective: e.objective(), Compilers: []string{e.Stock.Compiler}})
-	if err == nil && !e.useSearch(o.Out, run) {
-		err = errChanged
+	if err != nil {
+		err = errors.New(rename(err.Error()))
 	}
-	return err
+	return run, errors.Join(err, e.dir.replaceDir(e.folder(), o.Out))
 }
 
 var errChanged = errors.New(
@@ -180,6 +210,9 @@ func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 	if path := e.run.Suite; path != "" {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(e.run.WorkDir, path)
+		}
+		if err := e.dir.checkPath(path); err != nil {
+			return nil, err
 		}
 		load = func() (*configs.Suite, error) { return configs.Load(path) }
 	}

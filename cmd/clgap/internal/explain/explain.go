@@ -3,6 +3,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -23,7 +24,11 @@ type Question struct {
 	Variant     string // the id of the variant to explain, which then needs no Target or Compiler
 	// NoExperiments keeps a search from being run; one that is finished is still used.
 	NoExperiments bool
-	Progress      func(suite.Progress) // may be nil
+	// Clangs may run beside the installed ones. The first takes the place of any that may not.
+	Clangs []string
+	// Trust allows the options, commands and libraries that are not known to be harmless.
+	Trust    bool
+	Progress func(suite.Progress) // may be nil
 }
 
 // An Explanation is the answer. Its JSON form is described in docs/explain.md.
@@ -41,9 +46,10 @@ type Explanation struct {
 	Differences []Difference `json:"differences"`
 	Notes       []string     `json:"notes,omitempty"`
 
-	dir  string
-	run  *result.Run
-	byID bool
+	dir    runFolder
+	policy *policy
+	run    *result.Run
+	byID   bool
 }
 
 // A Side is one variant of the kernel.
@@ -81,7 +87,12 @@ func sideOf(rec *result.Record) Side {
 
 // Answer explains a kernel. What cannot be found out is a note, not an error.
 func Answer(ctx context.Context, q Question) (*Explanation, error) {
-	run, err := result.Read(q.Dir)
+	allowed, err := newPolicy(q)
+	if err != nil {
+		return nil, err
+	}
+	dir := runFolder(cmp.Or(q.Dir, "."))
+	run, err := dir.readRun(".")
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +107,7 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 	}
 	e := &Explanation{Schema: 1, Kernel: q.Kernel, Params: stock.Params, Target: stock.Target, Device: run.Device,
 		Baseline: sideOf(base), Stock: sideOf(stock), Differences: []Difference{},
-		dir: q.Dir, run: run, byID: q.Variant != ""}
+		dir: dir, policy: allowed, run: run, byID: q.Variant != ""}
 	if e.Params == nil {
 		e.Params = map[string]any{}
 	}
@@ -113,7 +124,9 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 }
 
 func (e *Explanation) note(format string, args ...any) {
-	e.Notes = append(e.Notes, strings.TrimSuffix(fmt.Sprintf(format, args...), ".")+".")
+	if text := strings.TrimSuffix(fmt.Sprintf(format, args...), ".") + "."; !slices.Contains(e.Notes, text) {
+		e.Notes = append(e.Notes, text)
+	}
 }
 
 func find(run *result.Run, match func(*result.Record) bool) *result.Record {
@@ -127,7 +140,7 @@ func find(run *result.Run, match func(*result.Record) bool) *result.Record {
 
 var notPortable = regexp.MustCompile(`^\.|[^\w.-]`)
 
-// folder is where the experiments and listings of this kernel go. Its name has
+// folder is where, within the run's folder, the experiments and listings of this kernel go. Its name has
 // the target and the compiler only where the run has more than one.
 func (e *Explanation) folder() string {
 	name := e.Kernel
@@ -141,8 +154,8 @@ func (e *Explanation) folder() string {
 	if e.byID {
 		name += "-" + e.Stock.ID
 	}
-	if portable := notPortable.ReplaceAllString(name, "_"); portable != name || len(name) > 100 {
+	if portable := notPortable.ReplaceAllString(name, "_"); portable != name || len(name) > 100 || name == "" {
 		name = portable[:min(len(portable), 100)] + "-" + digest.Of(name)[:8]
 	}
-	return filepath.Join(e.dir, "explain", name)
+	return filepath.Join("explain", name)
 }

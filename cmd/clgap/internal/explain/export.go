@@ -27,17 +27,19 @@ func CheckExport(folder string) error {
 }
 
 // Export writes a folder that shows the stock variant's gap to someone without clgap.
-func (e *Explanation) Export(ctx context.Context, folder string) error {
+// It returns the notes that it has added to the explanation.
+func (e *Explanation) Export(ctx context.Context, folder string) ([]string, error) {
 	if err := CheckExport(folder); err != nil {
-		return err
+		return nil, err
 	}
+	earlier := len(e.Notes)
 	if err := e.export(ctx, folder); err != nil {
-		return fmt.Errorf("cannot export %q: %w", e.Kernel, err)
+		return nil, fmt.Errorf("cannot export %q: %w", e.Kernel, err)
 	}
-	return nil
+	return e.Notes[earlier:], nil
 }
 
-var unoptimised = []string{"-Xclang", "-disable-llvm-passes"}
+var irOptions = map[string][]string{"before.ll": {"-Xclang", "-disable-llvm-passes"}}
 
 func (e *Explanation) export(ctx context.Context, folder string) error {
 	rec := e.Stock.record
@@ -45,20 +47,18 @@ func (e *Explanation) export(ctx context.Context, folder string) error {
 		return fmt.Errorf("%s is no compiler of kind llvm, so no script can repeat its build; "+
 			"choose one with --compiler", rec.Compiler)
 	}
-	sources, err := e.sources(rec)
-	if err != nil {
-		return err
-	}
 	files := map[string][]byte{}
-	notes := slices.Clone(e.Notes)
 	// If the build crashed, clang may write no IR either. The export is still useful without it.
-	for name, extra := range map[string][]string{"before.ll": unoptimised, "after.ll": nil} {
-		if files[name], err = e.ir(ctx, rec, extra...); err != nil {
-			delete(files, name)
-			if rec.Build.SHA256 != "" {
-				return err
-			}
-			notes = append(notes, fmt.Sprintf("There is no %s: %v", name, err))
+	for _, name := range []string{"before.ll", "after.ll"} {
+		switch ir, err := e.ir(ctx, rec, irOptions[name]...); {
+		case err == nil:
+			files[name] = ir
+		case errors.Is(err, errNotAllowed):
+			e.note("There is no IR, and reproduce.sh runs what the folder records, so read it first: %v", err)
+		case rec.Build.SHA256 != "":
+			return err
+		default:
+			e.note("There is no %s: %v", name, err)
 		}
 	}
 	for name, s := range map[string]Side{"baseline": e.Baseline, "llvm": e.Stock} {
@@ -67,9 +67,10 @@ func (e *Explanation) export(ctx context.Context, folder string) error {
 		}
 	}
 	files["reproduce.sh"] = []byte(e.script())
-	files["README.md"] = []byte(e.readme(files, notes))
-	if err := os.CopyFS(filepath.Join(folder, "sources"), os.DirFS(sources)); err != nil {
-		return err
+	files["README.md"] = []byte(e.readme(files))
+	sources := filepath.Join(folder, "sources")
+	if err := e.copySources(rec, sources); err != nil {
+		return errors.Join(err, os.RemoveAll(sources))
 	}
 	for name, content := range files {
 		mode := fs.FileMode(0o666)
@@ -120,15 +121,17 @@ func (e *Explanation) binaryName() string {
 		return ""
 	}
 	for _, file := range build.Files {
-		if content, err := e.read(file); err == nil && digest.Bytes(content) == build.SHA256 {
+		if content, err := e.dir.read(file); err == nil && digest.Bytes(content) == build.SHA256 {
 			return filepath.Base(file)
 		}
 	}
-	last := build.Commands[len(build.Commands)-1]
-	return last[len(last)-1]
+	if args := slices.Concat(build.Commands...); len(args) > 0 {
+		return args[len(args)-1]
+	}
+	return ""
 }
 
-func (e *Explanation) readme(files map[string][]byte, notes []string) string {
+func (e *Explanation) readme(files map[string][]byte) string {
 	// Text from the run goes into indented blocks, where Markdown does not interpret it.
 	block := func(lines []string) string {
 		for i := range lines {
@@ -160,13 +163,11 @@ func (e *Explanation) readme(files map[string][]byte, notes []string) string {
 		}
 	}
 	add("recorded", e.run.Started.UTC().Format("2006-01-02"), "clgap "+e.run.Version)
-	noted := *e
-	noted.Notes = notes
 	var list []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		list = append(list, "- `"+name+"`: "+contents[strings.TrimSuffix(name, filepath.Ext(name))])
 	}
-	return "# An OpenCL kernel, built by LLVM and by a baseline compiler\n\n" + block(noted.findings()) +
+	return "# An OpenCL kernel, built by LLVM and by a baseline compiler\n\n" + block(e.findings()) +
 		"\n## Set-up\n\nHashes are SHA-256.\n\n" + block(aligned(setup)) + "\n## Files\n\n" +
 		"- `sources/`: the kernel, its headers, and any builtins that clgap adds\n" + printable(list)
 }

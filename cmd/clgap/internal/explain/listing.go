@@ -26,11 +26,8 @@ func (e *Explanation) attachListing(ctx context.Context, s *Side, name string) {
 	err := e.findListing(ctx, s)
 	if err == nil && s.Listing == "" && s.listing != nil {
 		path := filepath.Join(e.folder(), name+s.kind)
-		if err = os.MkdirAll(e.folder(), 0o777); err == nil {
-			err = os.WriteFile(path, s.listing, 0o666)
-		}
-		if err == nil {
-			s.Listing = path
+		if err = e.dir.write(path, s.listing); err == nil {
+			s.Listing = e.dir.path(path)
 		}
 	}
 	if err != nil {
@@ -43,7 +40,7 @@ func (e *Explanation) findListing(ctx context.Context, s *Side) (err error) {
 		return nil
 	}
 	for _, file := range s.record.Build.Files {
-		binary, err := e.read(file)
+		binary, err := e.dir.read(file)
 		if err != nil {
 			return err
 		}
@@ -72,19 +69,12 @@ func (e *Explanation) readListing(s *Side, extension string) bool {
 		if filepath.Ext(file) != extension {
 			continue
 		}
-		if text, err := e.read(file); err == nil {
-			s.Listing, s.listing, s.kind = filepath.Join(e.dir, file), bytes.TrimRight(text, "\x00"), extension
+		if text, err := e.dir.read(file); err == nil {
+			s.Listing, s.listing, s.kind = e.dir.path(file), bytes.TrimRight(text, "\x00"), extension
 			return true
 		}
 	}
 	return false
-}
-
-func (e *Explanation) read(file string) ([]byte, error) {
-	if !filepath.IsLocal(file) {
-		return nil, fmt.Errorf("%s lies outside the run's folder", file)
-	}
-	return os.ReadFile(filepath.Join(e.dir, file))
 }
 
 // timedKernel returns the resources of the kernel that was recorded, out of all kernels of a binary. It matches
@@ -110,14 +100,12 @@ func (e *Explanation) timedKernel(recorded *result.Resources, kernels map[string
 	return matches[0]
 }
 
-// sources returns the folder with the saved sources, in which a record's commands are run.
-func (e *Explanation) sources(rec *result.Record) (string, error) {
+// copySources copies the saved sources, among which a record's commands are run, to the path to.
+func (e *Explanation) copySources(rec *result.Record, to string) error {
 	if !filepath.IsLocal(rec.Build.Sources) {
-		return "", errors.New("the run kept no sources; run it again")
+		return errors.New("the run kept no sources; run it again")
 	}
-	dir := filepath.Join(e.dir, rec.Build.Sources)
-	_, err := os.Stat(dir)
-	return dir, err
+	return e.dir.copyOut(rec.Build.Sources, to)
 }
 
 // irCommands returns a record's clang commands, with the last one, which compiles
@@ -126,13 +114,13 @@ func (e *Explanation) irCommands(rec *result.Record, file string, extra ...strin
 	clang := pin.Tools(e.run, rec).Path
 	commands := slices.DeleteFunc(slices.Clone(rec.Build.Commands),
 		func(c []string) bool { return len(c) < 3 || c[0] != clang })
-	if len(commands) == 0 || !strings.Contains(filepath.Base(clang), "clang") {
+	if len(commands) == 0 {
 		return nil, errors.New("the record has no clang command")
 	}
 	commands = inOneStage(commands)
 	last := commands[len(commands)-1]
 	last = last[:len(last)-2] // without -o FILE
-	for slices.Contains([]string{"-S", "-c", "-emit-llvm"}, last[len(last)-1]) {
+	for len(last) > 1 && slices.Contains([]string{"-S", "-c", "-emit-llvm"}, last[len(last)-1]) {
 		last = last[:len(last)-1]
 	}
 	commands[len(commands)-1] = slices.Concat(last, extra, []string{"-S", "-emit-llvm", "-o", file})
@@ -148,7 +136,7 @@ func inOneStage(commands [][]string) [][]string {
 	}
 	front, rest := commands[n-2], commands[n-1]
 	end := slices.Index(front, "-disable-llvm-passes") - 1 // at its -Xclang
-	if end < 0 || !slices.Contains(rest, front[len(front)-1]) {
+	if end < 1 || !slices.Contains(rest, front[len(front)-1]) {
 		return commands
 	}
 	joined := slices.Clone(front[:end])
@@ -167,7 +155,12 @@ func (e *Explanation) ir(ctx context.Context, rec *result.Record, extra ...strin
 	if err != nil {
 		return nil, err
 	}
-	sources, err := e.sources(rec)
+	for _, command := range commands {
+		if err := e.policy.checkCommand(command); err != nil {
+			return nil, err
+		}
+	}
+	clang, err := e.clang(ctx, commands[0][0])
 	if err != nil {
 		return nil, err
 	}
@@ -176,16 +169,16 @@ func (e *Explanation) ir(ctx context.Context, rec *result.Record, extra ...strin
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := os.CopyFS(dir, os.DirFS(sources)); err != nil {
+	if err := e.copySources(rec, dir); err != nil {
 		return nil, err
 	}
 	for _, command := range commands {
-		cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+		cmd := exec.CommandContext(ctx, clang, command[1:]...)
 		cmd.Dir, cmd.Env = dir, pin.Environment()
 		if log, err := cmd.CombinedOutput(); err != nil {
 			first, _, _ := strings.Cut(string(log), "\n")
 			return nil, fmt.Errorf("clang wrote no IR (%w) %s", err, first)
 		}
 	}
-	return os.ReadFile(filepath.Join(dir, file))
+	return runFolder(dir).read(file)
 }
