@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +52,7 @@ func (e *Explanation) useSearch(dir string, run *result.Run) bool {
 		return same(r) && r.Search == nil && r.Build.SHA256 == e.Stock.SHA256
 	})
 	tuned := find(run, func(r *result.Record) bool { return same(r) && r.Search != nil })
-	if stock == nil || tuned == nil || run.Device.Name != e.Device.Name {
+	if stock == nil || tuned == nil || !run.Device.Alike(e.Device) {
 		return false
 	}
 	s := tuned.Search
@@ -105,7 +106,7 @@ func (e *Explanation) search(ctx context.Context, q Question) error {
 		return err
 	}
 	method := e.run.Method
-	o := suite.Options{Device: e.Device.Name, Method: &method, Progress: q.Progress}
+	o := suite.Options{Device: cmp.Or(e.Device.Board, e.Device.Name), Method: &method, Progress: q.Progress}
 	if e.Target != "" {
 		o.Device, o.Targets = "", []string{e.Target}
 	}
@@ -191,7 +192,7 @@ func (e *Explanation) verify(ctx context.Context, s *configs.Suite, o suite.Opti
 	switch {
 	case err != nil:
 		return err
-	case run.Device.Name != e.Device.Name && e.Target == "":
+	case !run.Device.Alike(e.Device) && e.Target == "":
 		return e.deviceGone()
 	case find(run, sameBinary) == nil:
 		return errChanged
@@ -200,7 +201,7 @@ func (e *Explanation) verify(ctx context.Context, s *configs.Suite, o suite.Opti
 }
 
 func (e *Explanation) deviceGone() error {
-	return fmt.Errorf("the device %s is not here; `clgap doctor` lists those that are", e.Device.Name)
+	return fmt.Errorf("the device %s is not here; `clgap doctor` lists those that are", e.Device.Model())
 }
 
 // narrowedSuite returns the run's suite with just the two variants that are compared.
