@@ -22,9 +22,9 @@ type scales []struct{ from, median float64 }
 
 // of returns the scale for a magnitude. Zero belongs to the lowest group.
 func (s scales) of(size float64) float64 {
-	for i := len(s) - 1; i >= 0; i-- {
-		if size >= s[i].from || i == 0 && size == 0 {
-			return s[i].median
+	for i, group := range slices.Backward(s) {
+		if size >= group.from || i == 0 && size == 0 {
+			return group.median
 		}
 	}
 	return 0

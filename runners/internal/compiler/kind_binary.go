@@ -8,7 +8,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/prebuilt"
 )
 
-var _ = register(spec.Binary, kind{find: findPrebuilt, prebuilt: true})
+func init() { kinds[spec.Binary] = kind{find: findPrebuilt, prebuilt: true} }
 
 func findPrebuilt(ctx context.Context, d *Destination, table *spec.CompilerTable) (build.Builder, error) {
 	clangs, err := d.machine.Clangs(ctx) // for their assembler

@@ -12,7 +12,7 @@ import (
 
 const installComgr = "Install ROCm's comgr (Debian's libamd-comgr2, or conda-forge's rocm-comgr), or set library_path."
 
-var _ = register(spec.Comgr, kind{find: findComgr, trials: comgrTrials, install: installComgr})
+func init() { kinds[spec.Comgr] = kind{find: findComgr, trials: comgrTrials, install: installComgr} }
 
 func findComgr(ctx context.Context, d *Destination, table *spec.CompilerTable) (build.Builder, error) {
 	if d.Target.OfflineVendor != spec.Comgr {

@@ -13,7 +13,7 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-var _ = register(spec.LLVM, kind{find: findLLVM, trials: llvmTrials, upstream: true})
+func init() { kinds[spec.LLVM] = kind{find: findLLVM, trials: llvmTrials, upstream: true} }
 
 func findLLVM(ctx context.Context, d *Destination, table *spec.CompilerTable) (build.Builder, error) {
 	if d.Check == nil && d.hasDriver() && d.Target.Fallback { // an offline device that no back end knows

@@ -9,7 +9,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
-var _ = register(spec.Vendor, kind{find: findVendor})
+func init() { kinds[spec.Vendor] = kind{find: findVendor} }
 
 // findVendor returns the driver's compiler or, without a driver, its offline equivalent (comgr for
 // AMD). If that is missing too, the run goes on, and the vendor's records say why they are empty.

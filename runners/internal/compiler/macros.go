@@ -131,12 +131,12 @@ var reported = regexp.MustCompile(`clgap_macro (\w+)=([^\n]*?);end`)
 // print in its log. The map is nil if the compiler is absent or lacks the version of the language.
 func (t *Toolchain) macros(ctx context.Context, names []string, like build.Request) (map[string]string, error) {
 	const witness = "__OPENCL_C_VERSION__" // which shows that the compiler printed its messages
-	text := "#define CLGAP_QUOTE(x) #x\n#define CLGAP_VALUE(x) CLGAP_QUOTE(x)\n"
+	text := []byte("#define CLGAP_QUOTE(x) #x\n#define CLGAP_VALUE(x) CLGAP_QUOTE(x)\n")
 	for _, name := range append([]string{witness}, names...) {
-		text += fmt.Sprintf(
+		text = fmt.Appendf(text,
 			"#ifdef %s\n#pragma message(\"clgap_macro \" \"%[1]s=\" CLGAP_VALUE(%[1]s) \";end\")\n#endif\n", name)
 	}
-	files := fstest.MapFS{"macros.cl": {Data: []byte(text + "#error that is all\n")}}
+	files := fstest.MapFS{"macros.cl": {Data: append(text, "#error that is all\n"...)}}
 	tree, err := source.Snapshot(files, "", []string{"macros.cl"}, []string{"-cl-std=" + like.Standard()})
 	if err != nil {
 		return nil, err

@@ -48,11 +48,6 @@ type kind struct {
 
 var kinds = map[spec.CompilerKind]kind{}
 
-func register(name spec.CompilerKind, k kind) kind {
-	kinds[name] = k
-	return k
-}
-
 // Toolchain finds the tools for a compiler table. Relative paths in the options of its variants start at dir.
 func (d *Destination) Toolchain(ctx context.Context, table *spec.CompilerTable, dir string) (*Toolchain, error) {
 	tools, err := d.findTools(ctx, table)

@@ -78,7 +78,7 @@ func (t *trial) refine(ctx context.Context, candidate *guess) (best *guess, err 
 func (t *trial) measure(ctx context.Context, g guess, n int) (*guess, error) {
 	g.args = slices.Clone(g.args)
 	generous := max(1<<16, 4*g.items().at(n), 2*n*n)
-	_, small, err := t.shrink(ctx, &g, n, func(i int) (ladder []int) {
+	_, small, err := t.shrink(ctx, &g, n, func(int) (ladder []int) {
 		for count := n; count/2 < generous; count *= 2 {
 			ladder = append(ladder, count)
 		}

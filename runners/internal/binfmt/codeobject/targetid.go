@@ -110,8 +110,8 @@ func targetOfFlags(flags uint32, version int) TargetID {
 }
 
 // OpenCLVersion returns what ROCm's device of this processor says of its version.
-func (id TargetID) OpenCLVersion() string {
-	if len(id.Processor) == len("gfx803") && id.Processor < "gfx900" {
+func (t TargetID) OpenCLVersion() string {
+	if len(t.Processor) == len("gfx803") && t.Processor < "gfx900" {
 		return "OpenCL 1.2"
 	}
 	return "OpenCL 2.0"

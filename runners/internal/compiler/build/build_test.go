@@ -20,8 +20,7 @@ func TestExplainPicksTheError(t *testing.T) {
 			"clang: Unknown command line argument '-no'. Did you mean '--now'?"},
 		{"it went badly\nand ended", "it went badly"},
 	} {
-		f := &device.Fault{Detail: "clang failed"}
-		if Explain(f, c.log); f.Detail != c.want+"\nclang failed" {
+		if f := device.AsFault(Explain(&device.Fault{Detail: "clang failed"}, c.log)); f.Detail != c.want+"\nclang failed" {
 			t.Errorf("%q: got %q", c.log, f.Detail)
 		}
 	}
