@@ -82,6 +82,25 @@ func TestAnInoutBufferIsJudgedByItsChange(t *testing.T) {
 	}
 }
 
+func TestALongSumIntoAnInoutBufferPassesAndHalfOfItDoesNot(t *testing.T) {
+	const n, terms = 256, 1024
+	first := func(i int) float64 { return float64(float32(1 + uniform(i))) }
+	sum := func(i int, from float32) float64 {
+		for j := range terms {
+			from += float32(4e-6 * (uniform(n+i*terms+j) - 0.5))
+		}
+		return float64(from)
+	}
+	d := floats("float", n, func(i int) float64 { return sum(i, float32(first(i))) }, first)
+	if m := Compare(d, encoded(n, func(i int) float64 { return first(i) + sum(i, 0) })); m.Count != 0 {
+		t.Errorf("the same terms, summed first: %+v", m)
+	}
+	m := Compare(d, encoded(n, func(i int) float64 { return first(i) + sum(i, 0)/2 }))
+	if m.Count < n/4 || !strings.Contains(m.Detail, "beside their change") {
+		t.Errorf("half the update: %+v", m)
+	}
+}
+
 func TestReassociatedSumsPass(t *testing.T) {
 	const n = 2000
 	for _, terms := range []int{2, 64, 2048} {

@@ -40,6 +40,8 @@ type comparison struct {
 	data  *spec.Data
 	got   []byte
 	first []int // flat indices of the first wrong components
+	// smallErrors counts the components that are wrong only as judged by their change.
+	smallErrors int
 }
 
 func (c *comparison) walk() {
@@ -80,7 +82,11 @@ func (c *comparison) near(s spec.Scalar, gotBits, wantBits, initialBits uint64, 
 		c.MaxRel = min(diff/scale, math.MaxFloat64)
 	}
 	c.MaxULP = max(c.MaxULP, ulps)
-	return ulps <= l.ULP || diff <= l.allowed(want, typical, s.Float(initialBits))
+	passes := ulps <= l.ULP || diff <= l.allowed(want, typical, s.Float(initialBits))
+	if !passes && l.byChange && diff <= l.rel*(size+typical) {
+		c.smallErrors++
+	}
+	return passes
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
@@ -120,6 +126,10 @@ func (c *comparison) describe() string {
 	order := ""
 	if d.Check.Unordered {
 		order = " after sorting"
+	}
+	if c.smallErrors == c.Count {
+		examples = append(examples, "that is little beside the values, but not beside their change; "+
+			"if it is the rounding of a long sum, give the buffer a check")
 	}
 	return fmt.Sprintf("%s: %d of %d values %s wrong%s: %s",
 		d.Name, c.Count, d.Count*lanes, verb, order, strings.Join(examples, "; "))

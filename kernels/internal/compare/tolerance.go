@@ -20,8 +20,9 @@ var precisions = map[spec.Scalar]precision{
 	spec.Double: {1e-10, 1e-5, 0x1p-52, 0x1p-1022},
 }
 
-// roundingSteps is how many roundings of an inout value are forgiven, however small its change is.
-const roundingSteps = 8
+// So many roundings of an inout value are forgiven however small its change is, and so many at
+// most. A long sum needs more than the fewest, and gets them up to a quarter of its change.
+const fewestRoundings, mostRoundings = 8, 64
 
 // A lane is one component of a buffer's type, with the tolerance for it.
 type lane struct {
@@ -64,8 +65,9 @@ func (l *lane) allowed(want, typical, initial float64) float64 {
 	}
 	most := l.rel*size + l.rel*typical
 	if change := math.Abs(want - initial); l.byChange && isFinite(change) {
-		rounding := roundingSteps * l.epsilon * max(size, math.Abs(initial))
-		most = min(most, l.relChange*(change+l.changes.of(change))+rounding)
+		rounding := l.epsilon * max(size, math.Abs(initial))
+		change += l.changes.of(change)
+		most = min(most, l.relChange*change+min(max(change/4, fewestRoundings*rounding), mostRoundings*rounding))
 	}
 	return max(most, l.smallest)
 }
