@@ -41,6 +41,9 @@ func Read(dir string) (*Run, error) {
 		return nil, fmt.Errorf("%w; give a folder that `clgap run --out` wrote", err)
 	case err != nil:
 		return nil, limit.WithRemedy(err)
+	case run == nil && len(byKey) > 0:
+		return nil, fmt.Errorf("%s has records but no start record; repeat the command that wrote it, "+
+			"which adds one, or restore the file from a copy", path)
 	case run == nil:
 		return nil, fmt.Errorf("%s holds no run yet; start `clgap run --out %s` again", path, dir)
 	}

@@ -136,7 +136,7 @@ func TestRead(t *testing.T) {
 		"a baseline that fails later": {start + a + b + record("a", "crashed", "") + end, "finished a:crashed b:ok"},
 		"unknown types and fields":    {start + line("note", "") + record("a", "ok", `,"new":1`), "unfinished a:ok"},
 		"empty":                       {"", "holds no run yet"},
-		"no start":                    {a + end, "holds no run yet"},
+		"no start":                    {a + end, "has records but no start record"},
 		"a field of the wrong type":   {start + line("record", `"status":1`), "results.jsonl:2: the line is damaged"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -48,7 +48,7 @@ func advise(missing []string, text string) (lines []string) {
 	var macros []string
 	declared, calls := variables(text), false
 	for _, name := range missing {
-		switch flags := switchesFor(name, text); {
+		switch flags := switchesFor(definitionOf(name), text); {
 		case len(flags) > 0:
 			lines = append(lines, fmt.Sprintf("The source defines %s only under a condition; pass %s",
 				name, strings.Join(flags, " or ")))
@@ -117,9 +117,20 @@ func branchOf(keyword, rest string) branch {
 	return branch{flag: flag}
 }
 
-// switchesFor returns the -D flags of each conditional branch of text that defines name as a macro or a type.
-func switchesFor(name, text string) (all []string) {
-	defines := regexp.MustCompile(`^\s*#\s*define\s+` + name + `\b|(\btypedef\b.*|\})\s*\b` + name + `\s*;`)
+// definitionOf matches a line that defines name as a macro or a type.
+func definitionOf(name string) *regexp.Regexp {
+	return regexp.MustCompile(`^\s*#\s*define\s+` + name + `\b|(\btypedef\b.*|\})\s*\b` + name + `\s*;`)
+}
+
+var kernelKeyword = regexp.MustCompile(`\b(__)?kernel\b`)
+
+// kernelSwitches returns the -D flags that would give text a kernel.
+func kernelSwitches(text string) []string {
+	return switchesFor(kernelKeyword, comment.ReplaceAllString(text, " "))
+}
+
+// switchesFor returns the -D flags of each conditional branch of text with a line that matches defines.
+func switchesFor(defines *regexp.Regexp, text string) (all []string) {
 	var open []branch
 	for line := range strings.Lines(text) {
 		if m := directive.FindStringSubmatch(line); m != nil {

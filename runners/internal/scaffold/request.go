@@ -34,6 +34,8 @@ type parsed struct {
 	*signature.Unit
 	table   Table
 	refusal error // why it cannot be built, or nil
+	// switches are the -D flags that select kernels, for a source that has none without them.
+	switches []string
 }
 
 // Write returns the suite's text, and a note on each thing that it lacks.
@@ -165,7 +167,10 @@ func (s Request) parseAll(
 			return nil, nil, err
 		}
 		if alone[file] = u; u.refusal == nil && len(u.Kernels) == 0 {
-			helpers = append(helpers, file)
+			if helpers = append(helpers, file); len(u.switches) > 0 {
+				notes = append(notes, fmt.Sprintf("%s has kernels only under a condition; pass %s",
+					file, strings.Join(u.switches, " or ")))
+			}
 		} else if u.refusal == nil {
 			units = append(units, u)
 		}
@@ -175,7 +180,7 @@ func (s Request) parseAll(
 	}
 	if len(s.Sources) > 1 {
 		if u, err := s.parse(ctx, m, reader, s.Sources...); err != nil || u.refusal == nil {
-			return []*parsed{u}, nil, err
+			return []*parsed{u}, notes, err
 		}
 	}
 	units = nil
@@ -243,14 +248,14 @@ func (s Request) parse(
 		if best == nil || len(u.Errors) < len(best.Errors) {
 			best = u
 		}
-		if len(best.Errors) == 0 {
+		if len(best.Errors) == 0 && len(best.Kernels) > 0 {
 			return best, nil
-		} else if best.TooLarge {
+		} else if len(best.Errors) == 0 || best.TooLarge {
 			break
 		}
 	}
 	text, err := textOf(m, q)
-	best.refusal = refusal(best.Unit, text)
+	best.refusal, best.switches = refusal(best.Unit, text), kernelSwitches(text)
 	return best, err
 }
 

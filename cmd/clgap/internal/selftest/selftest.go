@@ -65,7 +65,7 @@ type test struct {
 	timed       bool // the device has given times
 }
 
-// Run does every part, whatever became of those before it. The noise test makes so many comparisons.
+// Run does every part, even after one has failed. The noise test makes so many comparisons.
 func Run(ctx context.Context, device string, comparisons int, progress func(suite.Progress)) (*Report, error) {
 	dir, err := os.MkdirTemp("", "clgap-self-test-")
 	if err != nil {
@@ -88,6 +88,9 @@ func Run(ctx context.Context, device string, comparisons int, progress func(suit
 		}
 		p.Name, p.Seconds = stage.name, time.Since(start).Round(100*time.Millisecond).Seconds()
 		report.Parts = append(report.Parts, p)
+		if err != nil && len(report.Parts) == 1 {
+			break // there is no device to test
+		}
 	}
 	return report, nil
 }
