@@ -52,7 +52,7 @@ func (e *Explanation) useSearch(dir string, run *result.Run) bool {
 		return same(r) && r.Search == nil && r.Build.SHA256 == e.Stock.SHA256
 	})
 	tuned := find(run, func(r *result.Record) bool { return same(r) && r.Search != nil })
-	if stock == nil || tuned == nil || !run.Device.Alike(e.Device) {
+	if stock == nil || tuned == nil || e.Target == "" && !run.Device.Alike(e.Device) {
 		return false
 	}
 	s := tuned.Search
