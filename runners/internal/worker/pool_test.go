@@ -85,3 +85,5 @@ func TestRequestsThatWaitStartNoWorkerOnceTheRunStops(t *testing.T) {
 		}
 	})
 }
+
+func init() { Serve() }
