@@ -82,6 +82,9 @@ func BenchmarkCompileObject(b *testing.B) {
 	driver := device.Driver{Library: strings.TrimSpace(string(must(os.ReadFile(need.CPUDevice(b)))))}
 	dev := must(opencl.Open(must(opencl.List(driver, false))[0]))
 	text := string(must(fs.ReadFile(kernels.Sources(), "blackscholes.cl")))
+	if _, log, err := dev.Compile(text, nil); err != nil { // the first build also starts the compiler
+		b.Fatal(err, log)
+	}
 	var object, executable time.Duration
 	for i := 0; b.Loop(); i++ {
 		start := time.Now()
