@@ -54,7 +54,7 @@ var namedValues = []struct {
 	name  *regexp.Regexp
 	value size
 }{
-	{regexp.MustCompile(`offset|^off$|^(start|first|base|begin|lo|low|lower|from)(_?(index|idx|row|col|id))?$`), fixed(0)},
+	{regexp.MustCompile(`offset|^off$|^(start|first|base|begin|lo|low|lower)(_?(index|idx|row|col|id))?$`), fixed(0)},
 	{regexp.MustCompile(`iter|steps|rounds|repeat|^reps|passes`), fixed(16)},
 	{regexp.MustCompile(`radius|halo|^pad`), fixed(2)},
 	{regexp.MustCompile(`(filter|mask|kernel|window)_?(size|width|len)|taps|^ksize`), fixed(3)},

@@ -20,7 +20,8 @@ func TestExplainPicksTheError(t *testing.T) {
 			"clang: Unknown command line argument '-no'. Did you mean '--now'?"},
 		{"it went badly\nand ended", "it went badly"},
 	} {
-		if f := device.AsFault(Explain(&device.Fault{Detail: "clang failed"}, c.log)); f.Detail != c.want+"\nclang failed" {
+		f := device.AsFault(Explain(&device.Fault{Detail: "clang failed"}, c.log))
+		if f.Detail != c.want+"\nclang failed" {
 			t.Errorf("%q: got %q", c.log, f.Detail)
 		}
 	}
