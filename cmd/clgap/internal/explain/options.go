@@ -38,8 +38,8 @@ var (
 	// llvmOption matches the families of LLVM's options that tune its passes.
 	llvmOption = oneOf(`--?(amdgpu|nvptx|unroll|inline|inlinehint|enable|disable|opt-disable|force|slp|vectorize|loop` +
 		`|instcombine|phi-node|two-entry|global-isel|rotation|pre-RA|misched|hints|licm|gvn|lsr|sroa|simplifycfg` +
-		`|structurizecfg|jump-threading|machine|regalloc|sgpr|vgpr|scalarize|pragma-unroll|fp-contract|interleave)` +
-		`[\w-]*(=[\w:,+-]*)?`)
+		`|structurizecfg|jump-threading|machine|regalloc|sgpr|vgpr|scalarize|pragma-unroll|fp-contract|interleave` +
+		`|spirv-ext)[\w-]*(=[\w:,+-]*)?`)
 	// frontEndOption matches what may follow -Xclang, beside plain options.
 	frontEndOption = oneOf(`-disable-llvm-(passes|optzns)`, `-disable-O0-optnone`, `-emit-llvm-uselists`,
 		`-(no-)?opaque-pointers`, `-finclude-default-header`, `-fdeclare-opencl-builtins`,

@@ -103,8 +103,11 @@ func (t spir) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recip
 	}
 	var recipes []llvm.Recipe
 	if t.takesSPIRV() && clang.Major >= 20 {
+		// The optimiser makes bit reversals out of plain shifts, and the back end crashes on
+		// them without this extension. A module names the extension only if it uses it.
+		flags := []string{"-target", "spirv64", "-mllvm", "-spirv-ext=+SPV_KHR_bit_instructions"}
 		recipes = append(recipes, llvm.Recipe{Clang: clang, Format: "SPIR-V", FileName: "kernel.spv",
-			Target: []string{"-target", "spirv64"}, Emit: []string{"-c"}, Listings: bitcode.Listings, IL: true})
+			Target: flags, Emit: []string{"-c"}, Listings: bitcode.Listings, IL: true})
 	}
 	if translator := clang.Tool("llvm-spirv"); t.takesSPIRV() && translator != "" {
 		r := bitcode
