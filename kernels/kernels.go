@@ -36,7 +36,7 @@ func Prepare(c *spec.Case, seed uint64) ([]spec.Data, error) {
 }
 
 func prepareBuffer(b *spec.Buffer, seed uint64) (d spec.Data, err error) {
-	d = spec.Data{Name: b.Name, Type: b.Type, Count: b.Count, Access: b.Access, Check: b.Check}
+	d = spec.Data{Name: b.Name, Type: b.Type, Count: b.Count, Access: b.Access, Check: b.Check, Image: b.Image}
 	if b.Access.IsOutput() && b.Expect != nil {
 		if len(b.Expect) != b.Size() {
 			return d, fmt.Errorf("expect holds %d bytes, but %d of %s take %d",

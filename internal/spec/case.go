@@ -42,6 +42,7 @@ type Buffer struct {
 	Fill   Fill   // of an input
 	Expect []byte // the right answer, laid out as on the device; nil if the suite gives none
 	Check  Tolerance
+	Image  *Image `json:",omitzero"` // nil for a plain buffer
 }
 
 // Size returns the buffer's length in bytes.
@@ -78,6 +79,8 @@ type Tolerance struct {
 	// most ULP representable values away.
 	Rel, Abs float64
 	ULP      uint64
+	// Steps is how far an integer may be off. It is 0 unless the integer stands for a fraction.
+	Steps uint64 `json:",omitzero"`
 }
 
 // A Step is one kernel launch.
@@ -96,10 +99,23 @@ type ArgKind string
 
 // The ways to pass an argument.
 const (
-	BufferArg ArgKind = "buffer"
-	ScalarArg ArgKind = "scalar"
-	LocalArg  ArgKind = "local"
+	BufferArg  ArgKind = "buffer"
+	ScalarArg  ArgKind = "scalar"
+	LocalArg   ArgKind = "local"
+	ImageArg   ArgKind = "image"
+	SamplerArg ArgKind = "sampler"
 )
+
+// InWords returns the kind with its article.
+func (k ArgKind) InWords() string {
+	switch k {
+	case LocalArg:
+		return "local memory"
+	case ImageArg:
+		return "an image"
+	}
+	return "a " + string(k)
+}
 
 // An Arg is one argument of a launch.
 type Arg struct {
@@ -107,9 +123,15 @@ type Arg struct {
 	Pos    Pos `json:"-"` // moving a line changes no result
 	Kind   ArgKind
 	Type   Type
-	Buffer int    // BufferArg: index in Case.Buffers
+	Buffer int    // BufferArg, ImageArg: index in Case.Buffers
 	Value  []byte // ScalarArg: Type.Size bytes
 	Count  int    // LocalArg: elements of Type
+
+	// These are left out of digests while they are zero, so that launches keep their names in stored results.
+	Null    bool    `json:",omitzero"` // BufferArg: a null pointer is passed, and Buffer is unused
+	Offset  int     `json:",omitzero"` // BufferArg: the byte of the buffer that the pointer points to
+	Image   string  `json:",omitzero"` // ImageArg: its shape
+	Sampler Sampler `json:",omitzero"`
 }
 
 // Data is a buffer whose contents have been generated.
@@ -121,6 +143,7 @@ type Data struct {
 	Check   Tolerance
 	Initial []byte // nil unless it is an input
 	Want    []byte // the right answer; nil if it is not an output, or the answer is not known yet
+	Image   *Image // nil for a plain buffer
 }
 
 // Size returns the buffer's length in bytes.

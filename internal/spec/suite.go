@@ -24,10 +24,14 @@ type Kernel struct {
 	// reference of the kernel's name gives the right answer.
 	Embedded bool
 	Sources  []string // absolute paths, unless Embedded
-	Options  []string // one argument each; paths in them are relative to Suite.Dir
-	Params   []Param  // in file order
-	Timeout  Timeout
-	Tags     []string
+	// Link says that each source is compiled by itself, and that the results are linked.
+	Link    bool
+	Options []string // one argument each; paths in them are relative to Suite.Dir
+	Params  []Param  // in file order
+	Timeout Timeout
+	Tags    []string
+	// Unrepeatable says that the kernel's outputs differ from launch to launch, so that there is no right answer.
+	Unrepeatable bool
 	// Template is what configs.Case evaluates.
 	Template *Template
 

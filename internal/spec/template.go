@@ -25,9 +25,10 @@ type Expression struct {
 // An ArgTemplate is an argument whose expressions are not evaluated yet.
 type ArgTemplate struct {
 	Arg
-	Length *Expression   // the count of a local or a buffer; nil if a buffer's data fixes it
-	Values []*Expression // of a scalar: one for each component
-	Data   *BufferTemplate
+	Length *Expression     // the count of a local or a buffer; nil if a buffer's data fixes it
+	Values []*Expression   // of a scalar: one for each component
+	Start  *Expression     // of an alias: its Offset, or nil
+	Data   *BufferTemplate // nil unless the argument has memory of its own
 }
 
 // A BufferTemplate is a buffer whose expressions are not evaluated yet. Its Count is zero unless data fixes it.
@@ -35,6 +36,7 @@ type BufferTemplate struct {
 	Buffer
 	CountKey           string // the key whose data fixed Count
 	Constant, Min, Max *Expression
+	Sides              []*Expression // the size of an image
 }
 
 // A StepTemplate is a launch, or a group of steps, whose expressions are not evaluated yet.

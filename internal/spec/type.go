@@ -86,6 +86,9 @@ func ParseType(name string) (Type, bool) {
 	return t, true
 }
 
+// RawBytes is the name of the type of a value that is given byte by byte.
+const RawBytes = "bytes"
+
 // At returns the type and byte offset of the i-th component of an array of t,
 // counting components flat.
 func (t Type) At(i int) (Scalar, int) {

@@ -1,6 +1,7 @@
 package suitefile
 
 import (
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,12 +13,16 @@ import (
 
 // argumentKeys lists the keys that each kind of argument takes, beyond name and its own.
 var argumentKeys = map[spec.ArgKind][]string{
-	spec.BufferArg: {"count", "access", "fill", "min", "max", "values", "file", "expect", "check"},
+	spec.BufferArg: slices.Concat([]string{"count"}, contentKeys, []string{"alias", "offset", "null"}),
 	spec.ScalarArg: {"value"},
 	spec.LocalArg:  {"count"},
+	spec.ImageArg:  slices.Concat([]string{"format", "size"}, contentKeys),
 }
 
-var argumentKinds = []spec.ArgKind{spec.BufferArg, spec.ScalarArg, spec.LocalArg}
+// contentKeys say what a buffer or an image holds before and after a launch.
+var contentKeys = []string{"access", "fill", "min", "max", "values", "file", "expect", "check"}
+
+var argumentKinds = []spec.ArgKind{spec.BufferArg, spec.ScalarArg, spec.LocalArg, spec.ImageArg, spec.SamplerArg}
 
 const argumentExample = `{ name = "x", buffer = "float", count = "n" }`
 
@@ -28,7 +33,7 @@ func (r *reader) arguments(kernel document.Value, s *scope) []*spec.ArgTemplate 
 	for i, table := range arguments(kernel.Get("args")) {
 		table = table.As("argument %d", i+firstArgument)
 		a := r.argument(table, i, s, check)
-		if a.Kind == spec.BufferArg {
+		if a.Data != nil {
 			a.Buffer, buffers = buffers, buffers+1
 		}
 		if j := slices.IndexFunc(args, func(other *spec.ArgTemplate) bool { return other.Name == a.Name }); j >= 0 {
@@ -37,6 +42,7 @@ func (r *reader) arguments(kernel document.Value, s *scope) []*spec.ArgTemplate 
 		checkable = checkable || a.Data != nil && a.Data.Access.IsOutput()
 		args = append(args, a)
 	}
+	resolveAliases(kernel.Get("args"), args)
 	if !checkable {
 		kernel.Get("args").Failf(`no buffer is an output, so nothing could be checked; ` +
 			`give one access = "out" or "inout"`)
@@ -52,16 +58,28 @@ func (r *reader) argument(table document.Value, i int, s *scope, check spec.Tole
 	a := &spec.ArgTemplate{Arg: spec.Arg{
 		Name: fmt.Sprint("arg", i+firstArgument), Pos: table.Pos(), Kind: readArgumentKind(table),
 	}}
-	known := true
-	if name, isStruct := structName(table.Get(string(a.Kind))); isStruct {
-		a.Type, known = r.layout(name)
-	} else {
-		a.Type = readType(table.Get(string(a.Kind)))
-	}
 	if name := table.Get("name"); name.Present() {
 		a.Name = name.Text("the argument's name, in quotes")
 	}
-	if table.Err() != nil {
+	known := true
+	switch name, isStruct := structName(table.Get(string(a.Kind))); {
+	case table.Err() != nil:
+	case a.Kind == spec.ImageArg:
+		r.image(a, table, s, check)
+		return a
+	case a.Kind == spec.SamplerArg:
+		a.Sampler = readSampler(table.Get("sampler"))
+		return a
+	case table.Get("scalar").Scalar() == spec.RawBytes:
+		a.Value = readBytes(table.Get("value"))
+		a.Type = spec.Type{Name: spec.RawBytes, Size: len(a.Value)}
+		return a
+	case isStruct:
+		a.Type, known = r.layout(name)
+	default:
+		a.Type = readType(table.Get(string(a.Kind)))
+	}
+	if table.Err() != nil || readPointer(a, table, s) {
 		return a
 	}
 	if !known {
@@ -73,7 +91,8 @@ func (r *reader) argument(table document.Value, i int, s *scope, check spec.Tole
 		return a
 	}
 	if a.Kind == spec.BufferArg {
-		a.Data = r.buffer(table, s, a.Type, check)
+		a.Data = &spec.BufferTemplate{Buffer: spec.Buffer{Type: a.Type}}
+		r.content(a.Data, table, s, check)
 	}
 	if count := table.Get("count"); count.Present() {
 		a.Length = s.expression(count)
@@ -96,18 +115,23 @@ func readArgumentKind(table document.Value) spec.ArgKind {
 		}
 		if v := table.Get(string(k)); v.Present() {
 			if kind != "" {
-				v.Failf("the argument is a %s already; keep one of the two keys", kind)
+				v.Failf("the argument is %s already; keep one of the two keys", kind.InWords())
 			}
 			kind = k
 		}
 	}
 	table.Table(argumentExample, known...)
 	if kind == "" {
-		table.Failf(`has no type; add buffer, scalar or local, such as buffer = "float"`)
+		table.Failf(`has no type; add buffer, scalar, local, image or sampler, such as buffer = "float"`)
+	}
+	keys := argumentKeys[kind]
+	if kind == spec.SamplerArg {
+		keys = []string{"sampler"}
 	}
 	for _, v := range table.Entries(argumentExample) {
-		if key := v.Key(); key != "name" && key != string(kind) && !slices.Contains(argumentKeys[kind], key) {
-			v.Failf("a %s has no such setting; %s", kind, wording.Remedy(key, argumentKeys[kind]))
+		if key := v.Key(); key != "name" && key != string(kind) && !slices.Contains(keys, key) {
+			v.Failf("%s has no such setting; %s",
+				kind.InWords(), wording.Remedy(key, keys))
 		}
 	}
 	return kind
@@ -160,4 +184,14 @@ func (s *scope) components(v document.Value, t spec.Type) []*spec.Expression {
 		v.Failf("wrong number of components (%d); give %d for %s", len(components), len(t.Components), t.Name)
 	}
 	return components
+}
+
+// readBytes reads a value that is written in hexadecimal, byte by byte.
+func readBytes(v document.Value) []byte {
+	const wanted = `two hexadecimal digits for each byte, such as "0000803f"`
+	value, err := hex.DecodeString(v.Text(wanted))
+	if err != nil {
+		v.Expected(wanted)
+	}
+	return value
 }

@@ -78,7 +78,7 @@ func evaluate(k *spec.Kernel, t *spec.Template, device spec.DeviceKind, values [
 	}
 	c := &spec.Case{Kernel: k, Vars: b.values}
 	for _, a := range t.Args {
-		if a.Kind == spec.BufferArg {
+		if a.Data != nil {
 			c.Buffers = append(c.Buffers, b.buffer(a))
 		}
 	}
@@ -140,7 +140,9 @@ func (b *binding) extents(dimensions []*spec.Expression) []int {
 func (b *binding) buffer(a *spec.ArgTemplate) spec.Buffer {
 	buffer := a.Data.Buffer
 	buffer.Name = a.Name
-	if a.Length != nil {
+	if buffer.Image != nil {
+		b.sizeImage(&buffer, a.Data)
+	} else if a.Length != nil {
 		count, ok := b.size(a.Length, 1, maxSize/a.Type.Size)
 		if size := limit.Bytes(count * a.Type.Size); size > limit.Buffer {
 			asked, most := limit.Apart(size, limit.Buffer)

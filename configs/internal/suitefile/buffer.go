@@ -11,10 +11,10 @@ import (
 // fitRemedy is the advice appended to an error from spec.Scalar.Bits.
 const fitRemedy = "change the value or the type"
 
-func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.Tolerance) *spec.BufferTemplate {
-	b := &spec.BufferTemplate{Buffer: spec.Buffer{
-		Type: t, Access: readAccess(table), Check: readCheck(table.Get("check"), check),
-	}}
+// content reads what a buffer or an image holds before and after a launch.
+func (r *reader) content(b *spec.BufferTemplate, table document.Value, s *scope, check spec.Tolerance) {
+	t := b.Type
+	b.Access, b.Check = readAccess(table), readCheck(table.Get("check"), check)
 	refuseContradictions(table, b)
 	switch values, file := table.Get("values"), table.Get("file"); {
 	case values.Present():
@@ -30,7 +30,7 @@ func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.
 
 	expect := table.Get("expect")
 	if !expect.Present() {
-		return b
+		return
 	}
 	if _, isFile := expect.Scalar().(string); isFile {
 		b.Expect = r.array(expect, t)
@@ -42,7 +42,6 @@ func (r *reader) buffer(table document.Value, s *scope, t spec.Type, check spec.
 	} else if count != b.Count {
 		expect.Failf("has %d elements, but %s has %d; give both the same length", count, b.CountKey, b.Count)
 	}
-	return b
 }
 
 func readAccess(table document.Value) spec.Access {
@@ -70,7 +69,11 @@ func refuseContradictions(table document.Value, b *spec.BufferTemplate) {
 		refuse(`a "scratch" buffer has no first content and is not checked; remove this key, or set access = "inout"`,
 			"fill", "min", "max", "values", "file", "expect", "check")
 	}
-	if setsBound(table.Get("check")) &&
+	if b.Image != nil && b.Image.IsNormalized() {
+		if check := table.Get("check"); check.Get("rtol").Present() || check.Get("atol").Present() {
+			check.Failf("this format stores integers; give the steps by which they may differ, such as { ulp = 2 }")
+		}
+	} else if setsBound(table.Get("check")) &&
 		!slices.ContainsFunc(b.Type.Components, func(c spec.Component) bool { return c.Scalar.IsFloat() }) {
 		refuse("integers are compared exactly; remove this key", "check")
 	}

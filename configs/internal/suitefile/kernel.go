@@ -18,7 +18,7 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 		table.Failf("the name is empty; write [kernel.NAME]")
 	}
 	table.Table("[kernel.NAME]", "source", "entry", "options", "vars", "sizes", "params", "where",
-		"global", "local", "offset", "check", "timeout", "args", "steps", "tags", "work")
+		"global", "local", "offset", "check", "timeout", "args", "steps", "tags", "work", "link", "unrepeatable")
 	k := &spec.Kernel{
 		Name:     name,
 		Pos:      table.Pos(),
@@ -26,6 +26,9 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 		Sources:  r.sources(table.Get("source")),
 		Options:  readOptions(table.Get("options")),
 		Timeout:  readTimeout(table.Get("timeout"), timeout),
+
+		Link:         readSwitch(table.Get("link"), false),
+		Unrepeatable: readSwitch(table.Get("unrepeatable"), false),
 	}
 	k.Params, k.Template = readNames(table)
 	t, s := k.Template, scope{k.Template.Names}

@@ -106,7 +106,7 @@ func (r *reader) stepArguments(list document.Value, s *scope, shared []*spec.Arg
 			named := *shared[j]
 			named.Pos = item.Pos()
 			args = append(args, &named)
-		case item.Get(string(spec.BufferArg)).Present():
+		case item.Get(string(spec.BufferArg)).Present(), item.Get(string(spec.ImageArg)).Present():
 			item.Failf("buffers are shared by all steps; put this one in the kernel's args, and its name here")
 		default:
 			args = append(args, r.argument(item, i, s, spec.Tolerance{}))
@@ -134,14 +134,14 @@ func (b *binding) expand(steps []*spec.StepTemplate, setup bool, c *spec.Case) {
 			if st.Group != nil {
 				b.expand(st.Group, setup || st.Setup, c)
 			} else {
-				c.Steps = append(c.Steps, b.launch(st, setup || st.Setup))
+				c.Steps = append(c.Steps, b.launch(st, setup || st.Setup, c))
 			}
 		}
 		delete(b.values, st.Index)
 	}
 }
 
-func (b *binding) launch(l *spec.StepTemplate, setup bool) spec.Step {
+func (b *binding) launch(l *spec.StepTemplate, setup bool, c *spec.Case) spec.Step {
 	step := spec.Step{Pos: l.Pos, Entry: l.Entry, Global: b.extents(l.Global), Local: b.extents(l.Local), Setup: setup}
 	for _, e := range l.Offset {
 		offset, _ := b.size(e, 0, maxSize)
@@ -149,10 +149,12 @@ func (b *binding) launch(l *spec.StepTemplate, setup bool) spec.Step {
 	}
 	for _, a := range l.Args {
 		arg := a.Arg
-		switch a.Kind {
-		case spec.LocalArg:
+		switch {
+		case a.Start != nil:
+			arg.Offset = b.offset(a, c)
+		case a.Kind == spec.LocalArg:
 			arg.Count, _ = b.size(a.Length, 1, maxSize/a.Type.Size)
-		case spec.ScalarArg:
+		case a.Values != nil && a.Kind == spec.ScalarArg:
 			arg.Value = make([]byte, a.Type.Size)
 			for j, component := range a.Type.Components {
 				_, bits, _ := b.number(a.Values[j], component.Scalar)

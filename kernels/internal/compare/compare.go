@@ -57,11 +57,25 @@ func (c *comparison) walk() {
 			if d.Initial != nil {
 				initial = s.Load(d.Initial[at:])
 			}
-			if !s.IsFloat() || !c.near(s, g, w, initial, lanes(i)) {
+			if s.IsFloat() && !c.near(s, g, w, initial, lanes(i)) || !s.IsFloat() && !c.adjacent(s, g, w) {
 				c.reject(e*len(d.Type.Components) + i)
 			}
 		}
 	}
+}
+
+// adjacent reports whether one integer passes for another.
+func (c *comparison) adjacent(s spec.Scalar, got, want uint64) bool {
+	if s.IsSigned() { // this keeps the order and the distances
+		sign := uint64(1) << (8*s.Size() - 1)
+		got, want = got^sign, want^sign
+	}
+	steps := max(got, want) - min(got, want)
+	if steps > c.data.Check.Steps {
+		return false
+	}
+	c.MaxULP = max(c.MaxULP, steps)
+	return true
 }
 
 // near reports whether the bits of one floating-point value pass for those of another, and records the error.

@@ -2,6 +2,7 @@
 package fill
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -28,6 +29,9 @@ func Bytes(b *spec.Buffer, seed uint64) ([]byte, error) {
 			return nil, err
 		}
 	}
+	if b.Fill.Kind == spec.Given && !hasPadding(b.Type) {
+		return bytes.Clone(b.Fill.Data), nil
+	}
 	content := make([]byte, b.Size())
 	parallel.For((b.Count+chunkLen-1)/chunkLen, func(chunk int) {
 		random := Stream(seed, fmt.Sprintf("%q %s %d", b.Name, b.Type.Name, chunk))
@@ -39,6 +43,14 @@ func Bytes(b *spec.Buffer, seed uint64) ([]byte, error) {
 		}
 	})
 	return content, nil
+}
+
+func hasPadding(t spec.Type) bool {
+	used := 0
+	for _, c := range t.Components {
+		used += c.Scalar.Size()
+	}
+	return used < t.Size
 }
 
 // Stream returns random numbers that depend on the seed and the label alone.

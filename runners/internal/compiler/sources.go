@@ -36,6 +36,9 @@ func snapshot(k *spec.Kernel, dir string, options []string) (*source.Tree, error
 	if err != nil {
 		return nil, fmt.Errorf("%s: kernel %q: %w", k.Pos, k.Name, err)
 	}
+	if k.Link {
+		tree.Separate(len(k.Sources))
+	}
 	return tree, nil
 }
 

@@ -88,6 +88,13 @@ type Handle interface {
 	Load(Binary) (Program, string, error)
 }
 
+// An Imager is a Handle that has images.
+type Imager interface {
+	// AllocImage returns an image as a buffer of its pixels. It has no guard
+	// zones, since no access leaves an image, and is read and written whole.
+	AllocImage(image *spec.Image, readOnly bool) (Buffer, error)
+}
+
 // A Queuer is a Handle that launches through a command queue, which it makes at
 // its first use. A worker that only builds therefore holds none.
 type Queuer interface {
@@ -95,9 +102,10 @@ type Queuer interface {
 	OpenQueue() error
 }
 
-// An OnlineCompiler is a Handle whose driver builds from source. It returns the binary and the build log.
+// An OnlineCompiler is a Handle whose driver builds from source. It links
+// several sources, and returns the binary and the build log.
 type OnlineCompiler interface {
-	Compile(source string, options []string) ([]byte, string, error)
+	Compile(sources []string, options []string) ([]byte, string, error)
 }
 
 // A Buffer is device memory between two guard zones. Offsets count from the

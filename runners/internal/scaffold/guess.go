@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"math/bits"
 	"regexp"
 	"slices"
@@ -31,6 +32,7 @@ type argument struct {
 	signature.Param
 	value  size // of an integer scalar; the count of a buffer or of local memory
 	access spec.Access
+	format string // of an image
 	// indexes says that a buffer holds indices, and scatters that the kernel stores at them.
 	indexes, scatters bool
 }
@@ -113,7 +115,7 @@ func (s *survey) guess(k *signature.Kernel, r rule, local []int) *guess {
 	values := map[string]size{}
 	for i, p := range k.Params {
 		id := s.params[i]
-		a := argument{Param: p, value: fixed(1), access: spec.In}
+		a := argument{Param: p, value: fixed(1), access: spec.In, format: cmp.Or(s.formats[id], formats["f"])}
 		if isInteger(p) && p.Space == signature.ByValue {
 			a.value = s.value(id, p.Name, r)
 		} else if isInteger(p) {
@@ -224,8 +226,9 @@ func (g *guess) largestN(b budget) int {
 	fits := func(n int) bool {
 		return n <= b.items && g.items().at(n) <= b.items && g.work.at(n) <= b.work &&
 			!slices.ContainsFunc(g.args, func(a argument) bool {
-				return a.Space != signature.ByValue && a.value.degree > 0 &&
-					a.value.at(n) > mostBytes[a.Space]/a.element().Size
+				return a.Image != "" && n > mostImageSide[a.sides()] ||
+					a.Space != signature.ByValue && a.value.degree > 0 &&
+						a.value.at(n) > mostBytes[a.Space]/a.element().Size
 			})
 	}
 	for fits(2 * n) {

@@ -18,6 +18,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/signature"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
 )
 
 // A Request asks for a first suite file. Its paths start at the working folder.
@@ -129,12 +130,14 @@ func (w *writer) addUnit(ctx context.Context, u *parsed) error {
 		}
 		var g *guess
 		all, err := candidates(u.Unit, &k), buildErr
-		if err == nil {
+		if takesImages(&k) {
+			err = device.Faultf(result.Unsupported, "the emulator, on which guesses are tried, has no images")
+		} else if err == nil {
 			g, err = (&trial{w.emulator, binary, time.Now().Add(trialLimit)}).choose(ctx, all)
 		}
 		if fault := device.AsFault(err); fault != nil {
 			g = all[0]
-			if g.untried = fault.Summary(); buildErr == nil {
+			if g.untried = fault.Summary(); buildErr == nil && !takesImages(&k) {
 				g.untried = "no guess worked on the emulator; with this one, " + g.untried
 			}
 			w.notes = append(w.notes, fmt.Sprintf("check the launch of %s, which is not confirmed: %s",

@@ -26,11 +26,14 @@ type survey struct {
 	indexes  map[string]bool // a subscript depends on it
 	scatters map[string]bool // the subscript of an assignment's target depends on it
 	tested   map[string]bool // the condition of an if depends on it
+
+	formats map[string]string // of images, by the builtins that are called on them
 }
 
 func newSurvey(unit *signature.Unit, k *signature.Kernel) *survey {
 	s := &survey{unit: unit, sources: map[string][]*signature.Node{}, limits: map[string]bool{},
-		guards: map[string]bool{}, indexes: map[string]bool{}, scatters: map[string]bool{}, tested: map[string]bool{}}
+		guards: map[string]bool{}, indexes: map[string]bool{}, scatters: map[string]bool{}, tested: map[string]bool{},
+		formats: map[string]string{}}
 	for _, p := range unit.Functions[k.Name].Children("ParmVarDecl") {
 		s.params = append(s.params, p.ID)
 	}
@@ -38,6 +41,7 @@ func newSurvey(unit *signature.Unit, k *signature.Kernel) *survey {
 	for _, body := range s.bodies {
 		for n := range body.All() {
 			s.note(n)
+			s.noteImage(n)
 		}
 	}
 	for i, side := range k.GroupSize {

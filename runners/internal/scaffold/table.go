@@ -71,11 +71,12 @@ func obstacle(k *signature.Kernel) string {
 	if reason := k.Unsupported(); reason != "" {
 		return reason
 	}
-	if !slices.ContainsFunc(k.Params, func(p signature.Param) bool { return p.Space == signature.Global && !p.Const }) {
+	isWritable := func(p signature.Param) bool { return (p.Space == signature.Global || p.Image != "") && !p.Const }
+	if !slices.ContainsFunc(k.Params, isWritable) {
 		return "it takes no buffer that it can write to, so nothing could be checked"
 	}
 	for i, p := range k.Params {
-		if p.Space == signature.ByValue && len(p.Type.Components) == 0 {
+		if p.Kind() == spec.ScalarArg && len(p.Type.Components) == 0 {
 			return fmt.Sprintf("argument %d (%s) cannot be given as numbers: %s",
 				i+1, p.Name, cmp.Or(p.Obstacle, "a suite has no name for its type"))
 		}
@@ -140,14 +141,26 @@ func (g *guess) toml() string {
 	}
 	b.WriteString("args = [\n")
 	for i, a := range g.args {
-		text, reason := a.scalar()
-		if a.Space != signature.ByValue {
-			text, reason = a.memory(g.untried == "")
-		}
-		fmt.Fprintf(&b, "  { name = %s, %s = %s, %s }, # guess: %s\n",
-			quote(cmp.Or(a.Name, fmt.Sprint("arg", i+1))), a.Kind(), quote(a.element().Name), text, reason)
+		text, reason := a.keys(g.untried == "")
+		name := cmp.Or(a.Name, fmt.Sprint("arg", i+1))
+		fmt.Fprintf(&b, "  { name = %s, %s }, # guess: %s\n", quote(name), text, reason)
 	}
 	return b.String() + "]\n"
+}
+
+// keys returns an argument's keys but for its name, and what is guessed in them.
+func (a *argument) keys(tried bool) (text, reason string) {
+	switch a.Kind() {
+	case spec.ImageArg:
+		return a.image()
+	case spec.SamplerArg:
+		return `sampler = { normalized = false, addressing = "clamp_to_edge", filter = "nearest" }`, "all settings"
+	case spec.ScalarArg:
+		text, reason = a.scalar()
+	default:
+		text, reason = a.memory(tried)
+	}
+	return fmt.Sprintf("%s = %s, %s", a.Kind(), quote(a.element().Name), text), reason
 }
 
 var smallStep = regexp.MustCompile(`(?i)^d_?t$|delta|step|eps|soft`)

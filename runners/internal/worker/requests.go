@@ -75,8 +75,9 @@ func (q Open) serve(s *server, _ *Reply) error {
 
 // Compile runs the driver's own compiler in Dir, and returns the Binary, Object and the Log.
 type Compile struct {
-	Dir, Source string
-	Options     []string
+	Dir     string
+	Sources []string // several are compiled each by itself, and linked
+	Options []string
 }
 
 // An objectCompiler may compile without linking, where that is quicker. It returns no binary where it does not.
@@ -92,11 +93,11 @@ func (q Compile) serve(s *server, r *Reply) (err error) {
 	if err := os.Chdir(q.Dir); err != nil {
 		return err
 	}
-	if quick, ok := driver.(objectCompiler); ok {
-		r.Binary, r.Log = quick.CompileObject(q.Source, q.Options)
+	if quick, ok := driver.(objectCompiler); ok && len(q.Sources) == 1 {
+		r.Binary, r.Log = quick.CompileObject(q.Sources[0], q.Options)
 	}
 	if r.Object = r.Binary != nil; !r.Object {
-		r.Binary, r.Log, err = driver.Compile(q.Source, q.Options)
+		r.Binary, r.Log, err = driver.Compile(q.Sources, q.Options)
 	}
 	// Dir will be removed, and drivers fail in a folder that is gone.
 	return errors.Join(err, os.Chdir(s.home))

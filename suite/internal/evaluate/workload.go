@@ -49,6 +49,9 @@ func (n WorkloadNames) Of(c *spec.Case) string {
 		b := &buffers[i]
 		b.Fill.Data, b.Expect = short(b.Fill.Data), short(b.Expect)
 	}
+	if c.Kernel.Unrepeatable {
+		return digest.Of(c.Kernel.Name, buffers, "unrepeatable")
+	}
 	if c.Kernel.Embedded { // a Go reference may read any variable
 		return digest.Of(c.Kernel.Name, buffers, c.Vars)
 	}
@@ -96,6 +99,13 @@ func (e *Evaluator) Prepare(ctx context.Context, w *Workload) (err error) {
 	k := w.Case.Kernel
 	if w.data, err = kernels.Prepare(w.Case, w.Seed); err != nil {
 		return fmt.Errorf("%s: kernel %q: %w", k.Pos, k.Name, err)
+	}
+	if k.Unrepeatable {
+		for i := range w.data {
+			w.data[i].Want = nil
+		}
+		w.unknown = "its output cannot be checked, because the suite marks the kernel as unrepeatable"
+		return nil
 	}
 	var sources []string
 	if slices.ContainsFunc(w.data, func(d spec.Data) bool { return d.Want != nil }) {

@@ -2,6 +2,7 @@ package llvm
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -126,7 +127,10 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 		if err := t.refuseOtherProcessor(ctx, q, dir); err != nil {
 			return err
 		}
-		compile := t.compileCommand(q, options)
+		compile, err := t.compileUnits(ctx, dir, q, options, &out)
+		if err != nil {
+			return err
+		}
 		if front != nil && front.ir.Load() != nil {
 			if compile, err = t.resume(front.ir.Load(), dir, options, &out); err != nil {
 				return err
@@ -190,6 +194,28 @@ func (t *Builder) compileCommand(q build.Request, options []string) []string {
 		command = append(command, "-include", earlier)
 	}
 	return append(command, sources[len(sources)-1])
+}
+
+// compileUnits compiles each unit but the last to bitcode. It returns the
+// command that compiles the last, and links the others in before it optimises.
+func (t *Builder) compileUnits(
+	ctx context.Context, dir string, q build.Request, options []string, out *build.Output,
+) (compile []string, _ error) {
+	var links []string
+	units := q.Source.Units()
+	for i, unit := range units {
+		q.Source = unit
+		if compile = t.compileCommand(q, options); i == len(units)-1 {
+			break
+		}
+		name := fmt.Sprintf("clgap-unit-%d.bc", i+1)
+		compile = append(compile, "-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm", "-o", name)
+		if err := out.Run(ctx, t.supervisor, dir, compile, q.Timeout); err != nil {
+			return nil, err
+		}
+		links = append(links, "-Xclang", "-mlink-bitcode-file", "-Xclang", name)
+	}
+	return slices.Insert(compile, 1, links...), nil
 }
 
 // LinkBuiltins returns the arguments with which clang links what a kernel needs of a bitcode file.

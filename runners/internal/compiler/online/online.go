@@ -61,8 +61,13 @@ func (c *Builder) Close() { c.pool.Close() }
 
 // Build implements build.Builder.
 func (c *Builder) Build(ctx context.Context, r build.Request) (build.Output, error) {
-	text, options := r.Source.ForDriver(r.Options())
-	text += "// " + r.Source.Digest + "\n" // NVIDIA's cache keys on this text alone, and ignores the headers
+	var texts, options []string
+	for _, unit := range r.Source.Units() {
+		var text string
+		text, options = unit.ForDriver(r.Options())
+		// NVIDIA's cache keys on this text alone, and ignores the headers.
+		texts = append(texts, text+"// "+r.Source.Digest+"\n")
+	}
 	out := build.Output{FileName: c.fileName, Commands: [][]string{append([]string{"clBuildProgram"}, options...)}}
 	// Some drivers finish compiling when they load the binary, under the options given then.
 	out.Binary.Options = slices.DeleteFunc(slices.Clone(options), func(o string) bool {
@@ -70,9 +75,9 @@ func (c *Builder) Build(ctx context.Context, r build.Request) (build.Output, err
 	})
 	err := r.InFolder(c.supervisor, func(dir string) error {
 		reply, err := c.pool.Call(ctx, worker.Building("the driver's build", r.Timeout),
-			worker.Compile{Dir: dir, Source: text, Options: options})
+			worker.Compile{Dir: dir, Sources: texts, Options: options})
 		out.Binary.Bytes, out.Log = reply.Binary, r.Source.NameSource(reply.Log)
-		if reply.Object {
+		if reply.Object || len(texts) > 1 {
 			out.Commands = [][]string{append([]string{"clCompileProgram"}, options...), {"clLinkProgram"}}
 		}
 		return err

@@ -142,6 +142,10 @@ func (c *Builder) Close() { c.pool.Close() }
 // Build implements build.Builder.
 func (c *Builder) Build(ctx context.Context, r build.Request) (build.Output, error) {
 	out := build.Output{FileName: comgr.Executable}
+	if r.Source.IsLinked() {
+		return out, device.Faultf(result.Unsupported, "clgap does not have comgr link several sources; "+
+			"remove link = true if they compile as one")
+	}
 	text, options := r.Source.ForDriver(r.Options())
 	rocm := c.runtime
 	rocm.AllBuiltins = r.Mentions("amd_")

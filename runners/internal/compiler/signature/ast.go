@@ -194,7 +194,10 @@ func (u *Unit) groupSize(attribute *Node) []int {
 
 func (u *Unit) param(n *Node) Param {
 	t := u.typeOf(n, nil)
-	p := Param{Name: n.Name, Object: t.object}
+	p := Param{Name: n.Name, Object: objects[t.object], Sampler: t.object == sampler}
+	if m := image.FindStringSubmatch(t.object); m != nil {
+		p.Image, p.Const = m[1], !writable.MatchString(n.Type.QualType+" "+n.Type.DesugaredQualType)
+	}
 	if t.pointee != nil {
 		t = t.pointee
 		p.Space, p.Const = t.space, t.isConst || t.space == Constant

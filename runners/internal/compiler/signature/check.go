@@ -58,10 +58,10 @@ func (p *Program) Check(c *spec.Case, swept bool) Findings {
 			return mistake(result.LaunchFailed, "%s: %s: %s", step.Pos, subject, k.miscount(step.Args))
 		}
 		for j, arg := range step.Args {
-			problem, fatal := k.Params[j].compare(arg, swept)
+			problem, fatal := k.Params[j].compare(arg, c, swept)
 			message := fmt.Sprintf("%s: %s, argument %d (%s): %s",
 				arg.Pos, subject, j+1, cmp.Or(k.Params[j].Name, arg.Name), problem)
-			if fatal {
+			if fatal && problem != "" {
 				return mistake(result.LaunchFailed, "%s", message)
 			} else if problem != "" && !slices.Contains(v.Warnings, message) {
 				v.Warnings = append(v.Warnings, message)
@@ -79,8 +79,7 @@ func (p *Program) Check(c *spec.Case, swept bool) Findings {
 func (k *Kernel) Unsupported() string {
 	for i, p := range k.Params {
 		if p.Object != "" {
-			return fmt.Sprintf("argument %d (%s) of %s is %s, "+
-				"and clgap passes only buffers, values and local memory", i+1, p.Name, k.Name, p.Object)
+			return fmt.Sprintf("argument %d (%s) of %s is %s, which no suite can pass", i+1, p.Name, k.Name, p.Object)
 		}
 	}
 	return ""
@@ -135,6 +134,11 @@ func firstUnmatched(long, short int, sameName func(long, short int) bool) int {
 
 func (p *Param) declaration() string {
 	name := cmp.Or(p.Type.Name, "void")
+	if p.Sampler {
+		name = sampler
+	} else if p.Image != "" {
+		name = "image" + p.Image + "_t"
+	}
 	if p.Space == ByValue {
 		return name + " " + p.Name
 	}
@@ -142,28 +146,23 @@ func (p *Param) declaration() string {
 }
 
 // compare returns what is wrong with passing arg for p, and whether that prevents a launch.
-func (p *Param) compare(arg spec.Arg, swept bool) (problem string, fatal bool) {
+func (p *Param) compare(arg spec.Arg, c *spec.Case, swept bool) (problem string, fatal bool) {
 	want, got := p.Type, arg.Type
-	if arg.Kind != p.Kind() {
-		takes := "a value"
-		if p.Space != ByValue {
-			takes = fmt.Sprintf("a %s pointer", p.Space)
-		}
-		gives := map[spec.ArgKind]string{
-			spec.BufferArg: "a buffer", spec.ScalarArg: "a scalar", spec.LocalArg: "local memory",
-		}[arg.Kind]
-		return fmt.Sprintf("the kernel takes %s (%s), the suite gives %s; write %s = %q",
-			takes, p.declaration(), gives, p.Kind(), cmp.Or(want.Name, got.Name)), true
+	if problem := p.compareKind(arg); problem != "" {
+		return problem, true
+	} else if arg.Kind == spec.ImageArg {
+		return p.compareAccess(&c.Buffers[arg.Buffer], len(c.Steps) == 1), true
 	}
-	if want.Size == 0 || identical(want, got, func(s spec.Scalar) spec.Scalar { return s }) {
+	if want.Size == 0 || got.Name == spec.RawBytes && got.Size == want.Size ||
+		identical(want, got, func(s spec.Scalar) spec.Scalar { return s }) {
 		return "", false
 	}
 	differs := fmt.Sprintf("the kernel takes %s, the suite gives %s", want.Name, got.Name)
 	remedy := fmt.Sprintf("; write %s = %q", arg.Kind, want.Name)
 	gotStruct, pointer := strings.HasPrefix(got.Name, "struct "), p.Space != ByValue
 	switch {
-	case p.Obstacle != "" && !pointer && got.Size != want.Size:
-		return fmt.Sprintf("%s, which has %d bytes and not %d; give a scalar or vector of that size",
+	case (p.Obstacle != "" || got.Name == spec.RawBytes) && !pointer && got.Size != want.Size:
+		return fmt.Sprintf(`%s, which has %d bytes and not %d; give a value of that size, as with scalar = "bytes"`,
 			differs, got.Size, want.Size), true
 	case p.Obstacle != "":
 		return fmt.Sprintf("%s; see that the data suits its %d bytes (%s)", differs, want.Size, p.Obstacle), false
@@ -175,6 +174,9 @@ func (p *Param) compare(arg spec.Arg, swept bool) (problem string, fatal bool) {
 			return "", false
 		}
 		return differs + ", which differs in signedness" + remedy, false
+	case pointer && signless(spec.Scalar(want.Name)) == spec.Char: // through which kernels reach data of any type
+		return fmt.Sprintf("%s; see that the bytes hold that type, or write %s = %q",
+			differs, arg.Kind, want.Name), false
 	case pointer && !p.Struct && !gotStruct && (len(want.Components) == 1 || len(got.Components) == 1) &&
 		signless(want.Components[0].Scalar) == signless(got.Components[0].Scalar):
 		if swept { // the suite can name only one type for all the widths
@@ -184,6 +186,37 @@ func (p *Param) compare(arg spec.Arg, swept bool) (problem string, fatal bool) {
 			differs, got.Name, arg.Kind, want.Name), false
 	}
 	return differs + remedy, true
+}
+
+// compareKind returns what is wrong with the way in which arg is passed, whatever its type, or "".
+func (p *Param) compareKind(arg spec.Arg) string {
+	takes, remedy := "a value", fmt.Sprintf("%s = %q", p.Kind(), cmp.Or(p.Image, p.Type.Name, arg.Type.Name))
+	switch {
+	case arg.Kind == p.Kind() && arg.Image == p.Image:
+		return ""
+	case arg.Kind == p.Kind():
+		return fmt.Sprintf("the kernel takes %s, the suite gives a %s image; write %s",
+			p.declaration(), arg.Image, remedy)
+	case p.Sampler:
+		takes, remedy = "a sampler", `sampler = { filter = "nearest" }`
+	case p.Image != "":
+		takes = "an image"
+	case p.Space != ByValue:
+		takes = fmt.Sprintf("a %s pointer", p.Space)
+	}
+	return fmt.Sprintf("the kernel takes %s (%s), the suite gives %s; write %s",
+		takes, p.declaration(), arg.Kind.InWords(), remedy)
+}
+
+// compareAccess returns what is wrong with the access of the image that is passed for p, or "".
+func (p *Param) compareAccess(image *spec.Buffer, onlyStep bool) string {
+	switch {
+	case p.Const && image.Access == spec.Out && onlyStep:
+		return `the kernel only reads this image; set access = "in"`
+	case !p.Const && image.Access == spec.In:
+		return `the kernel writes this image; set access = "out" or "inout"`
+	}
+	return ""
 }
 
 // identical reports whether two layouts agree once their scalars have been through f.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,7 +27,7 @@ import (
 )
 
 // format is part of the cache key. Change it whenever the same source would give another Program.
-const format = "signature 3"
+const format = "signature 4"
 
 // A Reader parses sources with one clang. It is safe for concurrent use.
 type Reader struct {
@@ -42,6 +43,9 @@ type Reader struct {
 // Read returns what the request's source declares, from the cache if it can.
 // A source that clang cannot parse is no error: see Program.Broken.
 func (r *Reader) Read(ctx context.Context, q build.Request) (*Program, error) {
+	if q.Source.IsLinked() {
+		return r.readUnits(ctx, q)
+	}
 	key := digest.Of(format, r.Clang.Version, host.Stamps(r.Clang.Path), q.Source.Digest, r.command(q))
 	p := new(Program)
 	if r.Cache.Get(key, p) {
@@ -55,6 +59,20 @@ func (r *Reader) Read(ctx context.Context, q build.Request) (*Program, error) {
 		r.Cache.Put(key, p)
 	}
 	return p, nil
+}
+
+// readUnits joins what the units of a linked program declare.
+func (r *Reader) readUnits(ctx context.Context, q build.Request) (*Program, error) {
+	all := &Program{Structs: map[string]Element{}}
+	for _, q.Source = range q.Source.Units() {
+		p, err := r.Read(ctx, q)
+		if err != nil || p.Broken {
+			return p, err
+		}
+		all.Kernels, all.Errors = append(all.Kernels, p.Kernels...), append(all.Errors, p.Errors...)
+		maps.Copy(all.Structs, p.Structs)
+	}
+	return all, nil
 }
 
 // Parse runs clang's front end for the syntax tree, and again for the layouts and sizes that the tree lacks.

@@ -106,7 +106,7 @@ func checkSample(t *testing.T, p *Program, version string) {
 	}
 	want := []string{"__global float4 *q", "__global struct Node *n", "struct Packed p", "int m",
 		"__local half *h", "__constant uint *rows",
-		"__global void *any", "__global ulong *s", "void picture an image", "void how a sampler"}
+		"__global void *any", "__global ulong *s", "image2d_t picture", "sampler_t how"}
 	if !slices.Equal(got, want) || !k.Params[0].Const || k.Params[1].Const ||
 		!slices.Equal(k.GroupSize, []int{8, 2, 1}) {
 		t.Errorf("got %q in groups of %v", got, k.GroupSize)

@@ -44,7 +44,10 @@ type Param struct {
 	Const bool
 	// Element is the value, or what the pointer points to; for a pointer to arrays, their element.
 	Element
-	// Object is "an image", "a sampler", "a pipe" or "a device queue" for what no suite can pass.
+	// Image is the shape of an image, as a suite writes it. Const then says that it is read_only.
+	Image   string
+	Sampler bool
+	// Object is "a pipe" or "a device queue" for what no suite can pass.
 	Object string
 }
 
@@ -70,10 +73,14 @@ func (p *Program) Kernel(name string) *Kernel {
 
 // Kind returns the way in which a suite passes p.
 func (p *Param) Kind() spec.ArgKind {
-	switch p.Space {
-	case ByValue:
+	switch {
+	case p.Image != "":
+		return spec.ImageArg
+	case p.Sampler:
+		return spec.SamplerArg
+	case p.Space == ByValue:
 		return spec.ScalarArg
-	case Local:
+	case p.Space == Local:
 		return spec.LocalArg
 	}
 	return spec.BufferArg

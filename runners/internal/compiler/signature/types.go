@@ -29,7 +29,8 @@ var (
 	unnamedTag = regexp.MustCompile(`(\w+::)*\((unnamed|anonymous)[^:]*:.*:\d+\)`)
 	dimension  = regexp.MustCompile(`\[(\d*)\]`)
 	word       = regexp.MustCompile(`[\pL_$][\pL\d_$]*`)
-	image      = regexp.MustCompile(`^image[123]d\w*_t$`)
+	image      = regexp.MustCompile(`^image([123]d(?:_array|_buffer)?)\w*_t$`)
+	writable   = regexp.MustCompile(`\b__(write_only|read_write)\b`)
 )
 
 var builtins = map[string]string{
@@ -39,7 +40,9 @@ var builtins = map[string]string{
 	"half": "half", "_Float16": "half", "__fp16": "half", "float": "float", "double": "double",
 }
 
-var objects = map[string]string{"sampler_t": "a sampler", "pipe": "a pipe", "queue_t": "a device queue"}
+const sampler = "sampler_t"
+
+var objects = map[string]string{"pipe": "a pipe", "queue_t": "a device queue"}
 
 // typeOf returns the type of a declaration or an expression. The tree gives a type only as
 // text, which cannot name a struct without a tag, so the caller passes that struct as tagless.
@@ -112,10 +115,8 @@ func (u *Unit) named(words []string, tagless *record) ctype {
 		return ctype{}
 	}
 	switch first, name := words[0], strings.Join(words, " "); {
-	case objects[first] != "":
-		return ctype{object: objects[first]}
-	case image.MatchString(first):
-		return ctype{object: "an image"}
+	case objects[first] != "" || first == sampler || image.MatchString(first):
+		return ctype{object: first}
 	case first == "enum":
 		return ctype{name: "int", isEnum: true}
 	case first == "struct" || first == "union":

@@ -17,11 +17,12 @@ import (
 type Tree struct {
 	// Digest changes with every file and option.
 	Digest string
-	// Sources are compiled as one unit, in order.
+	// Sources are compiled as one unit, in order, unless the tree IsLinked.
 	Sources []string
 	// Options are the options that the snapshot was taken with, their paths pointing into it.
 	Options []string
 
+	units int // how many of the last Sources are compiled each by itself, or 0
 	files map[string][]byte
 	dirs  []string
 	links map[string]string // plain names for include folders that drivers could not parse

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
 )
 
 // guardSize is the number of bytes watched on each side of a buffer.
@@ -40,7 +41,7 @@ func New(dev device.Handle, data []spec.Data) (*Bench, error) {
 
 func (b *Bench) add(i int) error {
 	d := &b.data[i]
-	buffer, err := b.dev.Alloc(d.Size(), guardSize)
+	buffer, err := b.alloc(d, guardSize)
 	if err != nil {
 		return err
 	}
@@ -56,10 +57,28 @@ func (b *Bench) add(i int) error {
 	if d.Access != spec.InOut {
 		return nil
 	}
-	if b.pristine[i], err = b.dev.Alloc(d.Size(), 0); err != nil {
+	if b.pristine[i], err = b.alloc(d, 0); err != nil {
 		return err
 	}
 	return b.pristine[i].Write(0, d.Initial)
+}
+
+func (b *Bench) alloc(d *spec.Data, guard int) (device.Buffer, error) {
+	if d.Image == nil {
+		return b.dev.Alloc(d.Size(), guard)
+	}
+	if imager, ok := b.dev.(device.Imager); ok {
+		return imager.AllocImage(d.Image, d.Access == spec.In)
+	}
+	return nil, device.Faultf(result.Unsupported, "%s is an image, and this device has none; use another", d.Name)
+}
+
+// guardZones returns the offsets of a buffer's guard zones.
+func guardZones(d *spec.Data) []int {
+	if d.Image != nil {
+		return nil
+	}
+	return []int{-guardSize, d.Size()}
 }
 
 // Free releases the device's memory.
@@ -87,7 +106,7 @@ func (b *Bench) reset(poison byte) error {
 		case !intact || d.Access != spec.In:
 			err = buffer.Write(0, d.Initial)
 		}
-		for _, offset := range []int{-guardSize, d.Size()} {
+		for _, offset := range guardZones(d) {
 			if err == nil && !intact {
 				err = buffer.Write(offset, b.guards[i])
 			}

@@ -135,7 +135,7 @@ func (c *checker) inspect(i int, poison byte) error {
 func (c *checker) inspectGuards(i int) error {
 	d := &c.data[i]
 	guard := make([]byte, guardSize)
-	for _, offset := range []int{-guardSize, d.Size()} {
+	for _, offset := range guardZones(d) {
 		if err := c.buffers[i].Read(offset, guard); err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func (k *generatedKernel) RunOn(ctx context.Context, supervisor *proc.Supervisor
 		return nil, cmp.Or(err, fmt.Errorf("%s has no device", driver.Library))
 	}
 	call(worker.Open{Device: devices[0]})
-	binary := call(worker.Compile{Dir: supervisor.Scratch(), Source: k.Source}).Binary
+	binary := call(worker.Compile{Dir: supervisor.Scratch(), Sources: []string{k.Source}}).Binary
 	call(worker.SetData{Data: k.Data})
 	call(worker.Load{Binary: device.Binary{Bytes: binary}, Steps: []spec.Step{k.Step}})
 	answers := call(worker.Check{Limit: stage.Limit, CaptureReference: true}).Answers

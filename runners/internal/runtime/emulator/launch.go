@@ -169,8 +169,12 @@ func (l *launch) setArgs(step *spec.Step, buffers []device.Buffer) error {
 		}
 		switch kind {
 		case spec.BufferArg:
-			b := buffers[arg.Buffer].(*buffer)
-			l.put(param, b.address+uint64(b.guard))
+			var address uint64
+			if !arg.Null {
+				b := buffers[arg.Buffer].(*buffer)
+				address = b.address + uint64(b.guard+arg.Offset)
+			}
+			l.put(param, address)
 		case spec.ScalarArg:
 			copy(l.slot(param), arg.Value)
 		case spec.LocalArg:

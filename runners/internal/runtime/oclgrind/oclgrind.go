@@ -77,7 +77,9 @@ type program struct {
 func (p program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamps, error) {
 	buffers = slices.Clone(buffers)
 	for i, b := range buffers {
-		buffers[i] = b.(*buffer).Buffer
+		if guarded, ok := b.(*buffer); ok {
+			buffers[i] = guarded.Buffer
+		}
 	}
 	_, launchErr := p.Program.Launch(step, buffers)
 	output, err := io.ReadAll(p.log)

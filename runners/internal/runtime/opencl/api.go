@@ -27,6 +27,7 @@ const (
 	createCommandQueue      function = 9
 	createBuffer            function = 14
 	releaseMemObject        function = 18
+	createSampler           function = 22
 	createProgramWithSource function = 26
 	createProgramWithBinary function = 27
 	releaseProgram          function = 29
@@ -46,8 +47,12 @@ const (
 	enqueueReadBuffer       function = 48
 	enqueueWriteBuffer      function = 49
 	enqueueCopyBuffer       function = 50
+	enqueueReadImage        function = 51
+	enqueueWriteImage       function = 52
+	enqueueCopyImage        function = 53
 	enqueueNDRangeKernel    function = 59
 	createSubBuffer         function = 82
+	createImage             function = 96
 	compileProgram          function = 98
 	linkProgram             function = 99
 	getExtensionFunction    function = 107

@@ -118,7 +118,7 @@ func TestEmptySlotsAreErrors(t *testing.T) {
 	if name := d.text(getDeviceInfo, 0, deviceName); name != "" {
 		t.Errorf("got %q", name)
 	}
-	_, _, err := d.Compile("", nil)
+	_, _, err := d.Compile([]string{""}, nil)
 	wantFault(t, err, "lacks this function")
 	_, _, err = d.Load(device.Binary{Bytes: []byte{1}, IL: true})
 	wantFault(t, err, "takes no SPIR-V")

@@ -2,6 +2,8 @@ package opencl
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"unsafe"
 
 	"github.com/clgap/clgap/runners/internal/device"
@@ -18,7 +20,8 @@ const (
 // the whole buffer, with its guard zones. Kernels see only the sub-buffer.
 type buffer struct {
 	d           *Context
-	whole, part uintptr
+	whole       uintptr
+	parts       map[int]uintptr // by their offset from the first
 	guard, size int
 }
 
@@ -28,8 +31,8 @@ func (d *Context) Alloc(size, guard int) (device.Buffer, error) {
 		return nil, device.Faultf(result.Unsupported,
 			"guard zones need the sub-buffers of OpenCL 1.1, and the driver has 1.0; install a newer one")
 	}
-	alignment := max(1, int(deviceInfo[uint32](d, deviceBaseAlignment))/8)
-	b := &buffer{d: d, size: size, guard: (guard + alignment - 1) / alignment * alignment}
+	alignment := d.alignment()
+	b := &buffer{d: d, size: size, guard: (guard + alignment - 1) / alignment * alignment, parts: map[int]uintptr{}}
 	total := size + 2*b.guard
 	if uint64(total) > d.info.MaxAlloc {
 		return nil, device.Faultf(result.Unsupported,
@@ -43,13 +46,29 @@ func (d *Context) Alloc(size, guard int) (device.Buffer, error) {
 	if b.whole, err = d.create(createBuffer, d.context, memReadWrite, uintptr(total), 0); err != nil {
 		return nil, memoryFault("clCreateBuffer", err)
 	}
-	region := [2]uintptr{uintptr(b.guard), uintptr(size)}
-	b.part, err = d.create(createSubBuffer, b.whole, memReadWrite, bufferRegion, uintptr(unsafe.Pointer(&region)))
-	if err != nil {
+	if _, err = b.from(0); err != nil {
 		b.Free()
-		return nil, memoryFault("clCreateSubBuffer", err)
+		return nil, err
 	}
 	return b, nil
+}
+
+// alignment returns the bytes of which a sub-buffer's start must be a multiple.
+func (d *Context) alignment() int { return max(1, int(deviceInfo[uint32](d, deviceBaseAlignment))/8) }
+
+// from returns the sub-buffer that starts at an offset, and ends at the trailing guard zone.
+func (b *buffer) from(offset int) (_ uintptr, err error) {
+	if b.parts[offset] != 0 {
+		return b.parts[offset], nil
+	}
+	if alignment := b.d.alignment(); offset%alignment != 0 {
+		return 0, device.Faultf(result.Unsupported,
+			"an alias has the offset %d, and this device takes only multiples of %d bytes", offset, alignment)
+	}
+	region := [2]uintptr{uintptr(b.guard + offset), uintptr(b.size - offset)}
+	b.parts[offset], err = b.d.create(
+		createSubBuffer, b.whole, memReadWrite, bufferRegion, uintptr(unsafe.Pointer(&region)))
+	return b.parts[offset], memoryFault("clCreateSubBuffer", err)
 }
 
 func (b *buffer) Write(offset int, data []byte) error {
@@ -80,10 +99,12 @@ func (b *buffer) CopyFrom(other device.Buffer) error {
 	return memoryFault("clEnqueueCopyBuffer", err)
 }
 
-func (b *buffer) Free() {
-	for _, object := range []uintptr{b.part, b.whole} {
+func (b *buffer) Free() { b.d.release(append(slices.Collect(maps.Values(b.parts)), b.whole)...) }
+
+func (d *Context) release(objects ...uintptr) {
+	for _, object := range objects {
 		if object != 0 {
-			_ = b.d.status(releaseMemObject, object)
+			_ = d.status(releaseMemObject, object)
 		}
 	}
 }

@@ -46,6 +46,7 @@ type Context struct {
 	*platform
 	info                   device.Info
 	handle, context, queue uintptr
+	samplers               map[spec.Sampler]uintptr
 }
 
 // Info implements device.Handle.
@@ -123,7 +124,7 @@ func devices(driver device.Driver, offline bool) ([]*Context, error) {
 			return nil, err
 		}
 		for _, handle := range handles {
-			d := &Context{platform: p, handle: handle}
+			d := &Context{platform: p, handle: handle, samplers: map[spec.Sampler]uintptr{}}
 			if d.describe(driver, len(found)); offline {
 				d.info.Kind = spec.None
 			}

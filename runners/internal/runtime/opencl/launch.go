@@ -64,15 +64,16 @@ func (d *Context) setArgs(kernel uintptr, step *spec.Step, buffers []device.Buff
 			"%s takes %d arguments, the suite gives %d", step.Entry, n, len(step.Args))
 	}
 	for i, arg := range step.Args {
-		var size int
-		var value unsafe.Pointer
+		object, err := d.object(&arg, buffers)
+		if err != nil {
+			return err
+		}
+		size, value := int(unsafe.Sizeof(object)), unsafe.Pointer(&object)
 		switch arg.Kind {
-		case spec.BufferArg:
-			size, value = int(unsafe.Sizeof(kernel)), unsafe.Pointer(&buffers[arg.Buffer].(*buffer).part)
 		case spec.ScalarArg:
 			size, value = len(arg.Value), unsafe.Pointer(&arg.Value[0])
 		case spec.LocalArg:
-			size = arg.Count * arg.Type.Size
+			size, value = arg.Count*arg.Type.Size, nil
 		}
 		if err := d.status(setKernelArg, kernel, uintptr(i), uintptr(size), uintptr(value)); err != nil {
 			return device.Faultf(result.LaunchFailed,
@@ -81,4 +82,17 @@ func (d *Context) setArgs(kernel uintptr, step *spec.Step, buffers []device.Buff
 		}
 	}
 	return nil
+}
+
+// object returns the buffer, image or sampler that an argument passes, or 0.
+func (d *Context) object(arg *spec.Arg, buffers []device.Buffer) (uintptr, error) {
+	switch {
+	case arg.Kind == spec.BufferArg && !arg.Null:
+		return buffers[arg.Buffer].(*buffer).from(arg.Offset)
+	case arg.Kind == spec.ImageArg:
+		return buffers[arg.Buffer].(*image).handle, nil
+	case arg.Kind == spec.SamplerArg:
+		return d.sampler(arg.Sampler)
+	}
+	return 0, nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
@@ -28,8 +29,7 @@ func (d *Context) CompileObject(source string, options []string) (binary []byte,
 		return nil, ""
 	}
 	defer p.Free()
-	if d.status(compileProgram, p.handle, 1, uintptr(unsafe.Pointer(&d.handle)),
-		uintptr(unsafe.Pointer(cString(strings.Join(options, " ")))), 0, 0, 0, 0, 0) != nil {
+	if p.compile(options) != nil {
 		return nil, ""
 	}
 	if binary, err = p.binary(); err != nil {
@@ -52,12 +52,33 @@ func (p *program) isObject() bool {
 	return kind == compiledObject
 }
 
-// link replaces a compiled object with the executable that it links to.
-func (p *program) link(options []string) error {
-	d := p.d
+func (p *program) compile(options []string) error {
+	return p.d.status(compileProgram, p.handle, 1, uintptr(unsafe.Pointer(&p.d.handle)),
+		uintptr(unsafe.Pointer(cString(strings.Join(options, " ")))), 0, 0, 0, 0, 0)
+}
+
+// compileAndLink makes p the executable of its own source and those of the others, and returns the logs.
+func (p *program) compileAndLink(others []*program, options []string) (log string, _ error) {
+	for _, unit := range append([]*program{p}, others...) {
+		err := unit.compile(options)
+		if log = wording.Join("\n", log, unit.log()); err != nil {
+			return log, err
+		}
+	}
+	err := p.link(nil, others...)
+	return wording.Join("\n", log, p.log()), err
+}
+
+// link replaces a compiled object with the executable that it links to, with any others.
+func (p *program) link(options []string, others ...*program) error {
+	d, objects := p.d, []uintptr{p.handle}
+	for _, other := range others {
+		objects = append(objects, other.handle)
+	}
 	options = slices.DeleteFunc(slices.Clone(options), func(o string) bool { return !affectsBackEnd(o) })
 	linked, err := d.create(linkProgram, d.context, 1, uintptr(unsafe.Pointer(&d.handle)),
-		uintptr(unsafe.Pointer(cString(strings.Join(options, " ")))), 1, uintptr(unsafe.Pointer(&p.handle)), 0, 0)
+		uintptr(unsafe.Pointer(cString(strings.Join(options, " ")))),
+		uintptr(len(objects)), uintptr(unsafe.Pointer(&objects[0])), 0, 0)
 	if linked != 0 { // a failed link may give a program too, for its log
 		_ = d.status(releaseProgram, p.handle)
 		p.handle = linked

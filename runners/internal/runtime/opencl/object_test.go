@@ -64,7 +64,7 @@ func machineCode(t *testing.T, supervisor *proc.Supervisor, driver device.Driver
 	}
 	text, options := tree.ForDriver(slices.Concat([]string{"-cl-std=CL1.2"}, tree.Options, c.Defines, options))
 	call(worker.Open{Device: call(worker.List{Driver: driver}).Devices[0]})
-	compiled := call(worker.Compile{Dir: dir, Source: text, Options: options})
+	compiled := call(worker.Compile{Dir: dir, Sources: []string{text}, Options: options})
 	call(worker.SetData{Data: must(kernels.Prepare(c, 1))})
 	call(worker.Load{Binary: device.Binary{Bytes: compiled.Binary}, Steps: c.Steps})
 	call(worker.Check{Limit: time.Minute})
@@ -82,7 +82,7 @@ func BenchmarkCompileObject(b *testing.B) {
 	driver := device.Driver{Library: strings.TrimSpace(string(must(os.ReadFile(need.CPUDevice(b)))))}
 	dev := must(opencl.Open(must(opencl.List(driver, false))[0]))
 	text := string(must(fs.ReadFile(kernels.Sources(), "blackscholes.cl")))
-	if _, log, err := dev.Compile(text, nil); err != nil { // the first build also starts the compiler
+	if _, log, err := dev.Compile([]string{text}, nil); err != nil { // the first build also starts the compiler
 		b.Fatal(err, log)
 	}
 	var object, executable time.Duration
@@ -92,7 +92,7 @@ func BenchmarkCompileObject(b *testing.B) {
 			b.Fatal("PoCL gave no object")
 		}
 		object, start = object+time.Since(start), time.Now()
-		if _, log, err := dev.Compile(text, []string{fmt.Sprint("-DEXECUTABLE=", i)}); err != nil {
+		if _, log, err := dev.Compile([]string{text}, []string{fmt.Sprint("-DEXECUTABLE=", i)}); err != nil {
 			b.Fatal(err, log)
 		}
 		executable += time.Since(start)

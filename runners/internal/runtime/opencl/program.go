@@ -31,17 +31,26 @@ func (d *Context) fromSource(source string) (*program, error) {
 	return &program{d: d, handle: handle, kernels: map[string]uintptr{}}, err
 }
 
-// Compile builds source with the driver's own compiler, and returns the
-// program's binary and the build log.
-func (d *Context) Compile(source string, options []string) ([]byte, string, error) {
-	p, err := d.fromSource(source)
-	if err != nil {
-		return nil, "", device.Faultf(result.BuildFailed, "clCreateProgramWithSource: %v", err)
+// Compile implements device.OnlineCompiler.
+func (d *Context) Compile(sources, options []string) ([]byte, string, error) {
+	var units []*program
+	for _, source := range sources {
+		p, err := d.fromSource(source)
+		if err != nil {
+			return nil, "", device.Faultf(result.BuildFailed, "clCreateProgramWithSource: %v", err)
+		}
+		defer p.Free()
+		units = append(units, p)
 	}
-	defer p.Free()
-	log, err := p.build(options)
+	p, function, log, err := units[0], "clBuildProgram", "", error(nil)
+	if len(units) == 1 {
+		log, err = p.build(options)
+	} else {
+		function = "clCompileProgram or clLinkProgram"
+		log, err = p.compileAndLink(units[1:], options)
+	}
 	if err != nil {
-		f := device.Faultf(result.BuildFailed, "clBuildProgram: %v", err)
+		f := device.Faultf(result.BuildFailed, "%s: %v", function, err)
 		if errors.Is(err, outOfHostMemory) || errors.Is(err, outOfResources) {
 			f.Cause = device.Machine
 		}

@@ -118,7 +118,7 @@ func unevenGroups(step *spec.Step) string {
 func (l limits) largeConstants(step *spec.Step, buffers []device.Buffer) string {
 	var names []string
 	for _, arg := range step.Args {
-		if arg.Kind == spec.BufferArg && l.constantBytes > 0 &&
+		if arg.Kind == spec.BufferArg && !arg.Null && l.constantBytes > 0 &&
 			uint64(buffers[arg.Buffer].(*buffer).size) > l.constantBytes {
 			names = append(names, arg.Name)
 		}

@@ -63,8 +63,8 @@ func TestStandInsForLibdeviceKeepOpenCLLimits(t *testing.T) {
 		}
 		element, _ := spec.ParseType(string(s))
 		built := call(worker.Compile{Dir: t.TempDir(), Options: []string{"-DT=" + string(s), "-DF=" + c.name},
-			Source: mathSource +
-				"kernel void k(global T *y, global T *x) { y[get_global_id(0)] = F(x[get_global_id(0)]); }"})
+			Sources: []string{mathSource +
+				"kernel void k(global T *y, global T *x) { y[get_global_id(0)] = F(x[get_global_id(0)]); }"}})
 		call(worker.SetData{Data: []spec.Data{
 			{Name: c.name, Type: element, Count: count, Access: spec.Out, Want: want,
 				Check: spec.Tolerance{ULP: c.ulp - 1}}, // the reference is rounded too

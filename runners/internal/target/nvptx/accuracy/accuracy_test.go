@@ -292,7 +292,7 @@ func openPoCL(t *testing.T) *opencl.Context {
 // driverBuild builds with the driver's compiler, after a preamble.
 func driverBuild(dev *opencl.Context, preamble string) func(string) (device.Binary, error) {
 	return func(text string) (device.Binary, error) {
-		binary, log, err := dev.Compile(preamble+text, []string{"-w"})
+		binary, log, err := dev.Compile([]string{preamble + text}, []string{"-w"})
 		if err != nil {
 			err = fmt.Errorf("%w\n%s", err, log)
 		}
