@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/clgap/clgap/internal/change"
+	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports/internal/chart"
 	"github.com/clgap/clgap/suite/result"
@@ -60,11 +61,11 @@ func (c changes) chartRows() (rows []chart.Change) {
 }
 
 func (c changes) writeTable(b *bytes.Buffer) error {
-	wrap(b, "", "  ", c.verdict())
-	wrap(b, "", "  ", c.tally())
+	grid.Wrap(b, "", "  ", c.verdict())
+	grid.Wrap(b, "", "  ", c.tally())
 	if len(c.Rows) > 0 {
 		b.WriteByte('\n')
-		if err := terminalGrid(b, c.columns(c.Rows)); err != nil {
+		if err := grid.Terminal(b, c.columns(c.Rows)); err != nil {
 			return err
 		}
 	}
@@ -81,7 +82,7 @@ func (c changes) writeComment(b *bytes.Buffer, imageURL string) {
 	}
 	grid := func(b *bytes.Buffer, rows []change.Row) {
 		if len(rows) > 0 {
-			markdownGrid(b, c.columns(rows))
+			grid.Markdown(b, c.columns(rows))
 		}
 	}
 	out := comment{b, "`clgap compare` prints it all as a table"}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/change"
+	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports/internal/view"
 	"github.com/clgap/clgap/suite/result"
@@ -116,9 +117,9 @@ func figureText(f view.Figure, rec *result.Record) string {
 	return ""
 }
 
-func (c changes) columns(rows []change.Row) (columns []view.Column) {
+func (c changes) columns(rows []change.Row) (columns []grid.Column) {
 	add := func(header string, numeric bool, cell func(change.Row) string) {
-		columns = view.AppendColumn(columns, rows, header, numeric, cell)
+		columns = grid.AppendColumn(columns, rows, header, numeric, cell)
 	}
 	ifTimed := func(text func(*change.Time) string) func(change.Row) string {
 		return func(r change.Row) string {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports/internal/chart"
 	"github.com/clgap/clgap/reports/internal/view"
@@ -116,7 +117,7 @@ func markdownBody(b *bytes.Buffer, v *view.View) {
 		if g.Title != "" {
 			fmt.Fprintf(b, "\n### %s\n", g.Title)
 		}
-		markdownGrid(b, g.Columns)
+		grid.Markdown(b, g.Columns)
 		if g.Key != "" {
 			fmt.Fprintf(b, "\n(%s)\n", wording.Markdown(g.Key))
 		}
@@ -139,24 +140,6 @@ func markdownBody(b *bytes.Buffer, v *view.View) {
 	markdownWarnings(b, v.Warnings())
 	markdownFacts(b, "Set-up", v.Setup())
 	markdownWinners(b, v)
-}
-
-func markdownGrid(b *bytes.Buffer, columns []view.Column) {
-	b.WriteByte('\n')
-	for i, line := range view.Transpose(columns, wording.Markdown) {
-		fmt.Fprintf(b, "| %s |\n", strings.Join(line, " | "))
-		if i > 0 {
-			continue
-		}
-		for _, c := range columns {
-			if c.Numeric {
-				b.WriteString("| --: ")
-			} else {
-				b.WriteString("| :-- ")
-			}
-		}
-		b.WriteString("|\n")
-	}
 }
 
 func markdownFacts(b *bytes.Buffer, title string, facts []view.Fact) {

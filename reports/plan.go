@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports/internal/view"
 	"github.com/clgap/clgap/suite/result"
@@ -17,7 +18,7 @@ import (
 // Benchfmt, which holds only figures, is an error.
 func WritePlan(w io.Writer, variants []result.Record, f Format) error {
 	v := view.New(&result.Run{Records: variants})
-	columns := []view.Column{{Header: "id"}, {Header: "kernel"}, {Header: "params"}, {Header: "target"},
+	columns := []grid.Column{{Header: "id"}, {Header: "kernel"}, {Header: "params"}, {Header: "target"},
 		{Header: "compiler"}, {Header: "flags"}, {Header: "baseline"}}
 	rows := []jsonVariant{}
 	for _, r := range v.Rows {
@@ -31,20 +32,20 @@ func WritePlan(w io.Writer, variants []result.Record, f Format) error {
 	if targets := v.Targets(); len(targets) > 0 && targets[0] != "" {
 		total += " for " + wording.Count(len(targets), "target")
 	} else {
-		columns = slices.DeleteFunc(columns, func(c view.Column) bool { return c.Header == "target" })
+		columns = slices.DeleteFunc(columns, func(c grid.Column) bool { return c.Header == "target" })
 	}
 	total += ".\n"
 	var b bytes.Buffer
 	var err error
 	switch f {
 	case Table:
-		err = terminalGrid(&b, columns)
+		err = grid.Terminal(&b, columns)
 		b.WriteString(total)
 	case Markdown:
 		b.WriteString(total)
-		markdownGrid(&b, columns)
+		grid.Markdown(&b, columns)
 	case CSV:
-		err = csv.NewWriter(&b).WriteAll(view.Transpose(columns, wording.Cell))
+		err = csv.NewWriter(&b).WriteAll(grid.Transpose(columns, wording.Cell))
 	case JSON:
 		err = wording.WriteJSON(&b, struct {
 			Schema int           `json:"schema"`

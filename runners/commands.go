@@ -6,6 +6,8 @@ import (
 	"errors"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/apply"
+	"github.com/clgap/clgap/runners/internal/capture"
 	"github.com/clgap/clgap/runners/internal/compiler/catalogue"
 	"github.com/clgap/clgap/runners/internal/doctor"
 	"github.com/clgap/clgap/runners/internal/inspect"
@@ -41,6 +43,12 @@ func Inspect(ctx context.Context, path, targetID, selector string) (*inspect.Rep
 
 // A Scaffold asks for a first suite file, which its Write method returns.
 type Scaffold = scaffold.Request
+
+// A Capture asks for a suite of a program's launches, which its Run method writes.
+type Capture = capture.Request
+
+// An Apply asks for a run of a program with the winners of a search.
+type Apply = apply.Request
 
 // ListCatalogue returns the options of the default LLVM and of the vendor's
 // compiler for a target or, if that is empty, for the device that selector names.

@@ -32,13 +32,18 @@ func checkTextOrJSON(command, format string) error {
 	return nil
 }
 
-// writeAnswer prints an answer as text or as JSON. The JSON must be an object with at least
-// one field. "schema": 1 is inserted, unless the object starts with a schema of its own.
+// writeAnswer prints an answer as text or as JSON.
 func writeAnswer(w io.Writer, answer fmt.Stringer, format string) error {
 	if format != "json" {
 		_, err := fmt.Fprint(w, answer)
 		return err
 	}
+	return writeJSON(w, answer)
+}
+
+// writeJSON writes an object with at least one field. "schema": 1
+// is inserted, unless the object starts with a schema of its own.
+func writeJSON(w io.Writer, answer any) error {
 	var b bytes.Buffer
 	if err := wording.WriteJSON(&b, answer); err != nil {
 		return err

@@ -52,9 +52,9 @@ func clgap() int {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(initCommand(), runCommand(), searchCommand(), buildCommand(), mergeCommand(), bisectCommand(),
-		reportCommand(), compareCommand(), historyCommand(), explainCommand(), catalogueCommand(), inspectCommand(),
-		doctorCommand())
+	root.AddCommand(captureCommand(), applyCommand(), initCommand(), runCommand(), searchCommand(), buildCommand(),
+		mergeCommand(), bisectCommand(), reportCommand(), compareCommand(), historyCommand(), explainCommand(),
+		catalogueCommand(), inspectCommand(), doctorCommand())
 	completeValues(root)
 
 	err := root.ExecuteContext(ctx)

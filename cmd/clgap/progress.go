@@ -49,6 +49,10 @@ func (p *progress) show(state suite.Progress) {
 	_ = p.bar.Set(state.Done) // a bar that cannot be drawn is no reason to stop
 }
 
+func (p *progress) step(done, total int, doing string) {
+	p.show(suite.Progress{Done: done, Total: total, Doing: doing})
+}
+
 func (p *progress) clear() {
 	if p.terminal {
 		fmt.Fprint(p.w, "\r\x1b[K")

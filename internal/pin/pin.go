@@ -7,17 +7,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
+	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
-
-var bareKey = regexp.MustCompile(`^[\w-]+$`)
 
 // Commands returns a line for each command of a build.
 func Commands(rec *result.Record) (lines []string) {
@@ -25,6 +22,28 @@ func Commands(rec *result.Record) (lines []string) {
 		lines = append(lines, wording.Shell(command...))
 	}
 	return lines
+}
+
+// Geometry describes a launch's sizes, as in "global 1024×768, local 16×16".
+func Geometry(l result.Launch) string {
+	part := func(name string, sizes []int) string {
+		if sizes == nil {
+			return ""
+		}
+		return name + " " + strings.ReplaceAll(strings.Trim(fmt.Sprint(sizes), "[]"), " ", "×")
+	}
+	return wording.Join(", ", part("global", l.Global),
+		cmp.Or(part("local", l.Local), "local left to the driver"), part("offset", l.Offset))
+}
+
+// Binary returns the path of a winner's binary within the run's folder, or "".
+func Binary(rec *result.Record) string {
+	for _, name := range rec.Build.Files {
+		if s := rec.Search; s != nil && s.Load != nil && path.Base(name) == s.Load.File {
+			return name
+		}
+	}
+	return ""
 }
 
 // Tools returns the compiler that built rec, or the zero value if the run does not describe it.
@@ -42,13 +61,13 @@ func Tools(run *result.Run, rec *result.Record) result.Compiler {
 func Fragment(run *result.Run, rec *result.Record) []string {
 	tools := Tools(run, rec)
 	name := strings.TrimSuffix(rec.Compiler+"-"+rec.Kernel+"-"+rec.Target, "-")
-	lines := []string{"[compiler." + key(name) + "]", "kind = " + quote(tools.Kind)}
+	lines := []string{"[compiler." + wording.TOMLKey(name) + "]", "kind = " + wording.TOML(tools.Kind)}
 	if tools.Kind == string(spec.LLVM) {
 		if tools.Path != "" {
-			lines = append(lines, "clang = "+quote(tools.Path))
+			lines = append(lines, "clang = "+wording.TOML(tools.Path))
 		}
 		if library := libraryOf(rec, tools); library != "" {
-			lines = append(lines, "library = "+quote(library))
+			lines = append(lines, "library = "+wording.TOML(library))
 		}
 		if version := codeObjectVersion(rec); version != "" {
 			lines = append(lines, "code_object_version = "+version)
@@ -58,9 +77,9 @@ func Fragment(run *result.Run, rec *result.Record) []string {
 	if len(rec.Params) > 0 {
 		var entries []string
 		for _, name := range slices.Sorted(maps.Keys(rec.Params)) {
-			entries = append(entries, key(name)+" = ["+param(rec, name)+"]")
+			entries = append(entries, wording.TOMLKey(name)+" = ["+param(rec, name)+"]")
 		}
-		lines = append(lines, "# In [kernel."+key(rec.Kernel)+"]:", "# params = { "+strings.Join(entries, ", ")+" }")
+		lines = append(lines, "# In [kernel."+wording.TOMLKey(rec.Kernel)+"]:", "# params = { "+strings.Join(entries, ", ")+" }")
 	}
 	return lines
 }
@@ -96,14 +115,14 @@ func flagItems(flags []string) (items []string) {
 		if len(flags) > 1 && (flags[0] == "-mllvm" || flags[0] == "-Xclang") {
 			n = 2
 		}
-		items, flags = append(items, quote(wording.Shell(flags[:n]...))), flags[n:]
+		items, flags = append(items, wording.TOML(wording.Shell(flags[:n]...))), flags[n:]
 	}
 	return items
 }
 
 func param(rec *result.Record, name string) string {
 	if text, ok := rec.Params[name].(string); ok {
-		return quote(text)
+		return wording.TOML(text)
 	}
 	encoded, _ := json.Marshal(rec.Params[name]) // a record's params are stored as JSON
 	// JSON writes a whole float as an integer; the macro tells which it was.
@@ -112,28 +131,5 @@ func param(rec *result.Record, name string) string {
 			return string(encoded) + ".0"
 		}
 	}
-	return cmp.Or(string(encoded), quote(fmt.Sprint(rec.Params[name])))
-}
-
-func key(name string) string {
-	if bareKey.MatchString(name) {
-		return name
-	}
-	return quote(name)
-}
-
-// quote writes a TOML string that has only printable characters.
-func quote(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		switch {
-		case r == '"' || r == '\\':
-			b.WriteString(`\` + string(r))
-		case unicode.IsGraphic(r):
-			b.WriteRune(r)
-		default:
-			fmt.Fprintf(&b, `\U%08X`, r)
-		}
-	}
-	return `"` + b.String() + `"`
+	return cmp.Or(string(encoded), wording.TOML(fmt.Sprint(rec.Params[name])))
 }

@@ -94,6 +94,8 @@ type Check struct {
 	// reference) or "baseline" (the baseline compiler's output). Where the
 	// outputs differ in this, it is "expect+baseline".
 	Reference string `json:"reference"`
+	// Weak says that a useless result, such as no change or all zeros, would pass for every output.
+	Weak bool `json:"weak,omitempty"`
 	// The largest errors among finite floating-point components.
 	MaxAbsError float64 `json:"max_abs_error"`
 	MaxRelError float64 `json:"max_rel_error"`

@@ -32,6 +32,32 @@ type Search struct {
 	Settings []Setting `json:"settings"`
 	// Emulated is the status of a device-less winner on the emulator, or empty if it has not run there.
 	Emulated Status `json:"emulated,omitempty"`
+	// Load says how a program uses the winner. It is nil if nothing was built, and in the runs of early releases.
+	Load *Load `json:"load,omitempty"`
+}
+
+// A Load says which binary a winner is, which build of a program it can stand in for, and how it was launched.
+type Load struct {
+	// File is the binary's name among the Build's Files.
+	File string `json:"file"`
+	// IL says that it goes to clCreateProgramWithIL, and not to clCreateProgramWithBinary.
+	IL bool `json:"il"`
+	// Options are for the clBuildProgram that follows.
+	Options []string `json:"options"`
+	// Source digests the text of the sources and their headers, wherever they lie.
+	Source string `json:"source"`
+	// SourceOptions are the kernel's own options, with the macros of its params and its flags.
+	SourceOptions []string `json:"source_options"`
+	// Launches has each timed launch once.
+	Launches []Launch `json:"launches"`
+}
+
+// A Launch is a __kernel function with its geometry.
+type Launch struct {
+	Entry  string `json:"entry"`
+	Global []int  `json:"global"`
+	Local  []int  `json:"local"`  // nil if the driver chooses
+	Offset []int  `json:"offset"` // nil if there is none
 }
 
 // A Trial is one evaluation of a search.

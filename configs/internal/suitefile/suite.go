@@ -13,7 +13,7 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 )
 
-var defaultTimeout = spec.Timeout{Build: 2 * time.Minute, Launch: 10 * time.Second}
+var defaultTimeout = spec.Timeout{Build: spec.DefaultBuildTimeout, Launch: spec.DefaultLaunchTimeout}
 
 // Read returns the suite that text describes. Errors call it file. Relative
 // paths start from the absolute folder dir, which is empty for the corpus.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/reports/internal/chart"
 	"github.com/clgap/clgap/reports/internal/page"
 	"github.com/clgap/clgap/reports/internal/view"
@@ -118,7 +119,7 @@ func newTable(g view.Grid, anchors map[string]string) page.Table {
 	for _, c := range g.Columns {
 		t.Columns = append(t.Columns, page.Column{Header: c.Header, Numeric: c.Numeric})
 	}
-	for _, cells := range view.Transpose(g.Columns, func(s string) string { return s })[1:] {
+	for _, cells := range grid.Transpose(g.Columns, func(s string) string { return s })[1:] {
 		t.Rows = append(t.Rows, page.Row{Cells: cells, Anchor: anchors[cells[0]]})
 	}
 	return t

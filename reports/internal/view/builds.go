@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -42,7 +43,7 @@ func (v *View) buildGrids() []Grid {
 			hardware.add(f.Header, true, cell(f))
 		}
 	}
-	if slices.ContainsFunc(hardware.Columns, func(c Column) bool { return c.Numeric }) {
+	if slices.ContainsFunc(hardware.Columns, func(c grid.Column) bool { return c.Numeric }) {
 		hardware.Key = wording.Join("; ", sides, "scratch, LDS and code in bytes; occupancy in waves per SIMD")
 	}
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -11,38 +12,18 @@ import (
 // absent stands for one side of a pair that has no value.
 const absent = "–"
 
-// A Column of a table has one cell for each line.
-type Column struct {
-	Header string
-	Cells  []string
-	// Numeric columns are aligned right.
-	Numeric bool
-}
-
 // A Grid is a table of some of the view's Lines.
 type Grid struct {
 	Title   string // empty for the main one
-	Columns []Column
+	Columns []grid.Column
 	// Key explains the columns whose headers are not enough.
 	Key string
 
 	lines []*Row
 }
 
-// AppendColumn appends a column with one cell for each row, unless every cell is empty.
-func AppendColumn[R any](columns []Column, rows []R, header string, numeric bool, cell func(R) string) []Column {
-	c := Column{Header: header, Numeric: numeric}
-	for _, r := range rows {
-		c.Cells = append(c.Cells, cell(r))
-	}
-	if !slices.ContainsFunc(c.Cells, func(s string) bool { return s != "" }) {
-		return columns
-	}
-	return append(columns, c)
-}
-
 func (g *Grid) add(header string, numeric bool, cell func(*Row) string) {
-	g.Columns = AppendColumn(g.Columns, g.lines, header, numeric, cell)
+	g.Columns = grid.AppendColumn(g.Columns, g.lines, header, numeric, cell)
 }
 
 // Grids returns the tables that have any line.
@@ -89,21 +70,7 @@ func (v *View) runGrid() Grid {
 	return g
 }
 
-// Transpose returns the header and then each line, with every cell escaped.
-func Transpose(columns []Column, escape func(string) string) [][]string {
-	var lines [][]string
-	for _, c := range columns {
-		for i, cell := range append([]string{c.Header}, c.Cells...) {
-			if i == len(lines) {
-				lines = append(lines, nil)
-			}
-			lines[i] = append(lines[i], escape(cell))
-		}
-	}
-	return lines
-}
-
-func (v *View) key(columns []Column) string {
+func (v *View) key(columns []grid.Column) string {
 	var parts []string
 	for _, c := range columns {
 		switch c.Header {

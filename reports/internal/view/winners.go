@@ -42,7 +42,7 @@ func (v *View) Winners() (winners []Winner) {
 		if v.BuildOnly {
 			w.Facts = append(w.Facts, Fact{"checked", emulation(s.Emulated)})
 		}
-		w.Facts = append(w.Facts, BadTrials(r)...)
+		w.Facts = slices.Concat(w.Facts, use(r), BadTrials(r))
 		if !r.Failed() {
 			w.Commands, w.Fragment = pin.Commands(&r.Record), pin.Fragment(v.Run, &r.Record)
 			w.Where = "a folder with the sources"
@@ -55,9 +55,22 @@ func (v *View) Winners() (winners []Winner) {
 	return winners
 }
 
+// use says where a winner's binary is, and how it was launched.
+func use(r *Row) []Fact {
+	file := pin.Binary(&r.Record)
+	if file == "" || r.Failed() {
+		return nil
+	}
+	var launches []string
+	for _, l := range r.Search.Load.Launches {
+		launches = append(launches, l.Entry+" with "+pin.Geometry(l))
+	}
+	return []Fact{{"binary", file}, {"launch", some(launches)}}
+}
+
 const noSettings = "none beyond stock"
 
-// Brief describes each tuned variant in one line.
+// Brief describes each tuned variant in one line, and its binary in another.
 func (v *View) Brief() (facts []Fact) {
 	for _, r := range v.Tuned {
 		var settings []string
@@ -77,6 +90,9 @@ func (v *View) Brief() (facts []Fact) {
 			text += "; " + emulation(r.Search.Emulated)
 		}
 		facts = append(facts, Fact{name, text})
+		if how := use(r); how != nil {
+			facts = append(facts, Fact{"", how[0].Text + ": " + how[1].Text})
+		}
 	}
 	return facts
 }

@@ -5,10 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/runners/internal/binfmt"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
+	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/target"
 	"github.com/clgap/clgap/suite/result"
@@ -55,6 +57,34 @@ func (a *Artifact) Sources() (name string, write func(dir string) error) {
 		}
 		return tree.Write(dir)
 	}
+}
+
+// Describe returns what a program must know to use the binary in place of its own build.
+func (a *Artifact) Describe() (*result.Load, error) {
+	v := a.Variant
+	k, tree := v.kernelCase.Kernel, v.request.Source
+	own, err := v.toolchain.sources(k, k.Options)
+	if err != nil {
+		return nil, err
+	}
+	// A param that only the launch uses is a macro too, and one that no program would define.
+	params := slices.DeleteFunc(slices.Clone(v.request.Defines), func(define string) bool {
+		name, _, _ := strings.Cut(define[len("-D"):], "=")
+		return !v.request.Mentions(name) && !strings.Contains(strings.Join(tree.Options, " "), name)
+	})
+	load := &result.Load{
+		File: a.output.FileName, IL: a.output.Binary.IL, Options: append([]string{}, a.output.Binary.Options...),
+		Source:        tree.Identity(),
+		SourceOptions: source.Canonical(slices.Concat(own.Options, source.Macros(tree.Options), params)),
+	}
+	seen := map[string]bool{}
+	for _, step := range v.kernelCase.Steps {
+		launch := result.Launch{Entry: step.Entry, Global: step.Global, Local: step.Local, Offset: step.Offset}
+		if key := digest.Of(launch); !step.Setup && !seen[key] {
+			load.Launches, seen[key] = append(load.Launches, launch), true
+		}
+	}
+	return load, nil
 }
 
 // Quote adds the text of the source lines that a message names.

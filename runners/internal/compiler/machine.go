@@ -31,6 +31,9 @@ func NewMachine() (*Machine, error) {
 // ForgetCache makes the machine build everything again, and keep nothing for later runs. Call it before any build.
 func (m *Machine) ForgetCache() { m.cache = m.cacheFor(true) }
 
+// Cache returns where results are kept between runs.
+func (m *Machine) Cache() cache.Cache { return m.cache }
+
 // cacheFor returns the cache for some tools. That of volatile ones ends with the run.
 func (m *Machine) cacheFor(volatile bool) cache.Cache {
 	if volatile {

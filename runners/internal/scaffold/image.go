@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/compiler/signature"
 )
 
@@ -25,7 +26,7 @@ func (a *argument) sides() int { return (&spec.Image{Shape: a.Image}).Sides() }
 
 // image returns the keys of an image, and what is guessed in them.
 func (a *argument) image() (text, reason string) {
-	size := list(slices.Repeat([]size{sizeN}, a.sides()), size.toml)
+	size := wording.TOMLList(slices.Repeat([]size{sizeN}, a.sides()), size.toml)
 	text = fmt.Sprintf("image = %q, format = %q, size = %s", a.Image, a.format, size)
 	if !a.Const { // unlike "out", this lets the kernel leave pixels alone
 		text += `, access = "inout"`

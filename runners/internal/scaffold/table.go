@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/compiler/signature"
 )
 
@@ -41,21 +42,17 @@ type Table struct {
 // head returns the lines of a kernel's table that come before its launch.
 func (t Table) head(k *signature.Kernel) string {
 	var b strings.Builder
-	name := t.Name
-	if !bareKey.MatchString(name) {
-		name = quote(name)
-	}
-	fmt.Fprintf(&b, "[kernel.%s]\n", name)
+	fmt.Fprintf(&b, "[kernel.%s]\n", wording.TOMLKey(t.Name))
 	if len(t.Sources) == 1 {
-		fmt.Fprintf(&b, "source = %s\n", quote(t.Sources[0]))
+		fmt.Fprintf(&b, "source = %s\n", wording.TOML(t.Sources[0]))
 	} else {
-		fmt.Fprintf(&b, "source = %s\n", list(t.Sources, quote))
+		fmt.Fprintf(&b, "source = %s\n", wording.TOMLList(t.Sources, wording.TOML))
 	}
 	if t.Name != k.Name {
-		fmt.Fprintf(&b, "entry = %s\n", quote(k.Name))
+		fmt.Fprintf(&b, "entry = %s\n", wording.TOML(k.Name))
 	}
 	if len(t.Options) > 0 {
-		fmt.Fprintf(&b, "options = %s\n", list(t.Options, quoteOption))
+		fmt.Fprintf(&b, "options = %s\n", wording.TOMLList(t.Options, quoteOption))
 	}
 	return b.String()
 }
@@ -84,21 +81,7 @@ func obstacle(k *signature.Kernel) string {
 	return ""
 }
 
-var (
-	bareKey   = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-	needsCare = regexp.MustCompile(`[\s"'\\]`)
-	control   = regexp.MustCompile(`[\x00-\x1f\x7f"\\]`)
-)
-
-// quote writes a TOML string.
-func quote(s string) string {
-	return `"` + control.ReplaceAllStringFunc(s, func(c string) string {
-		if c == `"` || c == `\` {
-			return `\` + c
-		}
-		return fmt.Sprintf(`\u%04x`, c[0])
-	}) + `"`
-}
+var needsCare = regexp.MustCompile(`[\s"'\\]`)
 
 // word quotes s, if it needs that, as one word of a suite's options.
 func word(s string) string {
@@ -108,15 +91,7 @@ func word(s string) string {
 	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
 }
 
-func quoteOption(option string) string { return quote(word(option)) }
-
-func list[T any](items []T, write func(T) string) string {
-	var words []string
-	for _, item := range items {
-		words = append(words, write(item))
-	}
-	return "[" + strings.Join(words, ", ") + "]"
-}
+func quoteOption(option string) string { return wording.TOML(word(option)) }
 
 // toml returns the lines of a table that describe the launch.
 func (g *guess) toml() string {
@@ -135,15 +110,15 @@ func (g *guess) toml() string {
 	if g.items().degree == 0 {
 		reason = "the kernel asks for no work-item's id"
 	}
-	fmt.Fprintf(&b, "global = %s # guess: %s\n", list(g.global, size.toml), reason)
+	fmt.Fprintf(&b, "global = %s # guess: %s\n", wording.TOMLList(g.global, size.toml), reason)
 	if g.local != nil {
-		fmt.Fprintf(&b, "local = %s # %s\n", list(g.local, strconv.Itoa), g.localReason)
+		fmt.Fprintf(&b, "local = %s # %s\n", wording.TOMLList(g.local, strconv.Itoa), g.localReason)
 	}
 	b.WriteString("args = [\n")
 	for i, a := range g.args {
 		text, reason := a.keys(g.untried == "")
 		name := cmp.Or(a.Name, fmt.Sprint("arg", i+1))
-		fmt.Fprintf(&b, "  { name = %s, %s }, # guess: %s\n", quote(name), text, reason)
+		fmt.Fprintf(&b, "  { name = %s, %s }, # guess: %s\n", wording.TOML(name), text, reason)
 	}
 	return b.String() + "]\n"
 }
@@ -160,7 +135,7 @@ func (a *argument) keys(tried bool) (text, reason string) {
 	default:
 		text, reason = a.memory(tried)
 	}
-	return fmt.Sprintf("%s = %s, %s", a.Kind(), quote(a.element().Name), text), reason
+	return fmt.Sprintf("%s = %s, %s", a.Kind(), wording.TOML(a.element().Name), text), reason
 }
 
 var smallStep = regexp.MustCompile(`(?i)^d_?t$|delta|step|eps|soft`)
@@ -186,7 +161,7 @@ func (a *argument) scalar() (text, reason string) {
 	case len(a.Type.Components) == 1:
 		return "value = " + number(a.Type.Components[0]), "the value"
 	}
-	return "value = " + list(a.Type.Components, number), "the value"
+	return "value = " + wording.TOMLList(a.Type.Components, number), "the value"
 }
 
 func (a *argument) memory(tried bool) (text, reason string) {

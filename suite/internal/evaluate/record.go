@@ -42,6 +42,7 @@ func assemble(v *Variant, a *runners.Artifact, o runners.Outcome, w *Workload) R
 	if o.Check != nil {
 		rec.Check = new(*o.Check)
 		rec.Check.Reference, rec.Warnings = w.reference, append(rec.Warnings, w.doubts...)
+		rec.Check.Weak = w.weak
 	}
 	return Result{Variant: v, Artifact: a, Record: rec, Files: a.Files()}
 }

@@ -25,6 +25,7 @@ type Workload struct {
 	reference string      // for result.Check
 	source    *Variant    // the baseline whose output is the right answer, if any
 	doubts    []string    // warnings that the check is weak
+	weak      bool        // every output has such a warning
 	unknown   string      // why there is no right answer, if there is none
 	// members are the baselines that have been built. Each keeps the outcome of its launch for the reference.
 	members map[*Variant]*runners.Member
@@ -116,10 +117,12 @@ func (e *Evaluator) Prepare(ctx context.Context, w *Workload) (err error) {
 	if slices.ContainsFunc(w.data, func(d spec.Data) bool { return d.Access.IsOutput() && d.Want == nil }) {
 		sources, err = append(sources, "baseline"), e.captureReference(ctx, w)
 	}
-	w.reference, w.doubts = strings.Join(sources, "+"), nil
+	w.reference, w.doubts, w.weak = strings.Join(sources, "+"), nil, true
 	for i := range w.data {
 		if doubt := kernels.Weakness(&w.data[i]); doubt != "" {
 			w.doubts = append(w.doubts, doubt)
+		} else if w.data[i].Access.IsOutput() {
+			w.weak = false
 		}
 	}
 	return err

@@ -15,6 +15,9 @@ var release = version.String()
 
 // Key digests everything that the binary of a request depends on, given one of the tools' fingerprints.
 func Key(fingerprint string, r Request) string {
+	if len(r.Source.Sources) > 0 { // the kernels of one source share its binary; prebuilt files are chosen by them
+		r.Entries = nil
+	}
 	return digest.Of(release, fingerprint, r.Source.Digest, r.Options(), r.Prelude, r.Entries, r.Listings, r.MayShare)
 }
 

@@ -3,6 +3,7 @@ package signature
 import (
 	"iter"
 	"strconv"
+	"strings"
 )
 
 // A Node is a declaration, statement, expression or type in clang's JSON syntax tree.
@@ -11,6 +12,7 @@ type Node struct {
 	Type           struct{ QualType, DesugaredQualType string }
 	Opcode         string
 	CastKind       string
+	StorageClass   string
 	TagUsed        string // "struct" or "union"
 	Value          any    // a string in integer literals and evaluated constants
 
@@ -92,8 +94,15 @@ func newUnit(root *Node) *Unit {
 		if n.IsInvalid && (n.Kind != "FunctionDecl" || isKernel(n)) {
 			u.Broken = true
 		}
+		for inner := range n.All() {
+			u.HasState = u.HasState || (inner == n || inner.StorageClass == "static") && isGlobalVariable(inner)
+		}
 	}
 	return u
+}
+
+func isGlobalVariable(n *Node) bool {
+	return n.Kind == "VarDecl" && strings.Contains(n.Type.QualType, string(Global))
 }
 
 // isKernel reports whether a function has the kernel attribute, which clang 21 renamed.

@@ -27,7 +27,7 @@ import (
 )
 
 // format is part of the cache key. Change it whenever the same source would give another Program.
-const format = "signature 4"
+const format = "signature 5"
 
 // A Reader parses sources with one clang. It is safe for concurrent use.
 type Reader struct {
@@ -71,6 +71,7 @@ func (r *Reader) readUnits(ctx context.Context, q build.Request) (*Program, erro
 		}
 		all.Kernels, all.Errors = append(all.Kernels, p.Kernels...), append(all.Errors, p.Errors...)
 		maps.Copy(all.Structs, p.Structs)
+		all.HasState = all.HasState || p.HasState
 	}
 	return all, nil
 }

@@ -14,6 +14,8 @@ type Program struct {
 	Errors []string
 	// Broken says that an error lies outside the functions' bodies, so that nothing here can be trusted.
 	Broken bool
+	// HasState says that there is a variable which keeps its value from launch to launch.
+	HasState bool
 	// TooLarge says that the program is Broken only because its syntax tree is too large.
 	TooLarge bool
 }

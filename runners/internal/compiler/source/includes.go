@@ -35,7 +35,7 @@ func (s *scanner) add(path string, content []byte) error {
 	if err == nil {
 		content = tidied
 	}
-	s.files[filepath.Clean(path)] = content
+	s.files[filepath.Clean(path)], s.found = content, append(s.found, filepath.Clean(path))
 	s.dirs[filepath.Dir(path)] = true
 	s.follow(path, content)
 	return err

@@ -63,6 +63,7 @@ type scanner struct {
 	options    []string // the options other than include folders and forced includes
 
 	files    map[string][]byte
+	found    []string          // the files that are text, in the order in which the scan met them
 	dirs     map[string]bool   // every folder that an include path passes through
 	outside  map[string]string // the stamp of each file that tools read in place, outside the snapshot
 	computed bool              // some #include takes its name from a macro
@@ -124,12 +125,7 @@ func (s *scanner) tree() *Tree {
 	for _, dir := range s.searchPath {
 		s.dirs[dir] = true
 	}
-	root := filepath.Dir(s.sources[0])
-	for dir := range s.dirs {
-		for root != "/" && !strings.HasPrefix(dir+"/", root+"/") {
-			root = filepath.Dir(root)
-		}
-	}
+	root := commonFolder(slices.Collect(maps.Keys(s.dirs)))
 	relative := func(path string) string {
 		rel, _ := filepath.Rel(root, path) // both are absolute
 		if strings.IndexAny(rel, "-@") == 0 {
@@ -143,6 +139,9 @@ func (s *scanner) tree() *Tree {
 	}
 	for path, content := range s.files {
 		t.files[relative(path)] = content
+	}
+	for _, path := range s.found {
+		t.found = append(t.found, relative(path))
 	}
 	for _, path := range s.sources {
 		t.Sources = append(t.Sources, relative(path))

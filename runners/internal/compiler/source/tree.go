@@ -24,6 +24,7 @@ type Tree struct {
 
 	units int // how many of the last Sources are compiled each by itself, or 0
 	files map[string][]byte
+	found []string // the files, in the order in which the scan met them
 	dirs  []string
 	links map[string]string // plain names for include folders that drivers could not parse
 }

@@ -34,6 +34,16 @@ func estimateOf(logs []float64) estimate {
 	return estimate{stat.Mean(kept, nil), t * standardError}
 }
 
+// Ratio estimates a ratio from the logarithms of at least two pairs' ratios.
+func Ratio(logs []float64, leastEffect float64) *result.Comparison {
+	return estimateOf(logs).comparison(leastEffect)
+}
+
+func (e estimate) comparison(leastEffect float64) *result.Comparison {
+	low, high := math.Exp(e.centre-e.halfWidth), math.Exp(e.centre+e.halfWidth)
+	return &result.Comparison{Ratio: math.Exp(e.centre), Low: low, High: high, Verdict: judge(low, high, leastEffect)}
+}
+
 // judge places the interval against the least effect.
 func judge(low, high, leastEffect float64) result.Verdict {
 	switch {
@@ -70,12 +80,7 @@ func compare(variant, baseline *series, leastEffect float64) *result.Comparison 
 	// Rounds that agree because the timer is coarse prove nothing finer than its step.
 	step := tick(slices.Concat(own.RoundsNS, base.RoundsNS))
 	e.halfWidth = max(e.halfWidth, math.Log1p(step/min(own.MedianNS, base.MedianNS)))
-	c := &result.Comparison{
-		Ratio:    math.Exp(e.centre),
-		Low:      math.Exp(e.centre - e.halfWidth),
-		High:     math.Exp(e.centre + e.halfWidth),
-		Baseline: base,
-	}
-	c.Verdict = judge(c.Low, c.High, leastEffect)
+	c := e.comparison(leastEffect)
+	c.Baseline = base
 	return c
 }

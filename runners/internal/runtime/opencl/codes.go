@@ -45,6 +45,9 @@ func (c code) Error() string {
 	return fmt.Sprintf("OpenCL error %d", int32(c))
 }
 
+// Error returns the error for a status that a function of OpenCL gave, or nil for success.
+func Error(status int32) error { return code(status).err() }
+
 func (c code) err() error {
 	if c == 0 {
 		return nil

@@ -1,0 +1,132 @@
+// Package grid lays tables out for a terminal and for Markdown.
+package grid
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/olekukonko/tablewriter"
+	tablerenderer "github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/clgap/clgap/internal/wording"
+)
+
+// A Column of a table has one cell for each line.
+type Column struct {
+	Header string
+	Cells  []string
+	// Numeric columns are aligned right.
+	Numeric bool
+}
+
+// AppendColumn appends a column with one cell for each row, unless every cell is empty.
+func AppendColumn[R any](columns []Column, rows []R, header string, numeric bool, cell func(R) string) []Column {
+	c := Column{Header: header, Numeric: numeric}
+	for _, r := range rows {
+		c.Cells = append(c.Cells, cell(r))
+	}
+	if !slices.ContainsFunc(c.Cells, func(s string) bool { return s != "" }) {
+		return columns
+	}
+	return append(columns, c)
+}
+
+// Transpose returns the header and then each line, with every cell escaped.
+func Transpose(columns []Column, escape func(string) string) [][]string {
+	var lines [][]string
+	for _, c := range columns {
+		for i, cell := range append([]string{c.Header}, c.Cells...) {
+			if i == len(lines) {
+				lines = append(lines, nil)
+			}
+			lines[i] = append(lines[i], escape(cell))
+		}
+	}
+	return lines
+}
+
+// Terminal writes the columns aligned.
+func Terminal(b *bytes.Buffer, columns []Column) error {
+	alignment := tw.CellAlignment{}
+	for _, c := range columns {
+		align := tw.AlignLeft
+		if c.Numeric {
+			align = tw.AlignRight
+		}
+		alignment.PerColumn = append(alignment.PerColumn, align)
+	}
+	var out strings.Builder
+	table := tablewriter.NewTable(&out,
+		tablewriter.WithRenderer(tablerenderer.NewBlueprint(tw.Rendition{
+			Borders: tw.BorderNone,
+			Symbols: tw.NewSymbols(tw.StyleLight),
+			Settings: tw.Settings{
+				Separators: tw.Separators{BetweenColumns: tw.Off, BetweenRows: tw.Off},
+				Lines:      tw.Lines{ShowHeaderLine: tw.On},
+			},
+		})),
+		tablewriter.WithEastAsian(tw.Off), // the same output in every locale
+		tablewriter.WithPadding(tw.Padding{Right: "  ", Overwrite: true}),
+		tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithHeaderAlignmentConfig(alignment),
+		tablewriter.WithRowAlignmentConfig(alignment),
+	)
+	lines := Transpose(columns, wording.Line)
+	table.Header(lines[0])
+	if err := table.Bulk(lines[1:]); err != nil {
+		return err
+	}
+	if err := table.Render(); err != nil {
+		return err
+	}
+	for line := range strings.Lines(out.String()) { // drop the last column's padding
+		fmt.Fprintln(b, strings.TrimSuffix(strings.TrimRight(line, " \n"), "──"))
+	}
+	return nil
+}
+
+// Markdown writes the columns as a table, after an empty line.
+func Markdown(b *bytes.Buffer, columns []Column) {
+	b.WriteByte('\n')
+	for i, line := range Transpose(columns, wording.Markdown) {
+		fmt.Fprintf(b, "| %s |\n", strings.Join(line, " | "))
+		if i > 0 {
+			continue
+		}
+		for _, c := range columns {
+			if c.Numeric {
+				b.WriteString("| --: ")
+			} else {
+				b.WriteString("| :-- ")
+			}
+		}
+		b.WriteString("|\n")
+	}
+}
+
+// pageWidth is where prose is wrapped. A line of the table is never wrapped or
+// cut, so that it can be searched for and tells its variant from the others.
+const pageWidth = 110
+
+// Wrap writes text in lines of a page's width. The first starts with the prefix first, and the others with rest.
+func Wrap(b *bytes.Buffer, first, rest, text string) {
+	line := first
+	for i, word := range strings.Fields(wording.Line(text)) {
+		switch {
+		case i == 0:
+			line += word
+		case utf8.RuneCountInString(line+word) >= pageWidth:
+			fmt.Fprintln(b, line)
+			line = rest + word
+		default:
+			line += " " + word
+		}
+	}
+	fmt.Fprintln(b, line)
+}

@@ -1,0 +1,130 @@
+// Package intercept runs an unchanged program with a small C library between it and OpenCL.
+// The library (in shim/) counts launches and swaps kernels. It tells clgap of each build and of
+// chosen launches, and an Observer then has it read memory, load a binary or run a kernel.
+package intercept
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/exec"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// An Observer decides what happens to a program's kernels. Its methods are called from many goroutines.
+type Observer interface {
+	// Meet comes before a kernel's first launch in each process and context. It may Load a winner.
+	Meet(*Conversation, *Kernel)
+	// See comes before each launch that the kernel's Tally asks for.
+	See(*Conversation, *Launch)
+}
+
+// Streams are a program's standard input, output and error. Nil means none.
+type Streams struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// Options say how a program is run.
+type Options struct {
+	Streams
+	// Observer is nil for a run without the interposer.
+	Observer Observer
+	// Timed asks for the device's time of each launch.
+	Timed bool
+	// Environment has more variables for the program.
+	Environment []string
+}
+
+// An Outcome is how a run ended.
+type Outcome struct {
+	// Exit is the program's exit code, or 128 and the number of the signal that ended it.
+	Exit int
+	Wall time.Duration
+	// Kernels are those that were launched, in the order of their first launches.
+	Kernels []*Kernel
+}
+
+// NoLaunch explains an outcome with no kernels.
+const NoLaunch = "no launch of an OpenCL kernel was seen. See that the program has found a device, " +
+	"and that it is neither statically linked nor started with an emptied environment."
+
+// DeviceTime returns the time of all timed launches.
+func (o *Outcome) DeviceTime() (total time.Duration) {
+	for _, k := range o.Kernels {
+		total += k.Tally.Time()
+	}
+	return total
+}
+
+// Run runs the program to its end.
+func (p *Program) Run(ctx context.Context, o Options) (*Outcome, error) {
+	if o.Observer == nil {
+		return p.execute(ctx, o)
+	}
+	dir, err := p.Machine.Supervisor.TempDir()
+	if err != nil {
+		return nil, err
+	}
+	variables, err := p.install(dir, o.Timed)
+	if err != nil {
+		return nil, err
+	}
+	o.Environment = append(variables, o.Environment...)
+	tallies, err := mapTallies(dir + "/tallies")
+	if err != nil {
+		return nil, err
+	}
+	defer tallies.close()
+	listener, err := net.Listen("unix", dir+"/socket")
+	if err != nil {
+		return nil, err
+	}
+	s := &server{observer: o.Observer, builds: newBuilds(p.Machine), tallies: tallies, known: map[kernelKey]*Kernel{}}
+	var serving sync.WaitGroup
+	running, stop := context.WithCancel(context.Background())
+	serving.Go(func() {
+		for connection, err := listener.Accept(); err == nil; connection, err = listener.Accept() {
+			serving.Go(func() {
+				defer connection.Close()
+				// A child process may outlive the program. It goes on as if clgap had never been there.
+				defer context.AfterFunc(running, func() { _ = connection.Close() })()
+				s.converse(newConversation(connection))
+			})
+		}
+	})
+	outcome, err := p.execute(ctx, o)
+	stop()
+	err = errors.Join(err, listener.Close())
+	serving.Wait()
+	if err != nil {
+		return nil, err
+	}
+	outcome.Kernels = s.launched()
+	return outcome, nil
+}
+
+// execute runs the program in clgap's own process group, so that it has the terminal and its Ctrl-C.
+func (p *Program) execute(ctx context.Context, o Options) (*Outcome, error) {
+	cmd := exec.CommandContext(ctx, p.args[0], p.args[1:]...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = o.Stdin, o.Stdout, o.Stderr
+	cmd.Env = append(os.Environ(), o.Environment...)
+	cmd.Cancel = func() error { // a signal that came to clgap alone is passed on
+		time.AfterFunc(time.Second, func() { _ = cmd.Process.Signal(syscall.SIGTERM) })
+		return nil
+	}
+	started := time.Now()
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return nil, fmt.Errorf("cannot run %s: %w", p.args[0], err)
+	}
+	outcome := &Outcome{Exit: cmd.ProcessState.ExitCode(), Wall: time.Since(started)}
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		outcome.Exit = 128 + int(status.Signal())
+	}
+	return outcome, nil
+}
