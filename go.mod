@@ -26,6 +26,10 @@ require (
 	gonum.org/v1/plot v0.17.0
 )
 
+require github.com/zeebo/xxh3 v1.1.0
+
+require github.com/klauspost/cpuid/v2 v2.2.10 // indirect
+
 require (
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0

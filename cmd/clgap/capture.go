@@ -24,7 +24,7 @@ func captureCommand() *cobra.Command {
 		Example: "  clgap capture -- ./app input.dat\n  clgap capture --kernel 'gemm*' --launch 10 --out gemm -- python3 app.py",
 	}
 	// A suite's data must fit into memory.
-	q := runners.Capture{MaxDisk: min(4<<30, limit.Memory()/(limit.Copies+1))}
+	q := runners.Capture{MaxDisk: min(8<<30, limit.Memory()/(limit.Copies+1))}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // the program's own flags need no -- before them
 	flags.StringVar(&q.Out, "out", "clgap-capture", "the `folder` for the suite; an earlier capture in it is moved aside")

@@ -83,6 +83,7 @@ func dataHome() string {
 //
 //	need clang           sets $CLANG to a clang that works with the system's PoCL
 //	need program NAME    asks for a command
+//	need file PATH       asks for a file or a folder
 //	need toolchain NAME  sets $TOOLCHAIN to the folder of that conda-forge package
 func needs(ts *testscript.TestScript, args []string) {
 	t := ts.Value(testKey{}).(need.T)
@@ -96,10 +97,12 @@ func needs(ts *testscript.TestScript, args []string) {
 		ts.Setenv("CLANG", path)
 	case len(args) == 2 && args[0] == "program":
 		need.Program(t, args[1])
+	case len(args) == 2 && args[0] == "file":
+		need.File(t, args[1], args[1])
 	case len(args) == 2 && args[0] == "toolchain":
 		ts.Setenv("TOOLCHAIN", need.Toolchain(t, args[1]))
 	default:
-		ts.Fatalf("usage: need clang | need program NAME | need toolchain NAME")
+		ts.Fatalf("usage: need clang | need program NAME | need file PATH | need toolchain NAME")
 	}
 }
 

@@ -48,14 +48,14 @@ func (s *swapper) compare(c *intercept.Conversation, l *intercept.Launch) (diffe
 	if err != nil {
 		return "", err
 	}
-	before, err := c.Read(l)
+	before, err := c.Read(l, nil)
 	if err != nil {
 		return "", err
 	}
 	if _, err := c.Run(true); err != nil {
 		return "", fmt.Errorf("the winner does not serve it: %w", err)
 	}
-	got, err := c.Read(l)
+	got, err := c.Read(l, before)
 	for i := 0; err == nil && i < len(got); i++ {
 		if !bytes.Equal(got[i], before[i]) {
 			err = c.Write(l.Blocks[i], before[i])
@@ -67,7 +67,7 @@ func (s *swapper) compare(c *intercept.Conversation, l *intercept.Launch) (diffe
 	if err != nil {
 		return "", err
 	}
-	want, err := c.Read(l)
+	want, err := c.Read(l, got)
 	if err != nil || slices.EqualFunc(got, want, bytes.Equal) {
 		return "", err
 	}

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/zeebo/xxh3"
 
-	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/runners/internal/intercept"
 )
@@ -105,7 +105,7 @@ func pieceOf(content []byte) piece {
 	if bytes.Count(content, []byte{0}) == len(content) {
 		return piece{size: len(content)}
 	}
-	return piece{dataDir + "/" + digest.Bytes(content)[:24] + ".bin", len(content)}
+	return piece{fmt.Sprintf("%s/%x.bin", dataDir, xxh3.Hash128(content).Bytes()), len(content)}
 }
 
 // piecesOf names the content of each block before a launch, and after it.

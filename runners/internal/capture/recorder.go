@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"maps"
@@ -26,19 +27,22 @@ type recorder struct {
 type subject struct {
 	*intercept.Kernel
 	kept   *recording
-	reason string // why nothing is kept
-	busy   bool   // one of its launches is being recorded
+	reason string      // why nothing is kept
+	busy   bool        // one of its launches is being recorded
+	read   limit.Bytes // the memory of all its launches that have been looked at
 	row    Row
 }
+
+// mostRead ends the search for a launch that changes something. Many kernels give the same output each time.
+const mostRead = 256 << 20
 
 // A recording is a launch whose content is on the disk.
 type recording struct {
 	*intercept.Launch
 	time          time.Duration
+	changes       bool // some buffer
 	before, after []piece
 }
-
-func (r *recording) changesNothing() bool { return slices.Equal(r.before, r.after) }
 
 // Meet implements intercept.Observer.
 func (r *recorder) Meet(_ *intercept.Conversation, k *intercept.Kernel) {
@@ -78,12 +82,11 @@ func (r *recorder) See(c *intercept.Conversation, l *intercept.Launch) {
 	s.busy = true
 	r.mu.Unlock() // other threads of the program go on meanwhile
 	before, after, took, err := observe(c, l)
+	rec := &recording{Launch: l, time: took, changes: !slices.EqualFunc(before, after, bytes.Equal)}
 	r.mu.Lock()
-	if s.busy = false; err == nil {
-		rec := &recording{Launch: l, time: took}
-		if rec.before, rec.after = piecesOf(before, after); s.prefers(rec) {
-			err = r.keep(s, rec, slices.Concat(before, after))
-		}
+	if s.busy, s.read = false, s.read+l.Bytes; err == nil && s.prefers(rec) {
+		rec.before, rec.after = piecesOf(before, after)
+		err = r.keep(s, rec, slices.Concat(before, after))
 	}
 	if err != nil {
 		s.reason = err.Error()
@@ -97,13 +100,13 @@ func observe(
 	if err := c.Survey(l); err != nil {
 		return nil, nil, 0, err
 	}
-	if before, err = c.Read(l); err != nil {
+	if before, err = c.Read(l, nil); err != nil {
 		return nil, nil, 0, err
 	}
 	if took, err = c.Run(false); err != nil {
 		return nil, nil, 0, fmt.Errorf("its launch failed: %w", err)
 	}
-	after, err = c.Read(l)
+	after, err = c.Read(l, before)
 	return before, after, took, err
 }
 
@@ -123,7 +126,7 @@ func (s *subject) wants(l *intercept.Launch) bool {
 		rival, _ := s.spent(s.kept.Launch)
 		return launches == 1 || 2*total > rival // their number may double before the next is seen
 	}
-	return s.kept.changesNothing() || total/time.Duration(max(1, launches)) > 2*s.kept.time
+	return !s.kept.changes && s.read < mostRead || total/time.Duration(max(1, launches)) > 2*s.kept.time
 }
 
 // prefers reports whether a launch that has run is better than the one that is kept.
@@ -135,8 +138,8 @@ func (s *subject) prefers(rec *recording) bool {
 		total, _ := s.spent(rec.Launch)
 		rival, _ := s.spent(s.kept.Launch)
 		return total > rival
-	case rec.changesNothing() != s.kept.changesNothing(): // a launch that changes nothing is a poor check
-		return s.kept.changesNothing()
+	case rec.changes != s.kept.changes: // a launch that changes nothing is a poor check
+		return rec.changes
 	}
 	return rec.time > 2*s.kept.time
 }

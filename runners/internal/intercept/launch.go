@@ -1,6 +1,7 @@
 package intercept
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
@@ -21,8 +22,9 @@ type Launch struct {
 	// Ordinal counts the kernel's launches from 1, and Size is the launch's place in the tally's Sizes.
 	Ordinal uint64
 	Size    int
-	// Blocks are the memory that the arguments point to. Survey finds them.
+	// Blocks are the memory that the arguments point to, and Bytes is their size. Survey finds both.
 	Blocks []*Block
+	Bytes  limit.Bytes
 
 	args                       []argument
 	mayBlock, usesSharedMemory bool
@@ -118,12 +120,11 @@ func (c *Conversation) Survey(l *Launch) error {
 			last, l.Blocks = b, append(l.Blocks, b)
 		}
 	}
-	var total limit.Bytes
 	for _, b := range l.Blocks {
-		total += limit.Bytes(b.Size)
+		l.Bytes += limit.Bytes(b.Size)
 	}
-	if most := limit.Memory() / (2 * limit.Copies); total > most {
-		return fmt.Errorf("its buffers take %v, and this machine's memory has room for the copies of %v", total, most)
+	if most := limit.Memory() / (2 * limit.Copies); l.Bytes > most {
+		return fmt.Errorf("its buffers take %v, and this machine's memory has room for the copies of %v", l.Bytes, most)
 	}
 	return nil
 }
@@ -165,12 +166,12 @@ func (c *Conversation) block(object uint64) (*Block, error) {
 // A Content holds the bytes of each of a launch's blocks.
 type Content [][]byte
 
-// piece is the most bytes of a buffer that pass at a time, so that little of the device's memory is needed.
-const piece = 64 << 20
+// piece is the most bytes of a buffer that pass at a time. The program's allocator uses so few again and again.
+const piece = 8 << 20
 
-// pieces yields each part of a block's content with the numbers of the command that transfers it.
-func (b *Block) pieces(content []byte) iter.Seq2[[]byte, []uint64] {
-	return func(yield func([]byte, []uint64) bool) {
+// pieces yields where each part of a block starts, with the numbers of the command that transfers it.
+func (b *Block) pieces() iter.Seq2[int, []uint64] {
+	return func(yield func(int, []uint64) bool) {
 		size, region := piece, []uint64{0, 0, 0}
 		if b.Image != nil {
 			size, region = b.Size, []uint64{1, 1, 1}
@@ -178,25 +179,37 @@ func (b *Block) pieces(content []byte) iter.Seq2[[]byte, []uint64] {
 				region[i] = uint64(side)
 			}
 		}
-		start := b.start
-		for part := range slices.Chunk(content, max(1, size)) {
-			if !yield(part, append([]uint64{b.object, start, uint64(len(part))}, region...)) {
+		for offset := 0; offset < b.Size; offset += size {
+			numbers := []uint64{b.object, b.start + uint64(offset), uint64(min(size, b.Size-offset))}
+			if !yield(offset, append(numbers, region...)) {
 				return
 			}
-			start += uint64(len(part))
 		}
 	}
 }
 
-// Read returns what the blocks hold, once all that the launch waits for has ended.
-func (c *Conversation) Read(l *Launch) (Content, error) {
+// Read returns what the blocks hold, once all that the launch waits for has
+// ended. A block that is as it was in the earlier content, if any, shares that memory.
+func (c *Conversation) Read(l *Launch, earlier Content) (Content, error) {
 	content := make(Content, len(l.Blocks))
+	copy(content, earlier)
+	var heard []byte
 	for i, b := range l.Blocks {
-		content[i] = make([]byte, b.Size)
-		for part, numbers := range b.pieces(content[i]) {
+		own := earlier == nil
+		if own {
+			content[i] = make([]byte, b.Size)
+		}
+		for offset, numbers := range b.pieces() {
 			c.send(read, nil, numbers...)
-			if _, _, err := c.reply(part...); err != nil {
+			var err error
+			if _, heard, err = c.reply(heard...); err != nil {
 				return nil, fmt.Errorf("its memory could not be read: %w", err)
+			}
+			if !own && !bytes.HasPrefix(content[i][offset:], heard) {
+				content[i], own = bytes.Clone(content[i]), true
+			}
+			if own {
+				copy(content[i][offset:], heard)
 			}
 		}
 	}
@@ -205,8 +218,8 @@ func (c *Conversation) Read(l *Launch) (Content, error) {
 
 // Write replaces what a block holds.
 func (c *Conversation) Write(b *Block, content []byte) error {
-	for part, numbers := range b.pieces(content) {
-		c.send(write, part, numbers...)
+	for offset, numbers := range b.pieces() {
+		c.send(write, content[offset:][:numbers[2]], numbers...)
 		if _, _, err := c.reply(); err != nil {
 			return err
 		}
