@@ -7,8 +7,8 @@ import numpy as np
 
 
 def main() -> None:
-    frame = cv2.UMat(np.random.default_rng(1).integers(0, 256, (1080, 1920, 3), dtype=np.uint8))
-    for _ in range(20):
+    frame = cv2.UMat(np.random.default_rng(1).integers(0, 256, (2160, 3840, 3), dtype=np.uint8))
+    for _ in range(10):
         gray = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
         smooth = cv2.medianBlur(cv2.GaussianBlur(gray, (5, 5), 0), 5)
         edges = cv2.convertScaleAbs(cv2.Sobel(smooth, cv2.CV_16S, 1, 0))

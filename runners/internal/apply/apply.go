@@ -80,10 +80,11 @@ type swapper struct {
 	swaps sync.Map // of func() *swap, by kernel
 }
 
-// A swap is a kernel of the program with its winner, or the reason why it has none.
+// A swap is a kernel of the program with its winner, and any reason why that is not used.
 type swap struct {
 	*intercept.Kernel
 	winner *winner
+	usable bool
 
 	mu     sync.Mutex
 	reason string
@@ -93,11 +94,11 @@ type swap struct {
 func (s *swapper) swapOf(k *intercept.Kernel) *swap {
 	find, _ := s.swaps.LoadOrStore(k, sync.OnceValue(func() *swap {
 		sw := &swap{Kernel: k}
-		if sw.winner, sw.reason = choose(s.device, s.winners, k); sw.winner != nil && s.mayHaveState(sw) {
-			sw.winner, sw.reason = nil, "its source may have variables that outlive a launch, "+
+		if sw.winner, sw.reason = choose(s.device, s.winners, k); sw.reason == "" && s.mayHaveState(sw) {
+			sw.reason = "its source may have variables that outlive a launch, " +
 				"which a second build would not share with the program's own"
 		}
-		if sw.winner != nil && len(sw.winner.Params) > 0 { // other params may mean another geometry
+		if sw.usable = sw.reason == ""; sw.usable && len(sw.winner.Params) > 0 { // other params may mean another geometry
 			k.Tally.Restrict(*sw.winner.launchOf(k.Entry))
 		}
 		return sw
@@ -122,7 +123,7 @@ func (s *swapper) Meet(c *intercept.Conversation, k *intercept.Kernel) {
 		k.Tally.Timed.Store(1)
 	}
 	sw := s.swapOf(k)
-	if sw.winner == nil {
+	if !sw.usable {
 		return
 	}
 	if err := c.Load(sw.winner.binary, sw.winner.IL, sw.winner.Options); err != nil {
@@ -143,6 +144,9 @@ func (sw *swap) row() Row {
 	}
 	if row.Kernel, row.Compiler, row.Flags = w.Kernel, w.Compiler, w.Flags; w.Comparison != nil {
 		row.Ratio = w.Comparison.Ratio
+	}
+	if row.Replaced {
+		row.Warning = w.warning()
 	}
 	if sw.checks != (Checks{}) {
 		row.Checks = &sw.checks

@@ -72,6 +72,7 @@ func (q *Request) Export(dir string) (*Manifest, error) {
 		if w.Comparison != nil {
 			e.Ratio = w.Comparison.Ratio
 		}
+		m.page.Explain(w.Kernel, w.warning())
 		m.Rows, files[e.File], exported[w.Kernel] = append(m.Rows, e), w.binary, true
 	}
 	for _, w := range winners {

@@ -32,6 +32,7 @@ type Row struct {
 	ReplacedLaunches uint64 `json:"replaced_launches"`
 	// Reason says why some or all of the launches kept the driver's build.
 	Reason   string   `json:"reason,omitempty"`
+	Warning  string   `json:"warning,omitempty"`
 	Compiler string   `json:"compiler,omitempty"`
 	Flags    []string `json:"flags,omitempty"`
 	// Ratio is the winner's time over its baseline's in the search.
@@ -66,7 +67,7 @@ func (r *Report) Page() grid.Page {
 	add("ratio in the search", true, func(row Row) string { return ratioCell(row.Ratio) })
 	add("check", false, func(row Row) string { return row.Checks.String() })
 	for _, row := range r.Rows {
-		if p.Explain(row.Kernel, row.Reason); row.Checks != nil {
+		if p.Explain(row.Kernel, wording.Join("; ", row.Reason, row.Warning)); row.Checks != nil {
 			p.Explain(row.Kernel, row.Checks.Detail)
 		}
 	}

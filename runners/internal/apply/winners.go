@@ -2,7 +2,9 @@ package apply
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/intercept"
+	"github.com/clgap/clgap/runners/internal/target"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -27,7 +30,10 @@ type winner struct {
 
 // readWinners returns the tuned variants of the search in dir, the fastest first.
 func readWinners(dir string, all bool) (run *result.Run, winners []*winner, err error) {
-	if run, err = result.Read(dir); err != nil {
+	if run, err = result.Read(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("%s has no %s; give the folder that `clgap search` wrote, such as %s",
+			dir, spec.JournalFile, spec.DefaultFolder)
+	} else if err != nil {
 		return nil, nil, err
 	}
 	searched := false
@@ -78,8 +84,17 @@ func (w *winner) object(run *result.Run, all bool) string {
 		return "the search did not time its winner against the driver's own build with the program's options" + anyway
 	case w.Comparison.Verdict != result.Faster:
 		return "its winner was not faster in the search" + anyway
+	}
+	return ""
+}
+
+// warning says what a user should know of a winner that is used.
+func (w *winner) warning() string {
+	switch {
 	case w.Check != nil && w.Check.Weak:
-		return "the search could not tell a wrong output from the right one; try it with --all --check"
+		return "the launch that was searched is a weak check of its winner; run apply --check on other inputs"
+	case !slices.Equal(target.FloatMode(w.SourceOptions), target.FloatMode(slices.Concat(w.SourceOptions, w.Flags))):
+		return "its winner relaxes floating-point rules that the program's own build keeps"
 	}
 	return ""
 }
@@ -104,7 +119,7 @@ func (w *winner) launchOf(entry string) *result.Launch {
 	return nil
 }
 
-// choose returns the best winner for a kernel, or else says how the nearest one differs.
+// choose returns the best winner that was searched for a kernel, if any. A reason says why none is to be used.
 func choose(searched result.Device, winners []*winner, k *intercept.Kernel) (_ *winner, reason string) {
 	narrow := func(keep func(*winner) bool) bool {
 		kept := slices.DeleteFunc(slices.Clone(winners), func(w *winner) bool { return !keep(w) })
@@ -135,10 +150,9 @@ func choose(searched result.Device, winners []*winner, k *intercept.Kernel) (_ *
 		return nil, "its source or a header differs from what was searched; capture and search again"
 	case !narrow(func(w *winner) bool { return slices.Equal(w.SourceOptions, options) }):
 		return nil, optionsDiffer(winners[0], options)
-	case !narrow(func(w *winner) bool { return w.objection == "" }):
-		return nil, winners[0].objection
 	}
-	return winners[0], ""
+	narrow(func(w *winner) bool { return w.objection == "" })
+	return winners[0], winners[0].objection
 }
 
 func optionsDiffer(w *winner, options []string) string {

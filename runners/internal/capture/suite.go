@@ -148,7 +148,9 @@ func (s *suite) content(b *spec.Buffer) (keys string, _ error) {
 	if err := s.out.store(input, b.Fill.Data); err != nil || !b.Access.IsOutput() {
 		return keys, err
 	}
-	keys = `, access = "inout"` + keys
+	if keys = `, access = "inout"` + keys; !b.Check.Default {
+		keys += ", check = { ulp = 0 }"
+	}
 	answer := pieceOf(b.Expect)
 	if answer.file == "" { // a sparse file takes no room
 		answer.file = fmt.Sprintf("%s/zeros-%d.bin", dataDir, answer.size)

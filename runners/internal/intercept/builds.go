@@ -55,9 +55,6 @@ func (b *Build) readSignatures(ctx context.Context, frontEnd []string) (*signatu
 	return reader.Read(ctx, build.Request{Source: tree, Timeout: BuildTime})
 }
 
-// OwnCachesOff makes the libraries that would load a binary from an earlier run build from source.
-var OwnCachesOff = []string{"PYOPENCL_NO_CACHE=1", "OPENCV_OPENCL_CACHE_ENABLE=0"}
-
 var (
 	errNoSource = errors.New("the program gave the driver SPIR-V or a built-in kernel, and no source")
 	errBinary   = errors.New("the program loaded a binary that clgap has not seen built; " +

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/clgap/clgap/internal/spec"
@@ -83,15 +84,34 @@ func describeBuffer(arg spec.Arg, image *spec.Image, before, after []byte) spec.
 	if image != nil && image.IsNormalized() {
 		b.Check.Steps = 1
 	}
-	b.Fill = spec.Fill{Kind: spec.Given, Data: Padded(before, b.Size())}
+	b.Fill = spec.Fill{Kind: spec.Given, Data: padded(before, b.Size())}
 	if !bytes.Equal(before, after) {
-		b.Access, b.Expect = spec.InOut, Padded(after, b.Size())
+		b.Access, b.Expect = spec.InOut, padded(after, b.Size())
+		b.Check.Default = !holdsIntegers(b.Type, b.Expect)
 	}
 	return b
 }
 
-// Padded returns content with zeros up to size. A buffer's last element may be incomplete.
-func Padded(content []byte, size int) []byte {
+// holdsIntegers reports whether most of a buffer's floats, zeros aside, are subnormal. They are then
+// integers that a kernel stores through a cast, and any difference in them would be within the tolerance.
+func holdsIntegers(t spec.Type, content []byte) bool {
+	const most = 1 << 16 // that are looked at
+	count, balance := len(content)/t.Size*len(t.Components), 0
+	for i := 0; i < count; i += count/most | 1 {
+		scalar, offset := t.At(i)
+		switch magnitude := scalar.Load(content[offset:]) & math.MaxInt32; {
+		case scalar != spec.Float || magnitude == 0:
+		case magnitude < 1<<23:
+			balance++
+		default:
+			balance--
+		}
+	}
+	return balance > 0
+}
+
+// padded returns content with zeros up to size. A buffer's last element may be incomplete.
+func padded(content []byte, size int) []byte {
 	return append(slices.Clip(content), make([]byte, size-len(content))...)
 }
 

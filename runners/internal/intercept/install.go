@@ -141,6 +141,7 @@ func (p *Program) install(dir string, timed bool) ([]string, error) {
 	before := func(name, value string) string { return name + "=" + wording.Join(":", value, os.Getenv(name)) }
 	return []string{
 		before("LD_PRELOAD", library), before("LD_LIBRARY_PATH", dir), before("OPENCL_LAYERS", library),
-		before("ASAN_OPTIONS", "verify_asan_link_order=0"), // which refuses to start behind a preloaded library
+		before("ASAN_OPTIONS", "verify_asan_link_order=0"),    // which refuses to start behind a preloaded library
+		"PYOPENCL_NO_CACHE=1", "OPENCV_OPENCL_CACHE_ENABLE=0", // or they may load binaries of unknown source
 	}, err
 }

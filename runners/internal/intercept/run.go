@@ -37,8 +37,6 @@ type Options struct {
 	Observer Observer
 	// Timed asks for the device's time of each launch.
 	Timed bool
-	// Environment has more variables for the program.
-	Environment []string
 }
 
 // An Outcome is how a run ended.
@@ -65,7 +63,7 @@ func (o *Outcome) DeviceTime() (total time.Duration) {
 // Run runs the program to its end.
 func (p *Program) Run(ctx context.Context, o Options) (*Outcome, error) {
 	if o.Observer == nil {
-		return p.execute(ctx, o)
+		return p.execute(ctx, o.Streams, nil)
 	}
 	dir, err := p.Machine.Supervisor.TempDir()
 	if err != nil {
@@ -75,7 +73,6 @@ func (p *Program) Run(ctx context.Context, o Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Environment = append(variables, o.Environment...)
 	tallies, err := mapTallies(dir + "/tallies")
 	if err != nil {
 		return nil, err
@@ -98,7 +95,7 @@ func (p *Program) Run(ctx context.Context, o Options) (*Outcome, error) {
 			})
 		}
 	})
-	outcome, err := p.execute(ctx, o)
+	outcome, err := p.execute(ctx, o.Streams, variables)
 	stop()
 	err = errors.Join(err, listener.Close())
 	serving.Wait()
@@ -110,10 +107,10 @@ func (p *Program) Run(ctx context.Context, o Options) (*Outcome, error) {
 }
 
 // execute runs the program in clgap's own process group, so that it has the terminal and its Ctrl-C.
-func (p *Program) execute(ctx context.Context, o Options) (*Outcome, error) {
+func (p *Program) execute(ctx context.Context, s Streams, variables []string) (*Outcome, error) {
 	cmd := exec.CommandContext(ctx, p.args[0], p.args[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = o.Stdin, o.Stdout, o.Stderr
-	cmd.Env = append(os.Environ(), o.Environment...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Stdin, s.Stdout, s.Stderr
+	cmd.Env = append(os.Environ(), variables...)
 	cmd.Cancel = func() error { // a signal that came to clgap alone is passed on
 		time.AfterFunc(time.Second, func() { _ = cmd.Process.Signal(syscall.SIGTERM) })
 		return nil

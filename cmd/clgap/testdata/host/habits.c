@@ -22,7 +22,7 @@ static const char *main_unit = //
     "kernel void picture(global int *y, read_only image2d_t image, sampler_t s) {\n"
     "    y[get_global_id(0)] = read_imagei(image, s, (int2)(get_global_id(0), 1)).y;\n"
     "}\n"
-    "kernel void threads(global int *y) { y[get_global_id(0)] *= 2; }\n"
+    "kernel void threads(global float *y) { ((global int *)y)[get_global_id(0)] *= 2; }\n"
     "kernel void gated(global int *y) { y[0] = 5; }\n"
     "kernel void shared(global int *y) { y[0] = 6; }\n"
     "kernel void address(global ulong *y) { y[0] = (ulong)y; }\n";
