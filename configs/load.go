@@ -42,6 +42,9 @@ func Load(path string) (*Suite, error) {
 	if strings.EqualFold(filepath.Ext(path), ".cl") {
 		return nil, fmt.Errorf("%s is a kernel, not a suite; `clgap init %[1]s` writes a suite for it", path)
 	}
+	if within := filepath.Join(path, "suite.toml"); limit.CheckFile(within, limit.SuiteFile) == nil {
+		return nil, fmt.Errorf("%s is a folder; name the suite file in it, %s", path, within)
+	}
 	text, err := limit.ReadFile(path, limit.SuiteFile)
 	if errors.Is(err, limit.ErrTooLarge) {
 		return nil, fmt.Errorf("cannot read the suite file: %w; move long lists into data files, or split the suite",

@@ -28,9 +28,10 @@ func applyCommand() *cobra.Command {
 	rounds := flags.Int("rounds", 10, "the `number` of rounds of --measure, each of which runs the program three times")
 	export := flags.String("export", "", "run nothing, and write the winners and a manifest into this new `folder`")
 	output := addPageFlags(cmd)
-	cmd.MarkFlagsMutuallyExclusive("check", "measure", "export")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		switch exports := flags.Changed("export"); {
+		case q.Check && *measure, exports && (q.Check || *measure):
+			return errors.New("give only one of --check, --measure and --export")
 		case exports && (len(args) != 1 || *export == ""):
 			return errors.New("--export takes a folder and no program, as in: clgap apply clgap-results --export kernels")
 		case !exports && (len(args) < 2 || !slices.Contains([]int{-1, 1}, cmd.ArgsLenAtDash())):

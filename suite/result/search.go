@@ -48,6 +48,8 @@ type Load struct {
 	Source string `json:"source"`
 	// SourceOptions are the kernel's own options, with the macros of its params and its flags.
 	SourceOptions []string `json:"source_options"`
+	// DriverStandard is the -cl-std option that a program's build implies if it has none. It is set where that matters.
+	DriverStandard string `json:"driver_standard,omitempty"`
 	// Launches has each timed launch once.
 	Launches []Launch `json:"launches"`
 }

@@ -5,6 +5,7 @@ package apply
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -61,13 +62,21 @@ type applier struct {
 // run runs the program once with the winners.
 func (a *applier) run(ctx context.Context, streams intercept.Streams, timed bool) (*Report, *intercept.Outcome, error) {
 	s := &swapper{applier: a, ctx: ctx, timed: timed}
-	outcome, err := a.program.Run(ctx, intercept.Options{Streams: streams, Observer: s, Timed: timed})
+	outcome, err := a.program.Run(intercept.Options{Streams: streams, Observer: s, Timed: timed})
 	if err != nil {
 		return nil, nil, err
 	}
 	report := &Report{Exit: outcome.Exit, Rows: []Row{}}
+	count, builds := map[string]int{}, map[string]int{}
 	for _, k := range outcome.Kernels {
-		report.add(s.swapOf(k).row())
+		count[k.Entry]++
+	}
+	for _, k := range outcome.Kernels {
+		row := s.swapOf(k).row()
+		if builds[k.Entry]++; row.Kernel == "" && count[k.Entry] > 1 {
+			row.Kernel = fmt.Sprintf("%s (build %d)", k.Entry, builds[k.Entry])
+		}
+		report.add(row)
 	}
 	return report, outcome, nil
 }
@@ -113,7 +122,7 @@ func (s *swapper) mayHaveState(sw *swap) bool {
 	}) {
 		return false
 	}
-	program, err := sw.Build.Signatures(s.ctx, nil)
+	program, err := sw.Build.Under(sw.winner.DriverStandard).Signatures(s.ctx, nil)
 	return err != nil || program.Broken || program.HasState
 }
 

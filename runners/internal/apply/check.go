@@ -22,7 +22,7 @@ type Checks struct {
 // See implements intercept.Observer.
 func (s *swapper) See(c *intercept.Conversation, l *intercept.Launch) {
 	sw := s.swapOf(l.Kernel)
-	difference, err := s.compare(c, l)
+	difference, err := s.compare(c, l, sw.Build.Under(sw.winner.DriverStandard))
 	sw.mu.Lock()
 	defer sw.mu.Unlock()
 	switch checks := &sw.checks; {
@@ -40,8 +40,10 @@ func (s *swapper) See(c *intercept.Conversation, l *intercept.Launch) {
 }
 
 // compare runs the winner, puts the memory back, and runs the program's own kernel, whose output the program keeps.
-func (s *swapper) compare(c *intercept.Conversation, l *intercept.Launch) (difference string, _ error) {
-	program, err := l.Kernel.Build.Signatures(s.ctx, nil)
+func (s *swapper) compare(
+	c *intercept.Conversation, l *intercept.Launch, build *intercept.Build,
+) (difference string, _ error) {
+	program, err := build.Signatures(s.ctx, nil)
 	if err == nil {
 		err = c.Survey(l)
 	}

@@ -52,7 +52,7 @@ func (a *applier) measure(ctx context.Context) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report, _, err := a.run(ctx, streams, true)
+	report, _, err := a.run(ctx, streams, false)
 	if err != nil || report.Exit != 0 || report.Replaced == 0 {
 		return report, err
 	}
@@ -119,7 +119,7 @@ func (a *applier) runQuietly(ctx context.Context, way int, input string) (*inter
 	runner := *a
 	switch way {
 	case alone:
-		return a.program.Run(ctx, intercept.Options{Streams: intercept.Streams{Stdin: f}})
+		return a.program.Run(intercept.Options{Streams: intercept.Streams{Stdin: f}})
 	case stock:
 		runner.winners = nil
 	}

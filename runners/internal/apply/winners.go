@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/limit"
@@ -77,7 +78,7 @@ func (w *winner) object(run *result.Run, all bool) string {
 	}
 	switch {
 	case w.Status != result.OK:
-		return "its winner ended as " + string(w.Status) + " in the search"
+		return "its winner ended as " + string(w.Status) + " in the search: " + cmp.Or(wording.Lines(w.Detail)...)
 	case all:
 		return ""
 	case w.Comparison == nil || !slices.ContainsFunc(run.Records, isPlain):
@@ -144,12 +145,15 @@ func choose(searched result.Device, winners []*winner, k *intercept.Kernel) (_ *
 	if err != nil {
 		return nil, err.Error()
 	}
-	identity, options := tree.Identity(), source.Canonical(tree.Options)
+	identity := tree.Identity()
+	options := func(w *winner) []string { // an option of the program's own comes later, and wins
+		return source.Canonical(append(strings.Fields(w.DriverStandard), tree.Options...))
+	}
 	switch {
 	case !narrow(func(w *winner) bool { return w.Source == identity }):
 		return nil, "its source or a header differs from what was searched; capture and search again"
-	case !narrow(func(w *winner) bool { return slices.Equal(w.SourceOptions, options) }):
-		return nil, optionsDiffer(winners[0], options)
+	case !narrow(func(w *winner) bool { return slices.Equal(w.SourceOptions, options(w)) }):
+		return nil, optionsDiffer(winners[0], options(winners[0]))
 	}
 	narrow(func(w *winner) bool { return w.objection == "" })
 	return winners[0], winners[0].objection

@@ -49,7 +49,7 @@ func (q *Request) Run(ctx context.Context) (_ *Report, err error) {
 	}
 	defer out.close()
 	r := &recorder{Request: q, out: out, subjects: map[*intercept.Kernel]*subject{}}
-	outcome, err := program.Run(ctx, intercept.Options{Streams: q.Streams, Observer: r, Timed: true})
+	outcome, err := program.Run(intercept.Options{Streams: q.Streams, Observer: r, Timed: true})
 	if err != nil {
 		return nil, err
 	}

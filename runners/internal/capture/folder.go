@@ -38,7 +38,7 @@ func openFolder(dir string) (*folder, error) {
 	const remedy = "choose another folder with --out"
 	for _, name := range parts {
 		if exists(dir, name) && !exists(dir, summaryFile) {
-			return nil, fmt.Errorf("%s holds no capture, yet has a %s, which a capture would replace; %s",
+			return nil, fmt.Errorf("%s holds no capture, yet has %q, which a capture would replace; %s",
 				dir, name, remedy)
 		}
 	}

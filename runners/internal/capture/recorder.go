@@ -60,7 +60,7 @@ func (r *recorder) Meet(_ *intercept.Conversation, k *intercept.Kernel) {
 	}
 	switch {
 	case len(r.Kernels) > 0 && !slices.ContainsFunc(r.Kernels, matches):
-		s.reason = "--kernel does not choose it"
+		s.reason = "--kernel does not choose it: no pattern matches the name of its __kernel function"
 	case k.Build.Problem != nil:
 		s.reason = k.Build.Problem.Error()
 	case r.Launch > 0:
@@ -147,7 +147,7 @@ func (s *subject) prefers(rec *recording) bool {
 // keep stores a recording in place of the subject's last. To stay within the
 // limit, it gives up the recordings of kernels that have taken less time.
 func (r *recorder) keep(s *subject, rec *recording, content intercept.Content) error {
-	full := fmt.Errorf("its data do not fit within --max-disk %v beside those of kernels that take more time; "+
+	full := fmt.Errorf("its data do not fit within --max-disk %v, which goes first to the kernels that take most time; "+
 		"raise the limit, or choose with --kernel", r.MaxDisk)
 	times := map[*subject]time.Duration{}
 	for _, other := range r.subjects {

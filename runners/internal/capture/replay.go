@@ -46,14 +46,36 @@ func (r *replayer) open(ctx context.Context, used result.Device) *environment.En
 	return r.environments[i]
 }
 
-// replay returns a subject's recording as a case, and says in its row how that ran.
+// replay returns a subject's recording as a case, and says in its row how that ran. A suite's default
+// is OpenCL C 1.2. A kernel gets the driver's own default if it asks for the version, or fails without it.
 func (r *replayer) replay(ctx context.Context, s *subject) (*spec.Case, error) {
+	env := r.open(ctx, s.Device)
+	tree, err := s.Build.Tree()
+	if env == nil || err != nil {
+		return r.try(ctx, env, s)
+	}
+	var c *spec.Case
+	row := s.row
+	if !tree.AsksForStandard() {
+		if c, err = r.try(ctx, env, s); err != nil || s.row.Replay != replayFailed {
+			return c, err
+		}
+	}
+	standard, _ := env.Destinations[0].DriverStandard(ctx) // the replay meets any error too
+	if build := s.Build.Under(standard); c == nil || build != s.Build {
+		s.Build, s.row = build, row
+		return r.try(ctx, env, s)
+	}
+	return c, nil
+}
+
+// try replays a recording in env, which may be nil.
+func (r *replayer) try(ctx context.Context, env *environment.Environment, s *subject) (*spec.Case, error) {
 	before, after, err := r.out.load(s.kept)
 	if err != nil {
 		return nil, err
 	}
 	var frontEnd []string
-	env := r.open(ctx, s.Device)
 	if env != nil {
 		frontEnd = env.Destinations[0].Target.FrontEnd
 	}
@@ -84,8 +106,8 @@ func (r *replayer) replay(ctx context.Context, s *subject) (*spec.Case, error) {
 		s.row.Replay = replayOK
 	case fault.IsMismatch() || fault.IsRace():
 		c.Kernel.Unrepeatable, s.row.Replay = true, replayDiffers
-		s.row.Note = "the driver's own build gives another output each time, as races and atomics do, " +
-			"so no compiler can be checked on it: " + fault.Summary()
+		s.row.Note = "the driver's own build does not give the program's output again, as happens with races " +
+			"and atomics, so no compiler can be checked on it: " + fault.Summary()
 	default:
 		s.row.Replay = replayFailed
 		s.row.Reason = fmt.Sprintf("its replay under the driver's own compiler gave %s: %s", fault.Status, fault.Summary())

@@ -190,6 +190,9 @@ func numbers(arg spec.Arg) (text string, exact bool) {
 // save publishes the suite with its summary, unless it has no table.
 func (s *suite) save(report *Report) error {
 	if len(s.sources) == 0 {
+		if exists(s.out.dir, summaryFile) {
+			report.earlier = s.out.dir
+		}
 		return nil
 	}
 	s.out.keepOnly(s.pieces)

@@ -60,7 +60,7 @@ func (a *Artifact) Sources() (name string, write func(dir string) error) {
 }
 
 // Describe returns what a program must know to use the binary in place of its own build.
-func (a *Artifact) Describe() (*result.Load, error) {
+func (a *Artifact) Describe(ctx context.Context) (*result.Load, error) {
 	v := a.Variant
 	k, tree := v.kernelCase.Kernel, v.request.Source
 	own, err := v.toolchain.sources(k, k.Options)
@@ -84,7 +84,10 @@ func (a *Artifact) Describe() (*result.Load, error) {
 			load.Launches, seen[key] = append(load.Launches, launch), true
 		}
 	}
-	return load, nil
+	if d := v.toolchain.destination; d.hasDriver() && (source.NamesStandard(own.Options) || tree.AsksForStandard()) {
+		load.DriverStandard, err = d.DriverStandard(ctx)
+	}
+	return load, err
 }
 
 // Quote adds the text of the source lines that a message names.

@@ -83,11 +83,11 @@ func (t *Toolchain) prelude(ctx context.Context, r build.Request) (prelude, erro
 		if err != nil {
 			return p, err
 		}
-		theirs, err := vendor.macros(ctx, names, r)
+		theirs, err := vendor.macros(ctx, names, r.Standard())
 		if theirs == nil {
 			return p, err
 		}
-		ours, err := t.macros(ctx, names, r)
+		ours, err := t.macros(ctx, names, r.Standard())
 		for _, name := range names {
 			if ours != nil {
 				p.reconcile(name, theirs, ours)
@@ -125,23 +125,43 @@ func (d *Destination) vendorToolchain(ctx context.Context) (_ *Toolchain, err er
 	return d.toolchain(table, "", d.vendor), nil
 }
 
+// witness is a macro that every compiler has, and so shows that one has printed its messages.
+const witness = "__OPENCL_C_VERSION__"
+
+// DriverStandard returns the option for the version of OpenCL C that the vendor's compiler takes
+// when it is given none, or "" if it does not say. That should be 1.2, and PoCL's is 3.0.
+func (d *Destination) DriverStandard(ctx context.Context) (option string, _ error) {
+	vendor, err := d.vendorToolchain(ctx)
+	if err != nil {
+		return "", err
+	}
+	values, err := vendor.macros(ctx, nil, "")
+	if version := values[witness]; len(version) == len("120") {
+		option = "-cl-std=CL" + version[:1] + "." + version[1:2]
+	}
+	return option, err
+}
+
 var reported = regexp.MustCompile(`clgap_macro (\w+)=([^\n]*?);end`)
 
 // macros returns the values of those of the names that the compiler defines, which it is made to
 // print in its log. The map is nil if the compiler is absent or lacks the version of the language.
-func (t *Toolchain) macros(ctx context.Context, names []string, like build.Request) (map[string]string, error) {
-	const witness = "__OPENCL_C_VERSION__" // which shows that the compiler printed its messages
+func (t *Toolchain) macros(ctx context.Context, names []string, standard string) (map[string]string, error) {
 	text := []byte("#define CLGAP_QUOTE(x) #x\n#define CLGAP_VALUE(x) CLGAP_QUOTE(x)\n")
 	for _, name := range append([]string{witness}, names...) {
 		text = fmt.Appendf(text,
 			"#ifdef %s\n#pragma message(\"clgap_macro \" \"%[1]s=\" CLGAP_VALUE(%[1]s) \";end\")\n#endif\n", name)
 	}
 	files := fstest.MapFS{"macros.cl": {Data: append(text, "#error that is all\n"...)}}
-	tree, err := source.Snapshot(files, "", []string{"macros.cl"}, []string{"-cl-std=" + like.Standard()})
+	var options []string
+	if standard != "" {
+		options = []string{"-cl-std=" + standard}
+	}
+	tree, err := source.Snapshot(files, "", []string{"macros.cl"}, options)
 	if err != nil {
 		return nil, err
 	}
-	request := build.Request{Source: tree, Timeout: time.Minute}
+	request := build.Request{Source: tree, Timeout: time.Minute, OwnStandard: true}
 	key := digest.Of("macros", build.Key(t.tools.Fingerprint().Local, request))
 	values := map[string]string{}
 	if t.cache.Get(key, &values) {

@@ -3,6 +3,7 @@ package intercept
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,7 +23,7 @@ type Build struct {
 	Tree func() (*source.Tree, error)
 
 	recipe     recipe
-	machine    *compiler.Machine
+	owner      *builds
 	signatures sync.Map
 }
 
@@ -48,7 +49,7 @@ func (b *Build) readSignatures(ctx context.Context, frontEnd []string) (*signatu
 	if err != nil {
 		return nil, err
 	}
-	reader, err := b.machine.SignatureReader(ctx, frontEnd)
+	reader, err := b.owner.machine.SignatureReader(ctx, frontEnd)
 	if reader == nil {
 		return &signature.Program{Broken: true}, err
 	}
@@ -91,8 +92,18 @@ func (s *builds) add(key string, b *Build) uint64 {
 	return s.numbers[key]
 }
 
+// Under returns the build in the version of OpenCL C that an option names, unless the program has named one itself.
+func (b *Build) Under(standard string) *Build {
+	if standard == "" || standard == "-cl-std=CL1.2" || source.NamesStandard(b.Bundle.Options) {
+		return b
+	}
+	r := b.recipe
+	r.LinkOptions = append(slices.Clone(r.LinkOptions), standard)
+	return b.owner.get(b.owner.addRecipe(r))
+}
+
 func (s *builds) addRecipe(r recipe) uint64 {
-	b := &Build{recipe: r, machine: s.machine}
+	b := &Build{recipe: r, owner: s}
 	b.Bundle, b.Problem = source.NewBundle(r.Units, r.LinkOptions)
 	b.Tree = sync.OnceValues(func() (*source.Tree, error) {
 		dir, err := s.machine.Supervisor.TempDir()

@@ -11,6 +11,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"os/signal"
 	"sync"
 	"syscall"
 	"time"
@@ -60,10 +61,10 @@ func (o *Outcome) DeviceTime() (total time.Duration) {
 	return total
 }
 
-// Run runs the program to its end.
-func (p *Program) Run(ctx context.Context, o Options) (*Outcome, error) {
+// Run runs the program to its end. It passes on the signals that ask a process to end.
+func (p *Program) Run(o Options) (*Outcome, error) {
 	if o.Observer == nil {
-		return p.execute(ctx, o.Streams, nil)
+		return p.execute(o.Streams, nil)
 	}
 	dir, err := p.Machine.Supervisor.TempDir()
 	if err != nil {
@@ -95,7 +96,7 @@ func (p *Program) Run(ctx context.Context, o Options) (*Outcome, error) {
 			})
 		}
 	})
-	outcome, err := p.execute(ctx, o.Streams, variables)
+	outcome, err := p.execute(o.Streams, variables)
 	stop()
 	err = errors.Join(err, listener.Close())
 	serving.Wait()
@@ -107,18 +108,28 @@ func (p *Program) Run(ctx context.Context, o Options) (*Outcome, error) {
 }
 
 // execute runs the program in clgap's own process group, so that it has the terminal and its Ctrl-C.
-func (p *Program) execute(ctx context.Context, s Streams, variables []string) (*Outcome, error) {
-	cmd := exec.CommandContext(ctx, p.args[0], p.args[1:]...)
+func (p *Program) execute(s Streams, variables []string) (*Outcome, error) {
+	cmd := exec.Command(p.args[0], p.args[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Stdin, s.Stdout, s.Stderr
 	cmd.Env = append(os.Environ(), variables...)
-	cmd.Cancel = func() error { // a signal that came to clgap alone is passed on
-		time.AfterFunc(time.Second, func() { _ = cmd.Process.Signal(syscall.SIGTERM) })
-		return nil
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
 	}
+	defer close(signals)
+	defer signal.Stop(signals)
 	started := time.Now()
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("cannot run %s: %w", p.args[0], err)
 	}
+	go func() {
+		for s := range signals { // it may have come to clgap alone
+			time.AfterFunc(time.Second, func() { _ = cmd.Process.Signal(s) })
+		}
+	}()
+	_ = cmd.Wait() // ProcessState says how it ended
 	outcome := &Outcome{Exit: cmd.ProcessState.ExitCode(), Wall: time.Since(started)}
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		outcome.Exit = 128 + int(status.Signal())

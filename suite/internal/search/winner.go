@@ -109,7 +109,7 @@ func (w winner) describe(c *spec.Case) *result.Search {
 // withEvidence adds to a winner's result how it is loaded, and the times
 // of its search or, with no device, the emulator's verdict.
 func (w winner) withEvidence(ctx context.Context, res evaluate.Result) (_ evaluate.Result, err error) {
-	if res.Record.Search.Load, err = res.Artifact.Describe(); err != nil {
+	if res.Record.Search.Load, err = res.Artifact.Describe(ctx); err != nil {
 		return res, err
 	}
 	if w.tuner.search.Objective == result.Time {

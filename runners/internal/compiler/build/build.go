@@ -66,13 +66,15 @@ type Request struct {
 	Listings bool
 	// MayShare lets the build reuse the front end's output from a similar build.
 	MayShare bool
+	// OwnStandard leaves the version of the language to the compiler.
+	OwnStandard bool
 }
 
-// Options returns all options of the build. The language version is always
+// Options returns all options of the build. The language version is normally
 // among them, because compilers differ in their default.
 func (r Request) Options() []string {
 	options := slices.Concat(r.Source.Options, r.Defines)
-	if !slices.ContainsFunc(options, func(o string) bool { return strings.HasPrefix(o, "-cl-std=") }) {
+	if !r.OwnStandard && !source.NamesStandard(options) {
 		return append([]string{"-cl-std=CL1.2"}, options...)
 	}
 	return options

@@ -6,8 +6,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // A Bundle is the source of a running program's build, laid out in one folder that can be moved.
@@ -45,7 +47,7 @@ func NewBundle(units []*Unit, linkOptions []string) (*Bundle, error) {
 		if len(units) > 1 {
 			name = fmt.Sprintf("captured-%d.cl", i+1)
 		}
-		b.Sources, b.Files[name] = append(b.Sources, name), []byte(macros+relocate.Replace(string(u.Text)))
+		b.Sources, b.Files[name] = append(b.Sources, name), portable([]byte(macros+relocate.Replace(string(u.Text))))
 		if err := b.addHeaders(u, place, relocate); err != nil {
 			return nil, err
 		}
@@ -60,7 +62,7 @@ func NewBundle(units []*Unit, linkOptions []string) (*Bundle, error) {
 
 func (b *Bundle) addHeaders(u *Unit, place func(string) string, relocate *strings.Replacer) error {
 	for path, content := range u.Files {
-		content = []byte(relocate.Replace(string(content)))
+		content = portable([]byte(relocate.Replace(string(content))))
 		if other, taken := b.Files[place(path)]; taken && !bytes.Equal(other, content) {
 			return fmt.Errorf("its sources were compiled with different headers that are all called %s",
 				filepath.Base(path))
@@ -76,6 +78,26 @@ func (b *Bundle) addHeaders(u *Unit, place func(string) string, relocate *string
 		}
 	}
 	return nil
+}
+
+var commentOrLiteral = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+
+// portable escapes the bytes in the literals of a text that is not UTF-8. A suite's
+// sources are converted to UTF-8, which would otherwise change those values.
+func portable(text []byte) []byte {
+	if utf8.Valid(text) {
+		return text
+	}
+	return commentOrLiteral.ReplaceAllFunc(text, func(token []byte) (escaped []byte) {
+		for _, c := range token {
+			if c >= utf8.RuneSelf && token[0] != '/' {
+				escaped = fmt.Appendf(escaped, `\%o`, c)
+			} else {
+				escaped = append(escaped, c)
+			}
+		}
+		return escaped
+	})
 }
 
 // placeHeaders returns a function that gives a header's path, or a folder's, in the bundle.

@@ -102,3 +102,24 @@ func TestCanonicalKeepsWhatChangesTheCode(t *testing.T) {
 		t.Errorf("got %q, want %s", got, want)
 	}
 }
+
+func TestALiteralKeepsItsBytesInAnyEncoding(t *testing.T) {
+	b, _ := gathered(t, nil, "// it's \xe9\nconstant uchar t[] = \"\xe91\", c = '\xff';", "")
+	tree, err := b.Snapshot(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := string(tree.Content("captured.cl")), "// it's é\n"+`constant uchar t[] = "\3511", c = '\377';`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestOnlyAQuestionBeyondVersion12AsksForTheStandard(t *testing.T) {
+	for text, want := range map[string]bool{
+		"#if __OPENCL_C_VERSION__ < 120": false, "#if __OPENCL_C_VERSION__ > 120": true, "#ifdef __opencl_c_fp64": true,
+	} {
+		if tree := (&Tree{files: map[string][]byte{"k.cl": []byte(text)}}); tree.AsksForStandard() != want {
+			t.Errorf("%s: want %t", text, want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,6 +53,22 @@ func Canonical(options []string) []string {
 		delete(last, "-cl-std")
 	}
 	return append([]string{}, slices.Sorted(maps.Values(last))...)
+}
+
+// NamesStandard reports whether options choose the version of OpenCL C.
+func NamesStandard(options []string) bool {
+	return slices.ContainsFunc(options, func(o string) bool { return strings.HasPrefix(o, "-cl-std=") })
+}
+
+// asksForOld matches a question to which OpenCL C 1.2 and all later versions give one answer.
+var asksForOld = regexp.MustCompile(`__OPENCL_C_VERSION__\s*(?:<|>=)\s*(?:1[012]0|CL_VERSION_1_[012])\b`)
+
+// AsksForStandard reports whether the tree's code may differ between OpenCL C 1.2 and later versions.
+func (t *Tree) AsksForStandard() bool {
+	return slices.ContainsFunc(slices.Collect(t.Contents()), func(text []byte) bool {
+		return bytes.Contains(text, []byte("__opencl_c_")) ||
+			bytes.Count(text, []byte("__OPENCL_C_VERSION__")) > len(asksForOld.FindAll(text, -1))
+	})
 }
 
 // Macros returns the options that define or remove a macro.
