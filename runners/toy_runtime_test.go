@@ -47,7 +47,7 @@ func (d *toyDevice) Alloc(size, guard int) (device.Buffer, error) {
 	return &toyBuffer{make([]byte, size+2*guard), guard}, nil
 }
 
-func (d *toyDevice) Compile(_ string, options []string) ([]byte, string, error) {
+func (d *toyDevice) Compile(_, options []string) ([]byte, string, error) {
 	return []byte(strings.Join(options, " ")), "", nil
 }
 

@@ -19,7 +19,8 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"clgap": main}) }
 
 // TestScripts runs testdata/script, one topic a file, and the manual's examples. Scripts share a build
-// cache and see no driver but the system's PoCL. Beside the commands below, they have:
+// cache, see no driver but the system's PoCL, and use one core unless they empty GOMAXPROCS.
+// Beside the commands below, they have:
 //
 //	$TESTDATA  this package's testdata folder
 //	[mount]    whether `unshare -rm` gives a private place to mount a tmpfs
@@ -35,6 +36,8 @@ func TestScripts(t *testing.T) {
 		"OCL_ICD_VENDORS=" + need.CPUDevice(t),
 		"CLGAP_LOCK_DIR=" + t.TempDir(),
 		"CI=" + os.Getenv("CI"),
+		// Scripts run side by side, and each further worker of PoCL takes over a second to start.
+		"GOMAXPROCS=1",
 	}
 	clang := sync.OnceValues(func() (string, error) { return defaultClang(shared) })
 	scripts, _ := filepath.Glob("testdata/script/*.txtar") // the pattern is sound

@@ -22,7 +22,7 @@ static cl_program build(const char *path, const char *options) {
     const char *halves[] = {content, content + size / 2};
     size_t sizes[] = {size / 2, size - size / 2};
     cl_program program = built(CL(clCreateProgramWithSource)(context, 2, halves, sizes, NULL), options);
-    if (getenv("CACHE")) {
+    if (getenv("CACHE") && *getenv("CACHE")) {
         OK(CL(clGetProgramInfo)(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL));
         OK(CL(clGetProgramInfo)(program, CL_PROGRAM_BINARIES, sizeof content, &content, NULL));
         FILE *file = fopen(getenv("CACHE"), "wb");
