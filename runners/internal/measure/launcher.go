@@ -27,6 +27,7 @@ type launcher struct {
 	slots     map[*Member]int // the variants that this worker has loaded and checked
 	lastSlot  int
 	lastTimed time.Time
+	fastest   time.Duration // of the variants that have been timed on the data, or 0
 }
 
 func (l *launcher) start(ctx context.Context) (err error) {
@@ -44,7 +45,7 @@ func (l *launcher) stop() {
 // use sets the data of the launches to come.
 func (l *launcher) use(data []spec.Data) {
 	if len(l.data) == 0 || &l.data[0] != &data[0] {
-		l.data, l.dataSent = data, false
+		l.data, l.dataSent, l.fastest = data, false, 0
 	}
 }
 

@@ -173,11 +173,13 @@ func (g *Measurement) rounds(ctx context.Context, members []*Member) ([]sampling
 	e.sense(ctx) // a first reading is slow, and the card would be idle by its end
 	var last *Member
 	var giveUp []time.Duration
+	var swept []bool
 	for _, m := range members {
-		giveUp = append(giveUp, m.GiveUp)
+		giveUp, swept = append(giveUp, m.GiveUp), append(swept, m.Swept)
 	}
 	samples, err := sampling.Measure(sampling.Group{
 		Size: len(members), Paired: members[0] == g.baseline, Resolution: e.dev.TimerResolution, GiveUp: giveUp,
+		Swept: swept, Fastest: &g.launcher.fastest,
 		Warm: time.Since(g.launcher.lastTimed) <= g.method.Warmup,
 		Launch: func(i, count int) ([]bench.Sample, error) {
 			last = members[i]

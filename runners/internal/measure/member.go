@@ -19,6 +19,8 @@ type Member struct {
 	Artifact *compiler.Artifact
 	// GiveUp, unless 0, is the time above which the member gets only two rounds.
 	GiveUp time.Duration
+	// Swept says that it is one of many, so that it needs less precision if it is plainly behind another.
+	Swept bool
 	// Apart says to measure the member even if another has the same binary.
 	Apart bool
 

@@ -159,7 +159,9 @@ func (e *Evaluator) build(ctx context.Context, entries []*entry) error {
 		preloads.Go(func() error {
 			slots <- struct{}{}
 			defer func() { <-slots }()
-			if n.member = (&runners.Member{ID: n.Planned.ID, Artifact: a.Preload(ctx)}); n.Variant != g.Variants[0] {
+			swept := n.Planned.Swept && n.Planned.Search == nil
+			n.member = &runners.Member{ID: n.Planned.ID, Artifact: a.Preload(ctx), Swept: swept}
+			if n.Variant != g.Variants[0] {
 				n.member.GiveUp = g.GiveUp
 			}
 			return ctx.Err()

@@ -3,6 +3,7 @@
 package sampling
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -20,6 +21,8 @@ const (
 	maxLaunches = 25
 	// coarseTimer is the least number of timer steps in a time that draws no warning.
 	coarseTimer = 20
+	// plainlyBehind is how many times longer than the fastest a variant must take to be no contender.
+	plainlyBehind = 1.1
 )
 
 // A Group is what is timed together.
@@ -34,6 +37,10 @@ type Group struct {
 	Warm bool
 	// GiveUp, if set, holds for each member a time above which two rounds are enough, or 0.
 	GiveUp []time.Duration
+	// Swept, if set, marks the members for which the fewest rounds are enough if they are plainly behind.
+	// Fastest is then the shortest launch of any on the same data, or 0. Measure keeps it up to date.
+	Swept   []bool
+	Fastest *time.Duration
 }
 
 // An Outcome is one member's measurement.
@@ -145,10 +152,14 @@ func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
 	if method.ColdCache { // every launch is a first one
 		common = 1
 	}
+	if g.Swept != nil {
+		*g.Fastest = min(slices.Min(fastest), cmp.Or(*g.Fastest, math.MaxInt64))
+	}
 	all := make([]*series, g.Size)
 	for i, t := range fastest {
 		all[i] = &series{launches: min(common, int(4*turnTime/t)+1), rule: stopRule{method: method}}
 		all[i].rule.tooSlow = g.GiveUp != nil && g.GiveUp[i] > 0 && t > g.GiveUp[i]
+		all[i].rule.behind = g.Swept != nil && g.Swept[i] && float64(t) > plainlyBehind*float64(*g.Fastest)
 		if g.Warm && slices.Min(fastest) > max(warmup, 4*turnTime) {
 			all[i].add(last[i])
 		}

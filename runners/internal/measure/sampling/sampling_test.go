@@ -210,3 +210,15 @@ func TestOnlyLongLaunchesOnAWarmDeviceSkipTheWarmUp(t *testing.T) {
 		}
 	}
 }
+
+func TestASweptVariantThatIsPlainlyBehindGetsTheFewestRounds(t *testing.T) {
+	g := constant(100*time.Microsecond, 105*time.Microsecond, 120*time.Microsecond, 120*time.Microsecond)
+	g.Swept, g.Fastest = []bool{false, true, true, false}, new(time.Duration)
+	var rounds []int
+	for _, o := range measure(t, g, rand.New(rand.NewPCG(1, 1))) {
+		rounds = append(rounds, len(o.Timing.RoundsNS))
+	}
+	if want := []int{20, 20, 10, 20}; !slices.Equal(rounds, want) {
+		t.Errorf("the rounds are %v, want %v", rounds, want)
+	}
+}

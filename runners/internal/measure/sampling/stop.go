@@ -18,6 +18,7 @@ const maxRounds = 1000
 type stopRule struct {
 	method    *result.Method
 	tooSlow   bool // so slow that a search needs no more than a rough time
+	behind    bool // so far behind another in the warm-up that the fewest rounds are enough
 	nextCheck int
 	precise   bool // the precision was reached at the last check
 }
@@ -30,7 +31,7 @@ func (r *stopRule) done(s *series, logs func() []float64) bool {
 		return n >= 2
 	case n < r.method.MinRounds:
 		return false
-	case s.spent >= r.method.MaxTime || n >= maxRounds:
+	case r.behind || s.spent >= r.method.MaxTime || n >= maxRounds:
 		return true
 	case n < r.nextCheck:
 		return false
