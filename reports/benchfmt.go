@@ -136,9 +136,12 @@ func benchmarkName(r *view.Row) string {
 		parts = append(parts, "relaxed="+strings.Join(r.Relaxed, ","))
 	}
 	compiler := []string{r.Compiler}
-	if r.Tuned() {
+	switch {
+	case r.Specialized:
+		compiler = append(compiler, "specialized")
+	case r.Tuned():
 		compiler = append(compiler, "tuned")
-	} else if r.Set != nil {
+	case r.Set != nil:
 		compiler = append(compiler, r.Set.Own...)
 	}
 	parts = append(parts, "compiler="+strings.Join(compiler, ","))

@@ -72,6 +72,8 @@ func subjectOf(r change.Row) string {
 func (c changes) compiler(r change.Row) string {
 	rec := r.Record()
 	switch {
+	case rec.Specialized:
+		return rec.Compiler + ", specialised"
 	case rec.Search != nil:
 		return rec.Compiler + ", tuned"
 	case c.flagged[rec.Compiler]:

@@ -29,9 +29,10 @@ type jsonRatio struct {
 }
 
 type jsonMean struct {
-	Compiler string   `json:"compiler"`
-	Flags    []string `json:"flags"`
-	Tuned    bool     `json:"tuned,omitempty"`
+	Compiler    string   `json:"compiler"`
+	Flags       []string `json:"flags"`
+	Tuned       bool     `json:"tuned,omitempty"`
+	Specialized bool     `json:"specialized,omitempty"`
 	jsonRatio
 	Kernels      int `json:"kernels"`
 	KernelsTotal int `json:"kernels_total"`
@@ -46,6 +47,9 @@ type jsonVariant struct {
 	Flags    []string       `json:"flags"`
 	Relaxed  []string       `json:"relaxed,omitempty"`
 	Baseline bool           `json:"baseline,omitempty"`
+
+	Specialized bool                `json:"specialized,omitempty"`
+	Assumptions []result.Assumption `json:"assumptions,omitempty"`
 }
 
 type jsonRow struct {
@@ -76,7 +80,7 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 		if m := s.Mean; m != nil {
 			ratio := jsonRatio{m.Ratio, m.Low, m.High, m.Verdict}
 			report.Geomean = append(report.Geomean,
-				jsonMean{s.Compiler, notNull(s.Flags), s.Tuned, ratio, m.Kernels, v.Kernels})
+				jsonMean{s.Compiler, notNull(s.Flags), s.Tuned, s.Specialized, ratio, m.Kernels, v.Kernels})
 		}
 	}
 	for _, r := range v.Rows {
@@ -88,7 +92,7 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 func newJSONVariant(r *view.Row) jsonVariant {
 	variant := jsonVariant{
 		ID: r.ID, Kernel: r.Kernel, Compiler: r.Compiler, Target: r.Target, Params: r.Params, Flags: notNull(r.Flags),
-		Relaxed: r.Relaxed, Baseline: r.IsBaseline(),
+		Relaxed: r.Relaxed, Baseline: r.IsBaseline(), Specialized: r.Specialized, Assumptions: r.Assumptions,
 	}
 	if variant.Params == nil {
 		variant.Params = map[string]any{}

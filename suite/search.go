@@ -36,6 +36,8 @@ type SearchOptions struct {
 	Catalogues []string
 	// RelaxedMath gives every compiler -cl-fast-relaxed-math, and adds the options that relax floating-point rules.
 	RelaxedMath bool
+	// Specialize adds a second search of each kernel, which also tries what may be assumed of its launches.
+	Specialize bool
 }
 
 // mostEvaluations bounds a search that has only a time limit.
@@ -73,7 +75,7 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 			Options: search.Options(so), Method: j.Method, Jobs: j.Jobs, Started: started, Dir: model.Dir,
 			Baseline: model.Compilers[0], Tuned: tuned,
 			Environment: j.environment, Toolchains: j.toolchains[j.environment.Labels()[0]],
-			Evaluator: j.evaluator, Recorder: j.recorder,
+			Signatures: j.signatures, Evaluator: j.evaluator, Recorder: j.recorder,
 		}).Run(ctx, j.run, casesOf(j.groups))
 	})
 }
@@ -92,7 +94,7 @@ func listSearch(ctx context.Context, model *spec.Suite, o Options, tuned []*spec
 	return list(ctx, model, o, makePlan)
 }
 
-// firstGroups returns each kernel's first valid case, with the entries.
+// firstGroups returns the first case of each problem of each kernel, with the entries.
 func firstGroups(
 	kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string, entries ...plan.Entry,
 ) ([]plan.Group, error) {
@@ -102,11 +104,13 @@ func firstGroups(
 	target := targets[0]
 	var groups []plan.Group
 	for _, k := range kernels {
-		c, err := plan.FirstCase(k, sizes, target == "")
+		cases, err := plan.FirstCases(k, sizes, target == "")
 		if err != nil {
 			return nil, err
 		}
-		groups = append(groups, plan.Together(c, target, entries...))
+		for _, c := range cases {
+			groups = append(groups, plan.Together(c, target, entries...))
+		}
 	}
 	return groups, nil
 }

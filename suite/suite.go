@@ -36,6 +36,7 @@ type job struct {
 	groups      []plan.Group
 	// toolchains has those of each destination, by its label.
 	toolchains map[string]map[*spec.CompilerTable]*runners.Toolchain
+	signatures *runners.Signatures
 	evaluator  *evaluate.Evaluator
 	recorder   *evaluate.Recorder
 }
@@ -98,6 +99,7 @@ func execute(
 	j.recorder = evaluate.NewRecorder(out, func(done, total int, doing, note string) {
 		o.Progress(Progress{Done: done, Total: total, Doing: doing, Note: note})
 	})
+	j.signatures = signatures
 	j.evaluator = evaluate.New(session, signatures, o.Jobs, func(doing string) { j.recorder.Tell(doing, "") })
 	if err := j.findToolchains(ctx, model); err != nil {
 		return nil, err

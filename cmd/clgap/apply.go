@@ -13,8 +13,9 @@ func applyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply DIR [flags] -- PROGRAM [ARGUMENT...]",
 		Short: "Run an OpenCL program with the winners of a search",
-		Long: "Run an unchanged OpenCL program. Each kernel whose source, headers, options, device and driver are those\n" +
-			"of the search in DIR gets its winner, if that was faster. Every other keeps the driver's own build.\n\n" +
+		Long: "Run an unchanged OpenCL program. Each kernel whose source, headers, options, device and driver\n" +
+			"are those of the search in DIR gets its winner, if that was faster.\n" +
+			"Every other keeps the driver's own build.\n\n" +
 			"Exit 0: ran. Exit 1: --check found a difference, or --export found no winner. Exit 2: could not run.\n" +
 			"If the program fails, its exit code is returned.",
 		Example: "  clgap apply clgap-results -- ./app input.dat\n" +
@@ -33,9 +34,9 @@ func applyCommand() *cobra.Command {
 		case q.Check && *measure, exports && (q.Check || *measure):
 			return errors.New("give only one of --check, --measure and --export")
 		case exports && (len(args) != 1 || *export == ""):
-			return errors.New("--export takes a folder and no program, as in: clgap apply clgap-results --export kernels")
+			return errors.New("--export takes a folder and no program, as in: clgap apply DIR --export kernels")
 		case !exports && (len(args) < 2 || !slices.Contains([]int{-1, 1}, cmd.ArgsLenAtDash())):
-			return errors.New("name the search's folder and then the program, as in: clgap apply clgap-results -- ./app")
+			return errors.New("name the search's folder and then the program, as in: clgap apply DIR -- ./app")
 		case *rounds < 3 || flags.Changed("rounds") && !*measure:
 			return errors.New("--rounds goes with --measure, and must be at least 3: fewer give no useful interval")
 		case *measure:

@@ -18,16 +18,18 @@ func captureCommand() *cobra.Command {
 		Use:   "capture [flags] -- PROGRAM [ARGUMENT...]",
 		Short: "Run an OpenCL program, and write its kernels' launches as a suite",
 		Long: "Run an unchanged OpenCL program, and record one real launch of each kernel with its source, options,\n" +
-			"inputs and outputs. The folder then holds the program's source and data, and a suite for run and search.\n\n" +
+			"inputs and outputs. The folder then holds the program's source and data, and a suite to search.\n\n" +
 			"Exit 0: captured. Exit 1: no kernel was captured. Exit 2: could not run.\n" +
 			"If the program fails, its exit code is returned, and what it has launched is still captured.",
-		Example: "  clgap capture -- ./app input.dat\n  clgap capture --kernel 'gemm*' --launch 10 --out gemm -- python3 app.py",
+		Example: "  clgap capture -- ./app input.dat\n" +
+			"  clgap capture --kernel 'gemm*' --launch 10 --out gemm -- python3 app.py",
 	}
 	// A suite's data must fit into memory.
 	q := runners.Capture{MaxDisk: min(8<<30, limit.Memory()/(limit.Copies+1))}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // the program's own flags need no -- before them
-	flags.StringVar(&q.Out, "out", "clgap-capture", "the `folder` for the suite; an earlier capture in it is moved aside")
+	flags.StringVar(&q.Out, "out", "clgap-capture",
+		"the `folder` for the suite; an earlier capture in it is moved aside")
 	flags.StringArrayVar(&q.Kernels, "kernel", nil, "only the kernels that match this `glob`; may be repeated")
 	flags.Uint64Var(&q.Launch, "launch", 0,
 		"record each kernel's launch of this `number`, from 1 (default: one of the size that takes most time)")

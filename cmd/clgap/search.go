@@ -43,6 +43,8 @@ func searchCommand() *cobra.Command {
 	flags.StringArrayVar(&so.Catalogues, "catalogue", nil, "a `file` that extends the catalogue; may be repeated")
 	flags.BoolVar(&so.RelaxedMath, "relaxed-math", false,
 		"allow options that loosen numerics, and give the baseline the same floating-point mode")
+	flags.BoolVar(&so.Specialize, "specialize", false,
+		"also try what may be assumed of the launches, such as buffers that do not overlap, and other work-group sizes")
 	flags.StringVar(&recorded, "replay", "", "search the recorded space in this CSV `file`, with no device")
 	flags.Lookup("dry-run").Usage = "list the variants that the search starts from, and stop"
 	c.do = func(ctx context.Context, s *configs.Suite, o suite.Options) (*result.Run, error) {

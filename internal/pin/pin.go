@@ -30,7 +30,7 @@ func Geometry(l result.Launch) string {
 		if sizes == nil {
 			return ""
 		}
-		return name + " " + strings.ReplaceAll(strings.Trim(fmt.Sprint(sizes), "[]"), " ", "×")
+		return name + " " + wording.Sizes(sizes, "×")
 	}
 	return wording.Join(", ", part("global", l.Global),
 		cmp.Or(part("local", l.Local), "local left to the driver"), part("offset", l.Offset))
@@ -79,7 +79,8 @@ func Fragment(run *result.Run, rec *result.Record) []string {
 		for _, name := range slices.Sorted(maps.Keys(rec.Params)) {
 			entries = append(entries, wording.TOMLKey(name)+" = ["+param(rec, name)+"]")
 		}
-		lines = append(lines, "# In [kernel."+wording.TOMLKey(rec.Kernel)+"]:", "# params = { "+strings.Join(entries, ", ")+" }")
+		lines = append(lines, "# In [kernel."+wording.TOMLKey(rec.Kernel)+"]:",
+			"# params = { "+strings.Join(entries, ", ")+" }")
 	}
 	return lines
 }

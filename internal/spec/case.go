@@ -10,6 +10,8 @@ type Case struct {
 	Buffers []Buffer
 	Steps   []Step // the launches, in order
 	Work    Work
+	// Special is nil unless the case is built under assumptions.
+	Special *Specialization
 }
 
 // Work is what one execution of the timed steps gets done. Zero means not given.
@@ -57,7 +59,11 @@ const (
 	Iota     FillKind = "iota"     // component i holds i
 	Constant FillKind = "constant" // every component holds Value
 	Given    FillKind = "given"    // Data
+	Indexed  FillKind = "indexed"  // component i holds the value of Formula
 )
+
+// IndexName is what the formula of a fill calls the index of a component.
+const IndexName = "i"
 
 // Fill describes a buffer's initial content.
 type Fill struct {
@@ -65,6 +71,9 @@ type Fill struct {
 	Min, Max *Number // nil for the default
 	Value    Number
 	Data     []byte // laid out as on the device
+	// Formula is an expression of IndexName and of Vars.
+	Formula string         `json:",omitzero"`
+	Vars    map[string]any `json:",omitzero"`
 }
 
 // Tolerance bounds the error of floating-point components; integers are exact.

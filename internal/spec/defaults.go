@@ -9,6 +9,8 @@ const (
 	JournalFile = "results.jsonl"
 	// DefaultBudget is the number of evaluations of a search with no other limit.
 	DefaultBudget = 100
-	// DefaultBuildTimeout and DefaultLaunchTimeout are the deadlines of a kernel that sets none.
-	DefaultBuildTimeout, DefaultLaunchTimeout = 2 * time.Minute, 10 * time.Second
+	// DefaultBuildTimeout is the deadline of a build, for a kernel that sets none.
+	DefaultBuildTimeout = 2 * time.Minute
+	// DefaultLaunchTimeout is that of a launch.
+	DefaultLaunchTimeout = 10 * time.Second
 )

@@ -7,6 +7,8 @@ type Option struct {
 	Choices []Choice
 	// Ordered says that the choices after the first are steps of one quantity.
 	Ordered bool
+	// AlwaysDiffers says that no two choices give the same variant, so none need be built to find that out.
+	AlwaysDiffers bool `json:",omitzero"`
 	// Likely is the index of the choice that most often helps, or 0.
 	Likely int
 }

@@ -32,6 +32,16 @@ type Kernel struct {
 	Tags    []string
 	// Unrepeatable says that the kernel's outputs differ from launch to launch, so that there is no right answer.
 	Unrepeatable bool
+	// Macros are the vars that are passed as macros, as the params are.
+	Macros []string
+	// Problem names the params that set the size of the problem. If it is nil, a search finds them.
+	Problem []string
+	// Present has the values of params that are in use today.
+	Present map[string]any
+	// Varies names the arguments and sizes that have other values in other launches, and so must not be assumed.
+	Varies []string
+	// Share, unless 0, is the kernel's part of its program's time.
+	Share float64
 	// Template is what configs.Case evaluates.
 	Template *Template
 

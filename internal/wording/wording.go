@@ -96,3 +96,8 @@ func Param(value any) string {
 	}
 	return fmt.Sprint(value)
 }
+
+// Sizes joins numbers by a separator, as in "16×16".
+func Sizes(sizes []int, separator string) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(sizes), "[]"), " ", separator)
+}

@@ -58,6 +58,9 @@ type Record struct {
 
 	// Search is set on a variant that a search has tuned. Its flags differ from kernel to kernel.
 	Search *Search `json:"search,omitempty"`
+	// Specialized says that the search could also assume things of the launches. Assumptions are those that it kept.
+	Specialized bool         `json:"specialized,omitempty"`
+	Assumptions []Assumption `json:"assumptions,omitempty"`
 
 	Build      Build       `json:"build"`
 	Check      *Check      `json:"check,omitempty"`      // nil if no output was compared

@@ -32,8 +32,18 @@ type Search struct {
 	Settings []Setting `json:"settings"`
 	// Emulated is the status of a device-less winner on the emulator, or empty if it has not run there.
 	Emulated Status `json:"emulated,omitempty"`
+	// Present compares the winner with stock at the params in use today. It is nil unless the winner has others.
+	Present *Present `json:"present,omitempty"`
 	// Load says how a program uses the winner. It is nil if nothing was built, and in the runs of early releases.
 	Load *Load `json:"load,omitempty"`
+}
+
+// A Present is a winner's objective over that of stock at other params, with a 95% interval for a time.
+type Present struct {
+	Params map[string]any `json:"params"`
+	Ratio  float64        `json:"ratio"`
+	Low    float64        `json:"ratio_low"`
+	High   float64        `json:"ratio_high"`
 }
 
 // A Load says which binary a winner is, which build of a program it can stand in for, and how it was launched.
@@ -60,6 +70,8 @@ type Launch struct {
 	Global []int  `json:"global"`
 	Local  []int  `json:"local"`  // nil if the driver chooses
 	Offset []int  `json:"offset"` // nil if there is none
+	// Memory lists the arguments that are buffers or images, counted from 0.
+	Memory []int `json:"memory,omitempty"`
 }
 
 // A Trial is one evaluation of a search.
@@ -85,6 +97,8 @@ type Setting struct {
 	Without     float64 `json:"without"`
 	WithoutLow  float64 `json:"without_low,omitempty"`
 	WithoutHigh float64 `json:"without_high,omitempty"`
+	// Unmeasured says that the time was up before Without was measured.
+	Unmeasured bool `json:"unmeasured,omitempty"`
 	// Share is its part of the sum of the logarithms of all settings' Without.
 	Share float64 `json:"share"`
 }

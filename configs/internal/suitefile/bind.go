@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/clgap/clgap/configs/internal/formula"
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/document"
+	"github.com/clgap/clgap/internal/formula"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )
@@ -26,6 +26,11 @@ func Case(k *spec.Kernel, device spec.DeviceKind, values []any) (*spec.Case, err
 		params[k.Params[i].Name] = value
 		defines = append(defines, "-D"+k.Params[i].Name+"="+macro(value))
 	}
+	// An error in a var comes up again when the case is evaluated.
+	for b, i := bind(k, k.Template, device, values), 0; i < len(k.Macros); i++ {
+		value, _ := b.Lookup(k.Macros[i])
+		defines = append(defines, "-D"+k.Macros[i]+"="+macro(value))
+	}
 	t := k.Template
 	if k.LaidOut != nil {
 		t = cmp.Or(k.LaidOut[digest.Of(defines)], t)
@@ -35,6 +40,17 @@ func Case(k *spec.Kernel, device spec.DeviceKind, values []any) (*spec.Case, err
 		c.Params, c.Defines = params, defines
 	}
 	return c, err
+}
+
+func bind(k *spec.Kernel, t *spec.Template, device spec.DeviceKind, values []any) *binding {
+	b := &binding{vars: t.Vars, values: make(map[string]any, len(t.Names)), failed: map[string]error{}}
+	if t.Sizes[device] != nil {
+		b.vars = t.Sizes[device]
+	}
+	for i, value := range values {
+		b.values[k.Params[i].Name] = value
+	}
+	return b
 }
 
 // dryRun evaluates a kernel with no parameter set, so that errors that depend on no parameter are found
@@ -60,13 +76,7 @@ func dryRun(k *spec.Kernel) (launches int, _ error) {
 }
 
 func evaluate(k *spec.Kernel, t *spec.Template, device spec.DeviceKind, values []any) (*spec.Case, error) {
-	b := &binding{vars: t.Vars, values: make(map[string]any, len(t.Names)), failed: map[string]error{}}
-	if t.Sizes[device] != nil {
-		b.vars = t.Sizes[device]
-	}
-	for i, value := range values {
-		b.values[k.Params[i].Name] = value
-	}
+	b := bind(k, t, device, values)
 	// A false clause rules the case out even if another clause fails to evaluate, so their order does not
 	// matter.
 	if slices.ContainsFunc(t.Where, b.rulesOut) {
@@ -160,6 +170,13 @@ func (b *binding) buffer(a *spec.ArgTemplate) spec.Buffer {
 	switch buffer.Fill.Kind {
 	case spec.Constant:
 		buffer.Fill.Value, _, _ = b.number(a.Data.Constant, scalar)
+	case spec.Indexed:
+		buffer.Fill.Formula, buffer.Fill.Vars = a.Data.Constant.Text, map[string]any{}
+		for _, name := range a.Data.Constant.Uses {
+			if name != spec.IndexName {
+				buffer.Fill.Vars[name] = b.values[name]
+			}
+		}
 	case spec.Random:
 		buffer.Fill.Min, buffer.Fill.Max = b.bounds(a.Data.Min, a.Data.Max, scalar)
 	}

@@ -3,8 +3,8 @@ package suitefile
 import (
 	"errors"
 
-	"github.com/clgap/clgap/configs/internal/formula"
 	"github.com/clgap/clgap/internal/document"
+	"github.com/clgap/clgap/internal/formula"
 	"github.com/clgap/clgap/internal/spec"
 )
 

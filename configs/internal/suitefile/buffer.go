@@ -1,6 +1,7 @@
 package suitefile
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/clgap/clgap/internal/document"
@@ -88,6 +89,8 @@ func refuseContradictions(table document.Value, b *spec.BufferTemplate) {
 	}
 }
 
+var usesIndex = regexp.MustCompile(`\b` + spec.IndexName + `\b`)
+
 func readFill(b *spec.BufferTemplate, table document.Value, s *scope) {
 	fill := table.Get("fill")
 	switch word, _ := fill.Scalar().(string); {
@@ -98,6 +101,9 @@ func readFill(b *spec.BufferTemplate, table document.Value, s *scope) {
 		b.Fill.Kind = spec.Iota
 	case fill.Scalar() == nil:
 		fill.Expected(`"random", "iota" or one number; a list belongs in values`)
+	case usesIndex.MatchString(word) && !slices.Contains(s.names, spec.IndexName):
+		withIndex := scope{append(slices.Clone(s.names), spec.IndexName)}
+		b.Fill.Kind, b.Constant = spec.Indexed, withIndex.expression(fill)
 	case identifier.MatchString(word) && !slices.Contains(s.names, word):
 		if near, ok := wording.Nearest(word, append([]string{string(spec.Random), string(spec.Iota)}, s.names...)); ok {
 			fill.Failf("unknown value %q; did you mean %q?", word, near)

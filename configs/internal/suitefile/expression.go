@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/clgap/clgap/configs/internal/formula"
 	"github.com/clgap/clgap/internal/document"
+	"github.com/clgap/clgap/internal/formula"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 )

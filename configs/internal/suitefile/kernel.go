@@ -18,7 +18,8 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 		table.Failf("the name is empty; write [kernel.NAME]")
 	}
 	table.Table("[kernel.NAME]", "source", "entry", "options", "vars", "sizes", "params", "where",
-		"global", "local", "offset", "check", "timeout", "args", "steps", "tags", "work", "link", "unrepeatable")
+		"global", "local", "offset", "check", "timeout", "args", "steps", "tags", "work", "link", "unrepeatable",
+		"macros", "problem", "present", "varies", "share")
 	k := &spec.Kernel{
 		Name:     name,
 		Pos:      table.Pos(),
@@ -45,6 +46,7 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 	t.Ops = s.deviceValue(work.Get("ops"))
 	r.structs = nil
 	r.launches(t, table)
+	readTuning(k, table)
 	if k.Structs = r.structs; k.Structs != nil {
 		k.Origin = spec.Origin{Dir: r.dir, Text: r.text}
 	}

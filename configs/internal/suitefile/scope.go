@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/clgap/clgap/configs/internal/formula"
 	"github.com/clgap/clgap/internal/document"
+	"github.com/clgap/clgap/internal/formula"
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"

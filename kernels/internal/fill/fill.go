@@ -21,6 +21,9 @@ type generator func(index int, random *rand.Rand) uint64
 
 // Bytes returns b's first content in new memory, with all padding zero.
 func Bytes(b *spec.Buffer, seed uint64) ([]byte, error) {
+	if b.Fill.Kind == spec.Indexed {
+		return indexed(b)
+	}
 	components := b.Type.Components
 	generators := make([]generator, len(components))
 	for i, c := range components {

@@ -22,13 +22,20 @@ func tunedRows(v *view.View) (rows []row) {
 			out.note, out.failed = wording.Join(", ", out.note, "stock: "+string(stock.Status)), true
 		}
 		rows = append(rows, out)
+		for _, special := range v.Rows {
+			if special.Specialized && special.Baseline == r.Baseline && r.Compiler == v.Tuned[0].Compiler {
+				rows = append(rows, single(r.Subject()+" · "+special.Set.Name(), special, v))
+			}
+		}
 	}
 	for _, s := range v.Sets {
 		if m := s.Mean; s.Tuned && m != nil {
 			out := row{label: wording.Join(" · ", "geometric mean", ifSeveral(v, s.Compiler)),
 				note: v.Coverage(m), mean: true,
 				points: []point{{m.Ratio, m.Low, m.High, m.Verdict}}}
-			if stock := v.StockMean(s); stock != nil {
+			if stock := v.StockMean(s); s.Specialized {
+				out.label = "geometric mean · " + s.Name()
+			} else if stock != nil {
 				out.setStock(stock.Ratio)
 			}
 			rows = append(rows, out)
@@ -43,7 +50,7 @@ func (r *row) setStock(ratio float64) {
 
 // searchLabel names the search that found a tuned row.
 func searchLabel(v *view.View, r *view.Row) string {
-	return wording.Join(" · ", r.Kernel, r.Target, ifSeveral(v, r.Compiler))
+	return wording.Join(" · ", v.SearchName(r), r.Target, ifSeveral(v, r.Compiler))
 }
 
 func ifSeveral(v *view.View, compiler string) string {
@@ -78,6 +85,10 @@ func Effects(v *view.View) Drawing {
 
 func effectRow(subject string, s result.Setting, v *view.View) row {
 	out := row{label: subject + " · " + view.SettingName(s)}
+	if s.Unmeasured {
+		out.note = "not measured"
+		return out
+	}
 	if !(s.Without > 0) {
 		out.note, out.failed = "fails without it", true
 		return out

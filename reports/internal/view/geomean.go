@@ -101,6 +101,7 @@ func (v *View) Best() (sets []*Set, caveats []string) {
 				bestShown, name, len(v.setsOf(name))))
 		}
 	}
+	sets = append(sets, slices.DeleteFunc(v.SpecializedSets(), func(s *Set) bool { return s.Mean == nil })...)
 	return sets, caveats
 }
 

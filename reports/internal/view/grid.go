@@ -31,7 +31,7 @@ func (v *View) Grids() []Grid {
 	var grids []Grid
 	switch {
 	case v.Searched():
-		grids = []Grid{v.searchGrid()}
+		grids = []Grid{v.searchGrid(), v.specializedGrid()}
 	case v.BuildOnly:
 		grids = v.buildGrids()
 	default:

@@ -26,6 +26,7 @@ func (v *View) Headline() []string {
 			sentences = append(sentences, v.answer(name))
 		}
 	}
+	sentences = append(sentences, v.specializedAnswer()...)
 	if len(v.Sets) == 0 {
 		sentences = append(sentences, "Nothing was compared with "+v.Baseline+".")
 	}

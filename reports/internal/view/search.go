@@ -18,7 +18,7 @@ func (v *View) Searched() bool { return len(v.Tuned) > 0 }
 
 // findTuned links each tuned row to the stock row that its search started from.
 func (v *View) findTuned() {
-	v.Tuned = filter(v.Rows, (*Row).Tuned)
+	v.Tuned = filter(v.Rows, func(r *Row) bool { return r.Tuned() && !r.Borrows() })
 	for _, r := range v.Tuned {
 		if i := slices.IndexFunc(v.Rows, func(s *Row) bool {
 			return !s.Tuned() && s.Compiler == r.Compiler && s.Baseline == r.Baseline
@@ -28,17 +28,17 @@ func (v *View) findTuned() {
 	}
 }
 
-// SearchLines returns Lines without the stock rows that are already shown on a tuned row's line.
+// SearchLines returns Lines without the specialised rows, and the stock rows that are shown on a tuned row's line.
 func (v *View) SearchLines() []*Row {
 	return filter(v.Lines, func(r *Row) bool {
-		return !slices.ContainsFunc(v.Tuned, func(t *Row) bool { return t.Stock == r })
+		return !r.Specialized && !slices.ContainsFunc(v.Tuned, func(t *Row) bool { return t.Stock == r })
 	})
 }
 
 // TunedSet returns the set of a compiler's tuned variants, or nil.
 func (v *View) TunedSet(compiler string) *Set {
 	for _, s := range v.Sets {
-		if s.Tuned && s.Compiler == compiler {
+		if s.Tuned && !s.Specialized && s.Compiler == compiler {
 			return s
 		}
 	}
@@ -184,14 +184,16 @@ func (v *View) searchGrid() Grid {
 	return g
 }
 
+func figureOrStatus(f Figure, r *Row) string {
+	if r != nil && r.Failed() {
+		return string(r.Status)
+	}
+	return f.Text(r)
+}
+
 func (v *View) addResources(g *Grid) {
 	objective, noun := objectiveFigure(v.Tuned[0].Search.Objective)
-	figure := func(r *Row) string {
-		if r != nil && r.Failed() {
-			return string(r.Status)
-		}
-		return objective.Text(r)
-	}
+	figure := func(r *Row) string { return figureOrStatus(objective, r) }
 	g.add("numerics", false, (*Row).RelaxedLabel)
 	g.add(v.Baseline, true, func(r *Row) string { return figure(r.Base) })
 	g.add("stock", true, ofStock(figure))

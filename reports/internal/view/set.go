@@ -15,7 +15,9 @@ const maxInlineFlags = 20
 type Set struct {
 	Compiler string
 	Tuned    bool
-	Flags    []string
+	// Specialized says that the tuned variants could also rest on assumptions.
+	Specialized bool
+	Flags       []string
 	// Own is Flags without the leading flags that all of the compiler's sets share.
 	Own []string
 	// Label stands for Own in a table: the flags themselves, or a number such
@@ -37,6 +39,9 @@ func (v *View) findSets() {
 		s := &Set{Compiler: g.Rows[0].Compiler, Flags: g.Rows[0].Flags, rows: g.Rows}
 		if g.Rows[0].Tuned() {
 			s.Tuned, s.Flags, s.Label = true, nil, tunedLabel
+		}
+		if s.Specialized = g.Rows[0].Specialized; s.Specialized {
+			s.Label = specializedLabel
 		}
 		s.Mean = geomean(g.Rows, v.Run.Method.LeastEffect)
 		for _, r := range g.Rows {
@@ -71,7 +76,7 @@ func (v *View) findSets() {
 
 func setKey(r *Row) string {
 	if r.Tuned() {
-		return fmt.Sprintf("%q", r.Compiler)
+		return fmt.Sprintf("%q%t", r.Compiler, r.Specialized)
 	}
 	return fmt.Sprintf("%q%q", r.Compiler, r.Flags)
 }
@@ -79,7 +84,7 @@ func setKey(r *Row) string {
 // OwnText returns Own as text, or "(plain)" if the set adds no flag.
 func (s *Set) OwnText() string {
 	if s.Tuned {
-		return tunedLabel
+		return s.Label
 	}
 	if len(s.Own) == 0 {
 		return "(plain)"

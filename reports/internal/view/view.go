@@ -131,11 +131,13 @@ func (r *Row) Ratio() *result.Comparison {
 	return r.Comparison
 }
 
-// Compared returns the names of the compilers that have a compared variant.
+// Compared returns the names of the compilers that have a compared variant, apart from specialised ones.
 func (v *View) Compared() []string {
 	var names []string
 	for _, s := range v.Sets {
-		names = appendNew(names, s.Compiler)
+		if !s.Specialized {
+			names = appendNew(names, s.Compiler)
+		}
 	}
 	return names
 }

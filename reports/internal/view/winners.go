@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clgap/clgap/internal/pin"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -37,14 +38,18 @@ func (v *View) Winners() (winners []Winner) {
 				Fact{SettingName(setting), wording.Join(": ", settingFlags(setting), worth(s.Objective, setting))})
 		}
 		if len(s.Settings) == 0 {
-			w.Facts = append(w.Facts, Fact{"settings", noSettings})
+			w.Facts = append(w.Facts, Fact{"settings", noSettings(s)})
 		}
+		w.Facts = slices.Concat(w.Facts, v.assumed(r), ofParams(s))
 		if v.BuildOnly {
 			w.Facts = append(w.Facts, Fact{"checked", emulation(s.Emulated)})
 		}
 		w.Facts = slices.Concat(w.Facts, use(r), BadTrials(r))
 		if !r.Failed() {
 			w.Commands, w.Fragment = pin.Commands(&r.Record), pin.Fragment(v.Run, &r.Record)
+			if r.Assumptions != nil { // no compiler table can say them
+				w.Fragment = nil
+			}
 			w.Where = "a folder with the sources"
 			if r.Build.Sources != "" {
 				w.Where = "a copy of the run's " + r.Build.Sources
@@ -63,12 +68,22 @@ func use(r *Row) []Fact {
 	}
 	var launches []string
 	for _, l := range r.Search.Load.Launches {
+		for _, a := range r.Assumptions {
+			if a.Kind == spec.Regrouped && a.Entry == l.Entry {
+				l.Local = a.Sizes
+			}
+		}
 		launches = append(launches, l.Entry+" with "+pin.Geometry(l))
 	}
 	return []Fact{{"binary", file}, {"launch", some(launches)}}
 }
 
-const noSettings = "none beyond stock"
+func noSettings(s *result.Search) string {
+	if s.Present != nil {
+		return "stock flags"
+	}
+	return "none beyond stock"
+}
 
 // Brief describes each tuned variant in one line, and its binary in another.
 func (v *View) Brief() (facts []Fact) {
@@ -76,16 +91,20 @@ func (v *View) Brief() (facts []Fact) {
 		var settings []string
 		for _, s := range r.Search.Settings {
 			effect := "needed"
+			if s.Unmeasured {
+				effect = "not measured"
+			}
 			if positive(s.Without) {
 				effect = fmt.Sprintf("%s×, %.0f%%", wording.Ratio(s.Without), 100*s.Share)
 			}
 			settings = append(settings, SettingName(s)+" ("+effect+")")
 		}
-		name := wording.Join(" ", r.Kernel, r.Target)
+		name := wording.Join(" ", v.SearchName(r), r.Target)
 		if len(v.Compared()) > 1 {
 			name += " (" + r.Compiler + ")"
 		}
-		text := wording.Count(len(r.Search.Trials), "evaluation") + ": " + cmp.Or(some(settings), noSettings)
+		text := wording.Count(len(r.Search.Trials), "evaluation") + ": " +
+			wording.Join("; ", cmp.Or(some(settings), noSettings(r.Search)), gainOverPresent(r.Search))
 		if v.BuildOnly && r.Search.Emulated != result.OK {
 			text += "; " + emulation(r.Search.Emulated)
 		}
@@ -109,6 +128,9 @@ func settingFlags(s result.Setting) string {
 }
 
 func worth(o result.Objective, s result.Setting) string {
+	if s.Unmeasured {
+		return "the time was up before its worth was measured"
+	}
 	if !positive(s.Without) {
 		return "the winner fails without it"
 	}

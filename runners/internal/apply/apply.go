@@ -107,12 +107,27 @@ func (s *swapper) swapOf(k *intercept.Kernel) *swap {
 			sw.reason = "its source may have variables that outlive a launch, " +
 				"which a second build would not share with the program's own"
 		}
-		if sw.usable = sw.reason == ""; sw.usable && len(sw.winner.Params) > 0 { // other params may mean another geometry
-			k.Tally.Restrict(*sw.winner.launchOf(k.Entry))
+		if sw.reason == "" {
+			sw.reason = sw.guard()
 		}
+		sw.usable = sw.reason == ""
 		return sw
 	}))
 	return find.(func() *swap)()
+}
+
+// guard keeps the winner to the launches that it suits, or says why it cannot.
+func (sw *swap) guard() (reason string) {
+	launch := *sw.winner.launchOf(sw.Entry)
+	for _, a := range sw.winner.assumptionsOf(sw.Entry) {
+		if err := sw.Tally.Assume(a); err != nil {
+			return err.Error()
+		}
+	}
+	if len(sw.winner.Params) > 0 { // other params may mean another geometry
+		sw.Tally.Restrict(launch)
+	}
+	return ""
 }
 
 // mayHaveState reports whether a source has program-scope variables, which came with OpenCL C 2.0.
@@ -154,7 +169,7 @@ func (sw *swap) row() Row {
 	if row.Kernel, row.Compiler, row.Flags = w.Kernel, w.Compiler, w.Flags; w.Comparison != nil {
 		row.Ratio = w.Comparison.Ratio
 	}
-	if row.Replaced {
+	if row.Assumptions = w.assumptionsOf(sw.Entry); row.Replaced {
 		row.Warning = w.warning()
 	}
 	if sw.checks != (Checks{}) {
@@ -165,6 +180,8 @@ func (sw *swap) row() Row {
 	case len(w.Params) > 0:
 		row.Reason = "its winner at " + wording.Params(w.Params) + " serves only launches with " +
 			pin.Geometry(*w.launchOf(sw.Entry))
+	case row.Assumptions != nil:
+		row.Reason = "some launches do not meet its winner's assumptions, which --format json lists"
 	default:
 		row.Reason = "some launches use shared virtual memory, or the driver refused them with the winner"
 	}

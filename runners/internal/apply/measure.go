@@ -65,8 +65,8 @@ func (a *applier) measure(ctx context.Context) (*Report, error) {
 			case err != nil || ctx.Err() != nil:
 				return nil, cmp.Or(ctx.Err(), err)
 			case outcome.Exit != 0:
-				return nil, fmt.Errorf("the program exited with %d in round %d; --measure needs one that can be run again",
-					outcome.Exit, round+1)
+				return nil, fmt.Errorf("the program exited with %d in round %d; "+
+					"--measure needs one that can be run again", outcome.Exit, round+1)
 			}
 			outcomes[way] = append(outcomes[way], outcome)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/intercept"
+	"github.com/clgap/clgap/suite/result"
 )
 
 // A Report says which of a program's kernels were replaced.
@@ -31,10 +32,11 @@ type Row struct {
 	Replaced         bool   `json:"replaced"`
 	ReplacedLaunches uint64 `json:"replaced_launches"`
 	// Reason says why some or all of the launches kept the driver's build.
-	Reason   string   `json:"reason,omitempty"`
-	Warning  string   `json:"warning,omitempty"`
-	Compiler string   `json:"compiler,omitempty"`
-	Flags    []string `json:"flags,omitempty"`
+	Reason      string              `json:"reason,omitempty"`
+	Warning     string              `json:"warning,omitempty"`
+	Compiler    string              `json:"compiler,omitempty"`
+	Flags       []string            `json:"flags,omitempty"`
+	Assumptions []result.Assumption `json:"assumptions,omitempty"`
 	// Ratio is the winner's time over its baseline's in the search.
 	Ratio  float64 `json:"ratio,omitempty"`
 	Checks *Checks `json:"checks,omitempty"`
@@ -63,7 +65,12 @@ func (r *Report) Page() grid.Page {
 	add("kernel", false, func(row Row) string { return row.Kernel })
 	add("launches", true, func(row Row) string { return strconv.FormatUint(row.Launches, 10) })
 	add("replaced", true, func(row Row) string { return strconv.FormatUint(row.ReplacedLaunches, 10) })
-	add("winner", false, func(row Row) string { return row.Compiler })
+	add("winner", false, func(row Row) string {
+		if row.Assumptions != nil {
+			return row.Compiler + ", specialised"
+		}
+		return row.Compiler
+	})
 	add("ratio in the search", true, func(row Row) string { return ratioCell(row.Ratio) })
 	add("check", false, func(row Row) string { return row.Checks.String() })
 	for _, row := range r.Rows {

@@ -58,7 +58,14 @@ func readWinners(dir string, all bool) (run *result.Run, winners []*winner, err 
 		return nil, nil, fmt.Errorf("the search in %s is from an earlier release, which did not record "+
 			"which source a winner belongs to; search again", dir)
 	}
-	slices.SortStableFunc(winners, func(a, b *winner) int { return cmp.Compare(a.ratio(), b.ratio()) })
+	// A specialised winner serves fewer launches, so it must be clearly ahead.
+	rank := func(w *winner) float64 {
+		if w.Assumptions != nil {
+			return w.ratio() * (1 + run.Method.LeastEffect)
+		}
+		return w.ratio()
+	}
+	slices.SortStableFunc(winners, func(a, b *winner) int { return cmp.Compare(rank(a), rank(b)) })
 	return run, winners, nil
 }
 
@@ -118,6 +125,16 @@ func (w *winner) launchOf(entry string) *result.Launch {
 		return &w.Launches[i]
 	}
 	return nil
+}
+
+// assumptionsOf returns the winner's assumptions about a __kernel function.
+func (w *winner) assumptionsOf(entry string) (own []result.Assumption) {
+	for _, a := range w.Assumptions {
+		if a.Entry == entry {
+			own = append(own, a)
+		}
+	}
+	return own
 }
 
 // choose returns the best winner that was searched for a kernel, if any. A reason says why none is to be used.

@@ -147,8 +147,8 @@ func (s *subject) prefers(rec *recording) bool {
 // keep stores a recording in place of the subject's last. To stay within the
 // limit, it gives up the recordings of kernels that have taken less time.
 func (r *recorder) keep(s *subject, rec *recording, content intercept.Content) error {
-	full := fmt.Errorf("its data do not fit within --max-disk %v, which goes first to the kernels that take most time; "+
-		"raise the limit, or choose with --kernel", r.MaxDisk)
+	full := fmt.Errorf("its data do not fit within --max-disk %v, which goes first to the kernels "+
+		"that take most time; raise the limit, or choose with --kernel", r.MaxDisk)
 	times := map[*subject]time.Duration{}
 	for _, other := range r.subjects {
 		if other.kept != nil || other == s {

@@ -39,7 +39,8 @@ func TestTheDiskGoesToTheKernelsWithTheMostTime(t *testing.T) {
 		rec.before, rec.after = piecesOf(content, content)
 		err := r.keep(s, rec, slices.Concat(content, content))
 		files, _ := os.ReadDir(filepath.Join(out.draft, dataDir))
-		isRight := slices.EqualFunc(subjects, step.kept, func(s *subject, want bool) bool { return s.kept != nil == want })
+		isRight := slices.EqualFunc(subjects, step.kept,
+			func(s *subject, want bool) bool { return s.kept != nil == want })
 		if !isRight || len(files) != step.files || (err == nil) != (s.kept != nil) {
 			t.Fatalf("after %+v there are %d files; the right kernels are kept: %t; %v", step, len(files), isRight, err)
 		}

@@ -110,7 +110,8 @@ func (r *replayer) try(ctx context.Context, env *environment.Environment, s *sub
 			"and atomics, so no compiler can be checked on it: " + fault.Summary()
 	default:
 		s.row.Replay = replayFailed
-		s.row.Reason = fmt.Sprintf("its replay under the driver's own compiler gave %s: %s", fault.Status, fault.Summary())
+		s.row.Reason = fmt.Sprintf("its replay under the driver's own compiler gave %s: %s", fault.Status,
+			fault.Summary())
 	}
 	return c, nil
 }

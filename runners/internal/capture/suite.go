@@ -40,7 +40,7 @@ func newSuite(command []string, out *folder) *suite {
 // add writes a subject's case as a kernel's table. One whose replay failed becomes a comment.
 func (s *suite) add(sub *subject, c *spec.Case) error {
 	row, args := &sub.row, c.Steps[0].Args
-	keys := 12 + 8*len(args)
+	keys := 14 + 8*len(args)
 	if s.kernels == limit.Kernels || s.keys+keys > limit.Keys || len(args) > limit.Arguments ||
 		limit.Bytes(s.text.Len()) > limit.SuiteFile/2 {
 		row.Reason = "a suite has no room for it beside the kernels that take more time; choose it with --kernel"
@@ -50,8 +50,8 @@ func (s *suite) add(sub *subject, c *spec.Case) error {
 	if err != nil {
 		return fmt.Errorf("cannot write the capture: %w", err)
 	}
-	fmt.Fprintf(&s.text, "\n# %s of the device's time, in %s on %s. This is launch %d, which took %s.\n",
-		share(row.Share), launches(row.Launches), wording.Line(row.Device), row.Launch,
+	fmt.Fprintf(&s.text, "\n# %s on %s. This is launch %d, which took %s.\n",
+		launches(row.Launches), wording.Line(row.Device), row.Launch,
 		wording.Time(float64(sub.kept.time)))
 	if row.Captured = row.Reason == ""; row.Captured {
 		s.kernels, s.keys = s.kernels+1, s.keys+keys
@@ -87,6 +87,9 @@ func (s *suite) table(sub *subject, c *spec.Case) (string, error) {
 	set(len(options) > 0, "options",
 		wording.TOMLList(options, func(option string) string { return wording.TOML(wording.Shell(option)) }))
 	set(c.Kernel.Unrepeatable, "unrepeatable", "true # its replay under the driver's own compiler gave another output")
+	set(true, "share", fmt.Sprintf("%.6f", max(sub.row.Share, 1e-6)))
+	varying := sub.Tally.Varying(step)
+	set(varying != nil, "varies", wording.TOMLList(varying, wording.TOML)+" # from launch to launch")
 	timeout := c.Kernel.Timeout
 	set(timeout.Build > spec.DefaultBuildTimeout, "timeout.build", seconds(timeout.Build))
 	set(timeout.Launch > spec.DefaultLaunchTimeout, "timeout.launch", seconds(timeout.Launch))

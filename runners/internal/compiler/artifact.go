@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binfmt"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
@@ -62,7 +63,7 @@ func (a *Artifact) Sources() (name string, write func(dir string) error) {
 // Describe returns what a program must know to use the binary in place of its own build.
 func (a *Artifact) Describe(ctx context.Context) (*result.Load, error) {
 	v := a.Variant
-	k, tree := v.kernelCase.Kernel, v.request.Source
+	k, tree := v.kernelCase.Kernel, v.general
 	own, err := v.toolchain.sources(k, k.Options)
 	if err != nil {
 		return nil, err
@@ -78,8 +79,17 @@ func (a *Artifact) Describe(ctx context.Context) (*result.Load, error) {
 		SourceOptions: source.Canonical(slices.Concat(own.Options, source.Macros(tree.Options), params)),
 	}
 	seen := map[string]bool{}
-	for _, step := range v.kernelCase.Steps {
+	steps := v.kernelCase.Steps
+	if special := v.kernelCase.Special; special != nil {
+		steps = special.Steps
+	}
+	for _, step := range steps {
 		launch := result.Launch{Entry: step.Entry, Global: step.Global, Local: step.Local, Offset: step.Offset}
+		for i, arg := range step.Args {
+			if arg.Kind == spec.BufferArg || arg.Kind == spec.ImageArg {
+				launch.Memory = append(launch.Memory, i)
+			}
+		}
 		if key := digest.Of(launch); !step.Setup && !seen[key] {
 			load.Launches, seen[key] = append(load.Launches, launch), true
 		}

@@ -21,6 +21,7 @@ type Variant struct {
 	kernelCase *spec.Case
 	request    build.Request
 	key        string
+	general    *source.Tree // the user's own sources, without any assumptions
 }
 
 // Variant reads the sources of a case, and returns it as this toolchain will build it with flags.
@@ -31,6 +32,11 @@ func (t *Toolchain) Variant(c *spec.Case, flags []string) (*Variant, error) {
 	tree, err := t.sources(c.Kernel, slices.Concat(c.Kernel.Options, flags))
 	if err != nil {
 		return nil, err
+	}
+	if s := c.Special; s != nil {
+		wrapped := t.VariantOf(c, tree.Wrap(s.Before, s.After))
+		wrapped.general = tree
+		return wrapped, nil
 	}
 	return t.VariantOf(c, tree), nil
 }
@@ -45,7 +51,7 @@ func (t *Toolchain) VariantOf(c *spec.Case, tree *source.Tree) *Variant {
 		}
 	}
 	return &Variant{t, c, request, digest.Of(build.Key(t.tools.Fingerprint().Portable, request),
-		d.online.Fingerprint().Portable, c.Steps, timeout)}
+		d.online.Fingerprint().Portable, c.Steps, timeout), tree}
 }
 
 // Case returns the case that the variant launches.

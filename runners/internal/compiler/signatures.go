@@ -147,7 +147,7 @@ func (s *Signatures) unreported(warnings []string) []string {
 // checkVariant checks a variant with its own flags. It returns the variant with the work-group sizes
 // that its kernels require, and what is found, less the warnings that Check has returned. s may be nil.
 func (s *Signatures) checkVariant(ctx context.Context, v *Variant) (*Variant, signature.Findings, error) {
-	c, tree := v.kernelCase, v.request.Source
+	c, tree := v.kernelCase, v.general
 	if s == nil || s.reader == nil || !hasSignatures(c.Kernel) {
 		return v, signature.Findings{}, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/compiler"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/measure"
@@ -108,6 +109,9 @@ func (e *Environment) Close() error {
 	e.StopWorkers()
 	return e.machine.Close()
 }
+
+// Cache returns where things are kept between runs.
+func (e *Environment) Cache() cache.Cache { return e.machine.Cache() }
 
 // ForgetCache makes every build a fresh one. Call it before any.
 func (e *Environment) ForgetCache() { e.machine.ForgetCache() }

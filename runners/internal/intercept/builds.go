@@ -146,7 +146,8 @@ func (s *builds) linked(c *Conversation) uint64 {
 		if input.Problem != nil {
 			unknown = append(unknown, number)
 		}
-		r.Units, r.LinkOptions = append(r.Units, input.recipe.Units...), append(r.LinkOptions, input.recipe.LinkOptions...)
+		r.Units = append(r.Units, input.recipe.Units...)
+		r.LinkOptions = append(r.LinkOptions, input.recipe.LinkOptions...)
 	}
 	if len(unknown) > 0 || len(r.Units) == 0 {
 		return append(unknown, 0)[0]

@@ -31,7 +31,8 @@ func (l *Launch) Case(program *signature.Program, before, after Content) *spec.C
 		arg.Name = cmp.Or(p.Name, fmt.Sprint("arg", i+1))
 		if b := a.block; b != nil {
 			if _, placed := places[b]; !placed {
-				places[b], c.Buffers, writable = len(c.Buffers), append(c.Buffers, spec.Buffer{}), append(writable, false)
+				places[b] = len(c.Buffers)
+				c.Buffers, writable = append(c.Buffers, spec.Buffer{}), append(writable, false)
 			}
 			arg.Buffer, arg.Offset = places[b], int(a.start-b.start)
 			if j := slices.Index(l.Blocks, b); arg.Offset == 0 && c.Buffers[arg.Buffer].Name == "" {

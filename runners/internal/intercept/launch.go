@@ -114,7 +114,8 @@ func (c *Conversation) Survey(l *Launch) error {
 	})
 	var last *Block
 	for _, a := range stretches {
-		if b := a.block; last != nil && b.Image == nil && b.object == last.object && b.start < last.start+uint64(last.Size) {
+		if b := a.block; last != nil && b.Image == nil && b.object == last.object &&
+			b.start < last.start+uint64(last.Size) {
 			last.Size, a.block = max(last.Size, int(b.start-last.start)+b.Size), last
 		} else {
 			last, l.Blocks = b, append(l.Blocks, b)
@@ -132,14 +133,16 @@ func (c *Conversation) Survey(l *Launch) error {
 func (c *Conversation) sampler(object uint64) spec.Sampler {
 	ask := func(property uint64) uint32 { return uint32(c.askNumber(getSamplerInfo, object, property)) }
 	return spec.Sampler{Normalized: ask(samplerNormalized) != 0,
-		Addressing: spec.AddressingModes.Word(ask(samplerAddressing)), Filter: spec.FilterModes.Word(ask(samplerFilter))}
+		Addressing: spec.AddressingModes.Word(ask(samplerAddressing)),
+		Filter:     spec.FilterModes.Word(ask(samplerFilter))}
 }
 
 func (c *Conversation) block(object uint64) (*Block, error) {
 	ask := func(property uint64) uint64 { return c.askNumber(getMemoryInfo, object, property) }
 	kind := uint32(ask(memoryType))
 	if kind == plainBuffer {
-		return &Block{Size: int(ask(memorySize)), object: cmp.Or(ask(memoryParent), object), start: ask(memoryOffset)}, nil
+		return &Block{Size: int(ask(memorySize)), object: cmp.Or(ask(memoryParent), object),
+			start: ask(memoryOffset)}, nil
 	}
 	image := &spec.Image{Shape: spec.ImageShapes.Word(kind)}
 	if image.Shape == "" {

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -19,8 +20,10 @@ type Tally struct {
 	// Sampled, unless 0, shows the observer the 1st, 2nd, 4th, 8th... launch of each size class.
 	Sampled atomic.Uint64
 	// ShowFrom, unless 0, shows the observer every launch from that one on.
-	ShowFrom atomic.Uint64
-	only     geometry
+	ShowFrom  atomic.Uint64
+	guard     guard
+	geometry  [10]bits
+	arguments [spec.AssumedArgs]bits
 	// Sizes counts the launches by the bit length of their number of work-items.
 	Sizes [64]struct{ Launches, Nanoseconds atomic.Uint64 }
 }
@@ -31,17 +34,6 @@ func (t *Tally) Time() (total time.Duration) {
 		total += time.Duration(t.Sizes[i].Nanoseconds.Load())
 	}
 	return total
-}
-
-// Restrict keeps the kernel's winner to launches of one geometry.
-func (t *Tally) Restrict(l result.Launch) {
-	g := geometry{Dimensions: uint64(len(l.Global))}
-	for i, sizes := range [][]int{l.Global, l.Local, l.Offset} {
-		for dim, size := range sizes {
-			g.Sizes[i][dim] = uint64(size)
-		}
-	}
-	t.only = g
 }
 
 // A geometry has the global size, the local size and the offset. Those that are not given are zero.

@@ -60,7 +60,8 @@ func (e *emulator) build(ctx context.Context, u *parsed) (binary device.Binary, 
 		return binary, device.Faultf(result.Unsupported,
 			"no LLVM toolchain works on the emulator; `clgap doctor` says what to install")
 	}
-	c := &spec.Case{Kernel: &spec.Kernel{Name: wording.TOMLList(u.table.Sources, wording.TOML), Sources: u.table.Sources,
+	c := &spec.Case{Kernel: &spec.Kernel{Name: wording.TOMLList(u.table.Sources, wording.TOML),
+		Sources: u.table.Sources,
 		Options: u.table.Options, Timeout: spec.Timeout{Build: buildLimit}}}
 	for _, k := range u.Kernels {
 		c.Steps = append(c.Steps, spec.Step{Entry: k.Name})

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -47,9 +48,11 @@ func Together(c *spec.Case, target string, entries ...Entry) Group {
 // Relaxes reports whether flags relax floating-point rules.
 func Relaxes(flags []string) bool { return len(runners.FloatMode(flags)) > 0 }
 
-// FirstCase returns a kernel's first valid combination of params, without listing them
+var errRuledOut = errors.New("where rules out every combination of params that was tried; loosen it")
+
+// firstCase returns a kernel's first valid combination of params, without listing them
 // all. If there are very many and the first ones are all ruled out, it tries random ones.
-func FirstCase(k *spec.Kernel, kind spec.DeviceKind, launched bool) (*spec.Case, error) {
+func firstCase(k *spec.Kernel, kind spec.DeviceKind, launched bool) (*spec.Case, error) {
 	const tries = 100_000
 	random := rand.New(rand.NewPCG(1, 1))
 	for n := range int(min(count(paramValues(k)), 10*tries)) {
@@ -68,8 +71,7 @@ func FirstCase(k *spec.Kernel, kind spec.DeviceKind, launched bool) (*spec.Case,
 			return c, nil
 		}
 	}
-	return nil, fmt.Errorf("%s: kernel %q: where rules out every combination of params that was tried; loosen it",
-		k.Pos, k.Name)
+	return nil, fmt.Errorf("%s: kernel %q: %w", k.Pos, k.Name, errRuledOut)
 }
 
 // Fits returns an error if this machine cannot hold a case's buffers.

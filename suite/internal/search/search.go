@@ -3,11 +3,9 @@
 package search
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/clgap/clgap/internal/digest"
@@ -15,7 +13,6 @@ import (
 	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite/internal/evaluate"
 	"github.com/clgap/clgap/suite/internal/plan"
-	"github.com/clgap/clgap/suite/internal/tune"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -28,6 +25,7 @@ type Options struct {
 	Compilers   []string
 	Catalogues  []string
 	RelaxedMath bool
+	Specialize  bool
 }
 
 // A Search takes kernels from their spaces to their records, on one device or for one target.
@@ -43,12 +41,14 @@ type Search struct {
 
 	Environment *runners.Environment
 	Toolchains  map[*spec.CompilerTable]*runners.Toolchain
+	Signatures  *runners.Signatures
 	Evaluator   *evaluate.Evaluator
 	Recorder    *evaluate.Recorder
 
-	libraries map[[2]string]*runners.Toolchain // by the names of the table and the library
-	left      atomic.Int64                     // searches of one compiler on one kernel that have not begun
-	emulation emulation
+	libraries  map[[2]string]*runners.Toolchain // by the names of the table and the library
+	schedule   *schedule
+	experience experience
+	emulation  emulation
 }
 
 // A kernelSearch is the search of one kernel.
@@ -57,12 +57,10 @@ type kernelSearch struct {
 	spaces []*space
 	keys   []string // of its records
 
-	winners []winner   // one for each space, once they are searched
-	at      *spec.Case // the winners' params
+	winners []winner        // one for each space once they are searched, and then any that is specialised
+	at      *spec.Case      // the winners' params
+	final   *evaluate.Group // what is measured last, once it is built
 }
-
-// batch is the most points that are proposed at a time. With more, the strategy would learn too late.
-const batch = 8
 
 // Run searches each kernel, starting from the given case of it.
 func (s *Search) Run(ctx context.Context, run *result.Run, firsts []*spec.Case) error {
@@ -85,32 +83,51 @@ func (s *Search) Run(ctx context.Context, run *result.Run, firsts []*spec.Case) 
 	kernels = slices.DeleteFunc(kernels, func(k *kernelSearch) bool {
 		return !slices.ContainsFunc(k.keys, func(key string) bool { return !s.Recorder.Has(key) })
 	})
-	s.left.Store(int64(len(kernels) * len(s.Tuned)))
+	s.schedule = s.newSchedule(kernels)
+	// The kernels that matter most go first, so that their searches are not the ones to end last.
+	slices.SortStableFunc(kernels, func(a, b *kernelSearch) int {
+		return cmp.Compare(b.first.Kernel.Share, a.first.Kernel.Share)
+	})
+	s.Environment.Cache().Get(s.experienceKey(), &s.experience.wins)
 
-	if atOnce := s.atOnce(len(kernels)); atOnce > 1 {
-		err := evaluate.InParallel(ctx, len(kernels), atOnce, func(ctx context.Context, i int) error {
-			var session *runners.Session
-			if executor := s.Environment.Executor; executor != nil {
-				session = executor.NewSession()
-			}
-			return s.tune(ctx, s.Evaluator.On(session), kernels[i], atOnce)
-		})
-		if err != nil {
+	// With a time limit the kernels go in waves, so that the schedule learns what final measurements take.
+	atOnce, wave := s.atOnce(len(kernels)), len(kernels)
+	if atOnce <= 1 {
+		wave = 1
+	} else if s.Time > 0 {
+		waves := (len(kernels) + atOnce - 1) / atOnce
+		wave = (len(kernels) + waves - 1) / waves
+	}
+	for part := range slices.Chunk(kernels, wave) {
+		if err := s.runWave(ctx, part, min(atOnce, len(part))); err != nil {
 			return err
 		}
 	}
-	// Busy cores lengthen a GPU's short launches too, so the final measurements wait until all searches have ended.
-	for _, k := range kernels {
-		if k.winners == nil {
-			if err := s.tune(ctx, s.Evaluator, k, 1); err != nil {
-				return err
-			}
-		}
-		if err := s.conclude(ctx, k); err != nil {
-			return err
-		}
+	if len(s.experience.wins) > 0 {
+		s.Environment.Cache().Put(s.experienceKey(), s.experience.wins)
 	}
 	return nil
+}
+
+// runWave searches some kernels side by side. Busy cores lengthen a GPU's short
+// launches too, so the final measurements wait until all of those searches have ended.
+func (s *Search) runWave(ctx context.Context, kernels []*kernelSearch, atOnce int) error {
+	err := evaluate.InParallel(ctx, len(kernels), atOnce, func(ctx context.Context, i int) error {
+		evaluator := s.Evaluator
+		if executor := s.Environment.Executor; executor != nil && atOnce > 1 {
+			evaluator = evaluator.On(executor.NewSession())
+		}
+		if err := s.tune(ctx, evaluator, kernels[i], atOnce); err != nil {
+			return err
+		}
+		return s.prepare(ctx, kernels[i])
+	})
+	for i := 0; i < len(kernels) && err == nil; i++ {
+		started := time.Now()
+		err = s.conclude(ctx, kernels[i])
+		s.schedule.conclude(time.Since(started))
+	}
+	return err
 }
 
 // atOnce returns how many kernels are searched side by side. It is 1 if kernels run on the host's cores.
@@ -154,58 +171,56 @@ func (s *Search) plan(ctx context.Context, run *result.Run, first *spec.Case) (*
 			records++
 		}
 	}
+	if s.Specialize {
+		if records++; s.repeatsForBaseline(k) {
+			records++
+		}
+	}
 	for i := range records {
 		k.keys = append(k.keys, digest.Of(identity, i))
 	}
 	return k, nil
 }
 
-// tune tunes each compiler. The first also chooses the params, and the others are tuned at those.
-func (s *Search) tune(ctx context.Context, evaluator *evaluate.Evaluator, k *kernelSearch, atOnce int) error {
-	defer evaluator.Renew()
-	k.at = k.first
-	for i, sp := range k.spaces {
-		if i > 0 {
-			sp.pin(k.at)
-		}
-		t := newTuner(s, evaluator, sp, k.at, digest.Of(k.keys[0], i))
-		stock := sp.stock(k.at)
-		task := tune.Task{
-			Space: sp.forStrategy(stock, t.valid), Options: len(sp.options), Stock: stock,
-			Screen: len(sp.table.Sweep) == 0, Strategy: s.Strategy, Seed: s.Method.Seed,
-			Budget: s.Budget, Deadline: s.deadline(atOnce), Batch: min(batch, max(2, s.Jobs)),
-		}
-		if s.Objective == result.Time {
-			task.Slack, task.Doubt = s.Method.Precision, s.Method.LeastEffect
-		}
-		warnings, err := t.idleFlags(ctx, stock)
-		if err != nil {
-			return err
-		}
-		outcome, err := tune.Run(ctx, t, task)
-		if err != nil {
-			return err
-		}
-		if k.at, err = t.caseOf(outcome.Winner); err != nil {
-			return err
-		}
-		if s.Time > 0 && time.Now().After(task.Deadline) && len(t.trials) < min(s.Budget, batch) {
-			warnings = append(warnings,
-				fmt.Sprintf("the time was up after only %d of its evaluations; raise --time", len(t.trials)))
-		}
-		t.workload, t.candidates = nil, nil // other kernels need the memory
-		k.winners = append(k.winners, winner{t, outcome, append(warnings, t.idleAxes(outcome)...)})
+// searchesOf returns how many searches a kernel gets.
+func (s *Search) searchesOf(k *kernelSearch) int {
+	if s.Specialize {
+		return len(k.spaces) + 1
 	}
-	return nil
+	return len(k.spaces)
 }
 
-// deadline gives the next search its part of the time that is left, less what its finalists will need.
-func (s *Search) deadline(atOnce int) time.Time {
-	turns := math.Ceil(float64(s.left.Add(-1)+1) / float64(atOnce))
-	if s.Time == 0 {
-		return time.Time{}
+// repeatsForBaseline reports whether the baseline's compiler is built under the specialised winner's assumptions too.
+func (s *Search) repeatsForBaseline(k *kernelSearch) bool {
+	return k.spaces[0].table != s.Baseline && s.Baseline.Kind != spec.Binary
+}
+
+// tune tunes each compiler. The first also chooses the params, and the
+// others are tuned at those. Last, the first is tuned again with assumptions.
+func (s *Search) tune(ctx context.Context, evaluator *evaluate.Evaluator, k *kernelSearch, atOnce int) (err error) {
+	defer evaluator.Renew()
+	k.at = k.first
+	for i := range s.searchesOf(k) {
+		var sp *space
+		var warnings []string
+		if i < len(k.spaces) {
+			if sp = k.spaces[i]; i > 0 {
+				sp.pin(k.at)
+			}
+		} else if sp, warnings, err = s.specialized(ctx, k.spaces[0], k.at); err != nil {
+			return err
+		}
+		w, err := newTuner(s, evaluator, sp, k.at, digest.Of(k.keys[0], i)).run(ctx, k, atOnce)
+		if err == nil {
+			k.at, err = w.tuner.caseOf(w.outcome.Winner)
+		}
+		if err != nil {
+			return err
+		}
+		w.warnings = append(warnings, w.warnings...)
+		k.winners = append(k.winners, w)
 	}
-	return time.Now().Add(time.Duration(0.6 * float64(s.Time-time.Since(s.Started)) / turns))
+	return nil
 }
 
 // target returns the label of the search's target, which is empty on a device.

@@ -23,6 +23,7 @@ type space struct {
 	options    []spec.Option
 	params     []spec.Param
 	toolchains map[string]*runners.Toolchain // by library; "" is the table's own
+	assumes    bool                          // some options are assumptions
 	more       []string                      // flags that every point has
 }
 
@@ -190,6 +191,19 @@ func (sp *space) labels(p tune.Point) map[string]string {
 		}
 	}
 	return labels
+}
+
+// with returns a point with other choices. Those that the space lacks are ignored.
+func (sp *space) with(p tune.Point, labels map[string]string) tune.Point {
+	p = slices.Clone(p)
+	for d, o := range sp.options {
+		label, chosen := labels[o.Name]
+		i := slices.IndexFunc(o.Choices[1:], func(c spec.Choice) bool { return c.Label == label })
+		if chosen && i >= 0 {
+			p[d] = 1 + i
+		}
+	}
+	return p
 }
 
 // replayable writes timed visits in the format that a replay reads.

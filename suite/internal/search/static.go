@@ -101,6 +101,9 @@ func (t *tuner) onEmulator(ctx context.Context, p tune.Point, c *spec.Case) (_ *
 		}
 		e.toolchains = map[[2]string]*runners.Toolchain{}
 	}
+	if c, err = t.assuming(ctx, p, c); err != nil {
+		return nil, err
+	}
 	entry, library := t.space.entry(p, c)
 	key := [2]string{entry.Table.Name, library}
 	if e.toolchains[key] == nil {

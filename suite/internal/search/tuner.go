@@ -27,6 +27,7 @@ type tuner struct {
 	seed      uint64 // of the inputs
 
 	cases      map[string]*spec.Case
+	offers     map[*spec.Case]func(labels map[string]string) *spec.Case
 	candidates map[string]*candidate // those of the last Identify, by point
 	names      evaluate.WorkloadNames
 	trials     []result.Trial
@@ -49,6 +50,7 @@ func newTuner(s *Search, evaluator *evaluate.Evaluator, sp *space, first *spec.C
 		search: s, evaluator: evaluator, space: sp, first: first, key: key, seed: s.Method.Seed,
 		cases: map[string]*spec.Case{fmt.Sprintf("%#v", sp.values(sp.stock(first))): first},
 		names: evaluate.WorkloadNames{}, baselineCases: map[string]*spec.Case{}, emulated: map[string]result.Record{},
+		offers: map[*spec.Case]func(map[string]string) *spec.Case{},
 	}
 }
 
@@ -77,6 +79,9 @@ func (t *tuner) build(ctx context.Context, points []tune.Point) ([]*candidate, e
 	variants := make([]*evaluate.Variant, len(points))
 	for i, p := range points {
 		c, err := t.caseOf(p)
+		if err == nil {
+			c, err = t.assuming(ctx, p, c)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -20,62 +20,126 @@ import (
 type winner struct {
 	tuner    *tuner
 	outcome  *tune.Outcome
+	present  *result.Present
 	warnings []string // mostly of the user's flags that change nothing
 }
 
-// conclude measures the baseline with each stock and tuned variant once more, in a fresh worker, and records them.
-func (s *Search) conclude(ctx context.Context, k *kernelSearch) (err error) {
-	t, c := k.winners[0].tuner, k.at
-	defer t.Renew()
-	entries, toolchains := []plan.Entry{plan.Stock(s.Baseline)}, []*runners.Toolchain{s.Toolchains[s.Baseline]}
-	winners := map[string]winner{} // by the key of the record
+// A finalist is a variant that the final measurement has.
+type finalist struct {
+	entry      plan.Entry
+	toolchain  *runners.Toolchain
+	kernelCase *spec.Case
+	winner     *winner // nil for a stock variant
+	// borrowed says that it has the winner's assumptions, and nothing else of it.
+	borrowed bool
+}
+
+// finalists lists the baseline, each stock and tuned variant, and then any specialised ones.
+func (s *Search) finalists(ctx context.Context, k *kernelSearch) ([]finalist, error) {
+	baseline := finalist{entry: plan.Stock(s.Baseline), toolchain: s.Toolchains[s.Baseline], kernelCase: k.at}
+	all := []finalist{baseline}
 	for _, w := range k.winners {
 		sp := w.tuner.space
-		if sp.table != s.Baseline {
-			entries, toolchains = append(entries, plan.Stock(sp.table)), append(toolchains, sp.toolchains[""])
+		if sp.table != s.Baseline && !sp.assumes {
+			all = append(all, finalist{entry: plan.Stock(sp.table), toolchain: sp.toolchains[""], kernelCase: k.at})
+		}
+		c, err := w.tuner.assuming(ctx, w.outcome.Winner, k.at)
+		if err != nil {
+			return nil, err
 		}
 		e, library := sp.entry(w.outcome.Winner, c)
-		winners[k.keys[len(entries)]] = w
-		entries, toolchains = append(entries, e), append(toolchains, sp.toolchains[library])
+		all = append(all, finalist{entry: e, toolchain: sp.toolchains[library], kernelCase: c, winner: &w})
+		if sp.assumes && s.repeatsForBaseline(k) {
+			all = append(all, finalist{baseline.entry, baseline.toolchain, c, &w, true})
+		}
+	}
+	return all, nil
+}
+
+// prepare builds the finalists, as a group that records them when it is measured.
+func (s *Search) prepare(ctx context.Context, k *kernelSearch) error {
+	t, c := k.winners[0].tuner, k.at
+	finalists, err := s.finalists(ctx, k)
+	if err != nil {
+		return err
 	}
 	g := &evaluate.Group{Method: s.Method, Resumed: s.Recorder.Has(k.keys[0])}
 	g.Done = func(res evaluate.Result) (err error) {
-		if w, ok := winners[res.Record.Key]; ok && res.Artifact.Fault == nil {
-			res, err = w.withEvidence(ctx, res)
+		if f := finalists[slices.Index(k.keys, res.Record.Key)]; f.winner != nil && res.Artifact.Fault == nil {
+			if res.Record.Search.Load, err = res.Artifact.Describe(ctx); err == nil && !f.borrowed {
+				res, err = f.winner.withEvidence(ctx, res)
+			}
 		}
 		if err != nil {
 			return err
 		}
 		return s.Recorder.Record(res)
 	}
+	var entries []plan.Entry
+	for _, f := range finalists {
+		entries = append(entries, f.entry)
+	}
 	for i, planned := range plan.Together(c, s.target(), entries...).Variants {
 		planned.Key, planned.Launch = k.keys[i], digest.Of(c.Steps, t.names.Of(c))
-		if w, ok := winners[planned.Key]; ok {
-			planned.ID = digest.Of(planned.Kernel, planned.Params, planned.Compiler+planned.Target, "tuned")[:12]
-			planned.Search, planned.Warnings = w.describe(c), w.warnings
-			if s.Objective == result.Time && len(w.warnings) > 0 {
-				planned.Warnings = []string{strings.Join(w.warnings, "; ")}
-			}
-		}
-		v, err := variant(toolchains[i], c, planned, false)
+		finalists[i].describe(&planned.Record)
+		v, err := variant(finalists[i].toolchain, finalists[i].kernelCase, planned, false)
 		if err != nil {
 			return err
 		}
 		g.Variants = append(g.Variants, v)
 	}
-	if s.Objective == result.Time {
-		if g.Workload, err = t.workloadOf(ctx, c); err != nil {
+	built, err := t.evaluator.Build(ctx, g.Variants)
+	k.final, g.Built = g, map[*evaluate.Variant]*runners.Artifact{}
+	for i := 0; i < len(built) && err == nil; i++ {
+		g.Built[built[i].Variant] = built[i].Artifact.Preload(ctx)
+	}
+	return err
+}
+
+// conclude measures the finalists together, in a fresh worker.
+func (s *Search) conclude(ctx context.Context, k *kernelSearch) (err error) {
+	t, g := k.winners[0].tuner, k.final
+	defer t.Renew()
+	if k.final = nil; s.Objective == result.Time {
+		if g.Workload, err = t.workloadOf(ctx, k.at); err != nil {
 			return err
 		}
 	}
 	return t.evaluator.Evaluate(ctx, g)
 }
 
+// describe completes the planned record of a winner.
+func (f finalist) describe(rec *result.Record) {
+	w, role := f.winner, "tuned"
+	if w == nil {
+		return
+	}
+	s := w.tuner.search
+	if rec.Specialized = w.tuner.space.assumes; rec.Specialized {
+		role = "specialized"
+	}
+	rec.ID = digest.Of(rec.Kernel, rec.Params, rec.Compiler+rec.Target, role)[:12]
+	if special := f.kernelCase.Special; special != nil {
+		for _, a := range special.Assumptions {
+			rec.Assumptions = append(rec.Assumptions, result.Assumption(a))
+		}
+	}
+	if f.borrowed { // its failure says that a compiler cannot take the assumptions, and nothing of the user's code
+		rec.Swept, rec.Search = true, &result.Search{Strategy: s.Strategy, Objective: s.Objective, Points: 1,
+			Options: []string{}, Trials: []result.Trial{}, Settings: []result.Setting{}}
+		return
+	}
+	rec.Search, rec.Warnings = w.describe(f.kernelCase), w.warnings
+	if s.Objective == result.Time && len(w.warnings) > 0 {
+		rec.Warnings = []string{strings.Join(w.warnings, "; ")}
+	}
+}
+
 // describe returns what a record says of the search that found the winner.
 func (w winner) describe(c *spec.Case) *result.Search {
 	t, out := w.tuner, w.outcome
 	search := &result.Search{Strategy: t.search.Strategy, Objective: t.search.Objective, Points: 1, Trials: t.trials,
-		Confirmations: out.Confirmations, Options: []string{}, Settings: []result.Setting{}}
+		Confirmations: out.Confirmations, Options: []string{}, Settings: []result.Setting{}, Present: w.present}
 	_, search.Library = t.space.entry(out.Winner, c)
 	var total float64
 	for d, o := range t.space.options {
@@ -84,10 +148,10 @@ func (w winner) describe(c *spec.Case) *result.Search {
 			continue
 		}
 		search.Options, search.Points = append(search.Options, o.Name), search.Points*float64(len(o.Choices))
-		if r, set := out.Without[d]; set {
+		if r, measured := out.Without[d]; out.Winner[d] != 0 {
 			choice := o.Choices[out.Winner[d]]
 			setting := result.Setting{Option: o.Name, Choice: choice.Label,
-				Flags: flagsOf(choice, c), Library: choice.Library}
+				Flags: flagsOf(choice, c), Library: choice.Library, Unmeasured: !measured}
 			if r.Value > 0 && !math.IsInf(r.Value, 1) {
 				setting.Without, setting.WithoutLow, setting.WithoutHigh = r.Value, r.Low, r.High
 				setting.Share = max(0, math.Log(r.Value))
@@ -106,12 +170,8 @@ func (w winner) describe(c *spec.Case) *result.Search {
 	return search
 }
 
-// withEvidence adds to a winner's result how it is loaded, and the times
-// of its search or, with no device, the emulator's verdict.
-func (w winner) withEvidence(ctx context.Context, res evaluate.Result) (_ evaluate.Result, err error) {
-	if res.Record.Search.Load, err = res.Artifact.Describe(ctx); err != nil {
-		return res, err
-	}
+// withEvidence adds to a winner's result the times of its search or, with no device, the emulator's verdict.
+func (w winner) withEvidence(ctx context.Context, res evaluate.Result) (evaluate.Result, error) {
 	if w.tuner.search.Objective == result.Time {
 		res.Files["space.csv"] = w.tuner.space.replayable(w.outcome.Visits)
 		return res, nil

@@ -3,6 +3,7 @@ package tune
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/clgap/clgap/internal/strategy"
 )
@@ -27,27 +28,32 @@ func (s *search) screen(ctx context.Context) (narrowing, error) {
 	for d := range s.Options {
 		base[d] = s.Space.Dims[d].Likely
 	}
-	for first := 0; first < s.Options && !s.late(); {
+	halfway := s.Deadline // the trials need the rest of the time
+	if !halfway.IsZero() {
+		halfway = halfway.Add(-time.Until(halfway) / 2)
+	}
+	for rest := s.Screen; len(rest) > 0 && !past(halfway); {
 		var points []Point
-		last := first
-		for ; last < s.Options && len(points) < 4*s.Batch; last++ {
-			for _, choice := range kept[last] {
-				points = append(points, with(base, last, choice))
+		var dims []int
+		for ; len(rest) > 0 && len(points) < 4*s.Batch; rest = rest[1:] {
+			for _, choice := range kept[rest[0]] {
+				points = append(points, with(base, rest[0], choice))
 			}
+			dims = append(dims, rest[0])
 		}
 		names, err := s.evaluator.Identify(ctx, points)
 		if err != nil {
 			return nil, err
 		}
-		for ; first < last; first++ {
-			own := names[:len(kept[first])]
+		for _, d := range dims {
+			own := names[:len(kept[d])]
 			names = names[len(own):]
-			kept[first] = slices.DeleteFunc(kept[first], func(choice int) bool {
+			kept[d] = slices.DeleteFunc(kept[d], func(choice int) bool {
 				// A likely choice always stays: it may have no effect only because another option does the same.
-				return slices.Index(own, own[choice]) < choice && choice != base[first]
+				return slices.Index(own, own[choice]) < choice && choice != base[d]
 			})
-			if len(kept[first]) == 1 {
-				s.out.Dropped = append(s.out.Dropped, first)
+			if len(kept[d]) == 1 {
+				s.out.Dropped = append(s.out.Dropped, d)
 			}
 		}
 	}

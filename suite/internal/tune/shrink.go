@@ -10,6 +10,9 @@ import (
 // option is worth. Every loss is measured against the original winner, so that small losses cannot add up.
 func (s *search) shrink(ctx context.Context) error {
 	original, lost := s.out.Winner, 1.0
+	if past(s.End) {
+		return nil
+	}
 	for {
 		if err := s.dropNoOps(ctx); err != nil {
 			return err

@@ -40,13 +40,16 @@ type Task struct {
 	Options int
 	// Stock is the point that the search must beat: every option at its first choice.
 	Stock Point
-	// Screen asks to drop the choices that leave the binary as it is.
-	Screen   bool
+	// Screen lists the options whose choices are dropped if they leave the binary as it is.
+	Screen   []int
 	Strategy string
 	Seed     uint64
-	Budget   int       // evaluations
-	Deadline time.Time // of the evaluations; zero for none
-	Batch    int
+	Budget   int // evaluations
+	// Patience, unless 0, ends the evaluations when so many in a row have gained next to nothing.
+	Patience int
+	// Deadline is that of the evaluations, and after End no winner is confirmed or shrunk. Zero means none.
+	Deadline, End time.Time
+	Batch         int
 	// Slack is the fraction by which shrinking may raise the winner's cost. Doubt is
 	// the fraction allowed if the measurement cannot show that the cost rose at all.
 	Slack, Doubt float64
@@ -55,7 +58,7 @@ type Task struct {
 // An Outcome is the result of a search.
 type Outcome struct {
 	Winner Point
-	// Without holds, for each option that the winner sets, the cost without it.
+	// Without holds, for each option that the winner sets, the cost without it. It is empty if the time was up.
 	Without map[int]Ratio
 	// Visits are all points that got a cost, in order.
 	Visits        []Visit
@@ -83,13 +86,17 @@ func Run(ctx context.Context, evaluator Evaluator, task Task) (*Outcome, error) 
 	s := &search{Task: task, evaluator: evaluator}
 	kept := everyChoice(task.Space)
 	var err error
-	if task.Screen {
+	if task.Budget > 2 { // else only stock and the likely choices are tried
 		if kept, err = s.screen(ctx); err != nil {
 			return nil, err
 		}
 	}
 	if err := s.explore(ctx, kept); err != nil {
 		return nil, err
+	}
+	if s.hasNothingToGive() {
+		s.out.Winner = task.Stock
+		return &s.out, nil
 	}
 	evaluator.Renew()
 	if s.out.Winner, err = s.confirm(ctx); err != nil {
@@ -98,7 +105,7 @@ func Run(ctx context.Context, evaluator Evaluator, task Task) (*Outcome, error) 
 	return &s.out, s.shrink(ctx)
 }
 
-func (s *search) late() bool { return !s.Deadline.IsZero() && time.Now().After(s.Deadline) }
+func past(deadline time.Time) bool { return !deadline.IsZero() && time.Now().After(deadline) }
 
 // After repeatsBeforeRandom proposals in a row that repeat a binary, the next
 // proposals are random. After maxRepeats, the space counts as exhausted.
@@ -116,7 +123,7 @@ func (s *search) explore(ctx context.Context, kept narrowing) error {
 	costs, best := map[string]float64{}, math.Inf(1)
 	repeats := 0
 	exhausted := func() bool { return repeats >= maxRepeats && s.Strategy != strategy.Exhaustive }
-	for len(costs) < s.Budget && (len(costs) == 0 || !s.late()) && !exhausted() {
+	for len(costs) < s.Budget && (len(costs) == 0 || !past(s.Deadline)) && !exhausted() && !s.stalled() {
 		stuck := repeats >= repeatsBeforeRandom && s.Strategy == strategy.Model
 		proposed := proposer.ask(min(s.Batch, s.Budget-len(costs)), stuck)
 		if len(proposed) == 0 {
@@ -151,6 +158,30 @@ func (s *search) explore(ctx context.Context, kept narrowing) error {
 	return nil
 }
 
+// leastGain is the fraction by which a trial must beat the earlier ones to count as a gain.
+const leastGain = 0.01
+
+// stalled reports whether the search has run out of patience.
+func (s *search) stalled() bool {
+	best, since := math.Inf(1), 0
+	for _, v := range s.out.Visits {
+		if v.Cost < (1-leastGain)*best {
+			best, since = v.Cost, 0
+		} else if !v.Repeat {
+			since++
+		}
+	}
+	return s.Patience > 0 && since >= s.Patience
+}
+
+// hasNothingToGive reports whether a search that may stop early has found no trial that gains on stock.
+func (s *search) hasNothingToGive() bool {
+	visits := s.out.Visits
+	return s.Patience > 0 && len(visits) > 0 && slices.Equal(visits[0].Point, s.Stock) &&
+		!math.IsInf(visits[0].Cost, 1) &&
+		!slices.ContainsFunc(visits, func(v Visit) bool { return v.Cost < (1-leastGain)*visits[0].Cost })
+}
+
 // finalists is how many of the best trials are measured again.
 const finalists = 4
 
@@ -161,6 +192,9 @@ func (s *search) confirm(ctx context.Context) (Point, error) {
 	})
 	slices.SortStableFunc(ranked, func(a, b Visit) int { return cmp.Compare(a.Cost, b.Cost) })
 	var points []Point
+	if past(s.End) && len(ranked) > 0 {
+		return ranked[0].Point, nil
+	}
 	for _, v := range ranked[:min(len(ranked), finalists)] {
 		points = append(points, v.Point)
 	}

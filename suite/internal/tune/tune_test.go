@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/clgap/clgap/internal/strategy"
 )
@@ -58,7 +59,7 @@ func (m *model) Compare(_ context.Context, base Point, others []Point) (ratios [
 func task(name string, budget int) Task {
 	return Task{Space: strategy.Space{Dims: slices.Repeat([]strategy.Dim{{Size: 2}}, 7)},
 		Options: 7, Stock: make(Point, 7),
-		Screen: true, Strategy: name, Seed: 1, Budget: budget, Batch: 4, Slack: 0.005}
+		Screen: []int{0, 1, 2, 3, 4, 5, 6}, Strategy: name, Seed: 1, Budget: budget, Batch: 4, Slack: 0.005}
 }
 
 func TestTheWinnerIsConfirmedAndShrunk(t *testing.T) {
@@ -88,5 +89,32 @@ func TestTheBudgetIsSpentExactly(t *testing.T) {
 		if _, err := Run(t.Context(), evaluator, task(name, 13)); err != nil || len(evaluator.evaluated) != 13 {
 			t.Errorf("%s: %d evaluations, error %v", name, len(evaluator.evaluated), err)
 		}
+	}
+}
+
+// flat is a kernel on which no option gains anything.
+type flat struct{ model }
+
+func (f *flat) Evaluate(ctx context.Context, points []Point, best float64) ([]float64, error) {
+	costs, err := f.model.Evaluate(ctx, points, best)
+	return slices.Repeat([]float64{1}, len(costs)), err
+}
+
+func TestAKernelWithNothingToGiveEndsEarly(t *testing.T) {
+	evaluator, patient := &flat{}, task(strategy.Model, 1000)
+	patient.Patience, patient.Space.Start = 8, []Point{patient.Stock}
+	out, err := Run(t.Context(), evaluator, patient)
+	if err != nil || len(evaluator.evaluated) > 8+patient.Batch || out.Confirmations > 0 ||
+		!slices.Equal(out.Winner, patient.Stock) {
+		t.Errorf("%d evaluations give %+v, %v", len(evaluator.evaluated), out, err)
+	}
+}
+
+func TestNothingIsConfirmedOnceTheTimeIsUp(t *testing.T) {
+	evaluator, late := &model{}, task(strategy.Random, 1000)
+	late.Deadline, late.End = time.Unix(1, 0), time.Unix(1, 0)
+	out, err := Run(t.Context(), evaluator, late)
+	if err != nil || len(evaluator.evaluated) > late.Batch || out.Confirmations > 0 || out.Winner == nil {
+		t.Errorf("%d evaluations give %+v, %v", len(evaluator.evaluated), out, err)
 	}
 }

@@ -51,7 +51,7 @@ func (e *Explanation) useSearch(dir string, run *result.Run) bool {
 	stock := find(run, func(r *result.Record) bool {
 		return same(r) && r.Search == nil && r.Build.SHA256 == e.Stock.SHA256
 	})
-	tuned := find(run, func(r *result.Record) bool { return same(r) && r.Search != nil })
+	tuned := find(run, func(r *result.Record) bool { return same(r) && r.Search != nil && !r.Specialized })
 	if stock == nil || tuned == nil || e.Target == "" && !run.Device.Alike(e.Device) {
 		return false
 	}

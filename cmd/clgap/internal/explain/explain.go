@@ -42,6 +42,8 @@ type Explanation struct {
 	Stock    Side           `json:"stock"`
 	// Experiment is nil if there was none, and then Notes say why.
 	Experiment *Experiment `json:"experiment,omitempty"`
+	// Specialized is nil unless the run has a search whose winner rests on assumptions.
+	Specialized *Specialized `json:"specialized,omitempty"`
 	// Differences are between Baseline and Stock, the most important first.
 	Differences []Difference `json:"differences"`
 	Notes       []string     `json:"notes,omitempty"`
@@ -117,6 +119,7 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 	if err := e.experiment(ctx, q); err != nil {
 		e.note("There is no experiment, so this goes by difference alone: %v", err)
 	}
+	e.findSpecialized()
 	e.attachListing(ctx, &e.Baseline, "baseline")
 	e.attachListing(ctx, &e.Stock, "stock")
 	e.compare()

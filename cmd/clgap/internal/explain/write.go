@@ -60,6 +60,7 @@ func (e *Explanation) findings() []string {
 		title := fmt.Sprintf("By experiment (%s, in %s)", wording.Count(x.Evaluations, "evaluation"), x.Folder)
 		lines = append(lines, section(title, append([]string{e.outcome()}, aligned(settings)...))...)
 	}
+	lines = append(lines, e.assumed()...)
 	var differences [][2]string
 	for _, d := range e.Differences[:min(len(e.Differences), maxDifferences)] {
 		differences = append(differences, [2]string{d.Topic, d.Text})
@@ -145,7 +146,9 @@ func (e *Explanation) outcome() string {
 
 func (x *Experiment) describeGain(s result.Setting) string {
 	text := "the winner fails without it"
-	if s.Without > 0 {
+	if s.Unmeasured {
+		text = "not measured"
+	} else if s.Without > 0 {
 		worse := "worse"
 		if x.Objective == result.Time {
 			worse = "the time"

@@ -184,6 +184,7 @@ func (u *Unit) listKernels(root *Node) {
 		for _, attribute := range n.Children("ReqdWorkGroupSizeAttr") {
 			k.GroupSize = u.groupSize(attribute)
 		}
+		u.studyGroups(&k)
 		u.Kernels = append(u.Kernels, k)
 	}
 }
@@ -203,7 +204,7 @@ func (u *Unit) groupSize(attribute *Node) []int {
 
 func (u *Unit) param(n *Node) Param {
 	t := u.typeOf(n, nil)
-	p := Param{Name: n.Name, Object: objects[t.object], Sampler: t.object == sampler}
+	p := Param{Name: n.Name, Declared: n.Type.QualType, Object: objects[t.object], Sampler: t.object == sampler}
 	if m := image.FindStringSubmatch(t.object); m != nil {
 		p.Image, p.Const = m[1], !writable.MatchString(n.Type.QualType+" "+n.Type.DesugaredQualType)
 	}

@@ -27,7 +27,7 @@ import (
 )
 
 // format is part of the cache key. Change it whenever the same source would give another Program.
-const format = "signature 5"
+const format = "signature 6"
 
 // A Reader parses sources with one clang. It is safe for concurrent use.
 type Reader struct {

@@ -26,6 +26,9 @@ type Kernel struct {
 	Params []Param
 	// GroupSize is its reqd_work_group_size in three dimensions, or nil.
 	GroupSize []int
+	// Synchronizes says that it may wait for other work-items, or read what they write. UsesGroups says
+	// that its result may depend on how the work-items are grouped. Each is false only where that is proved.
+	Synchronizes, UsesGroups bool
 }
 
 // A Space is the address space of an argument.
@@ -41,9 +44,11 @@ const (
 
 // A Param is one argument of a kernel.
 type Param struct {
-	Name  string
-	Space Space
-	Const bool
+	Name string
+	// Declared is its type as the source spells it.
+	Declared string
+	Space    Space
+	Const    bool
 	// Element is the value, or what the pointer points to; for a pointer to arrays, their element.
 	Element
 	// Image is the shape of an image, as a suite writes it. Const then says that it is read_only.

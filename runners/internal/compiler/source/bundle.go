@@ -34,11 +34,11 @@ func NewBundle(units []*Unit, linkOptions []string) (*Bundle, error) {
 			renamed = append(renamed, path, place(path))
 		}
 		relocate := strings.NewReplacer(renamed...)
-		var macros string
+		var macros strings.Builder
 		for _, option := range u.Options {
 			switch option = relocate.Replace(option); {
 			case !alike && isMacro(option): // options are the same for all the sources of a kernel
-				macros += directive(option)
+				macros.WriteString(directive(option))
 			case i == 0 || !slices.Contains(b.Options, option):
 				b.Options = append(b.Options, option)
 			}
@@ -47,7 +47,8 @@ func NewBundle(units []*Unit, linkOptions []string) (*Bundle, error) {
 		if len(units) > 1 {
 			name = fmt.Sprintf("captured-%d.cl", i+1)
 		}
-		b.Sources, b.Files[name] = append(b.Sources, name), portable([]byte(macros+relocate.Replace(string(u.Text))))
+		b.Sources = append(b.Sources, name)
+		b.Files[name] = portable([]byte(macros.String() + relocate.Replace(string(u.Text))))
 		if err := b.addHeaders(u, place, relocate); err != nil {
 			return nil, err
 		}

@@ -46,7 +46,8 @@ func TestABundleHasTheHeadersThatADriverFindsAndNoPathOfTheMachine(t *testing.T)
 			map[string]string{"work/a.h": "", "inc/a.h": "", "inc/b.h": ""},
 			"#include \"a.h\"\n#include <b.h>", "-I ../inc", "headers/inc/b.h headers/work/a.h"},
 		"a quoted folder": {
-			map[string]string{"my inc/a.h": `#include "sub/b.h"`, "my inc/sub/b.h": `#include "c.h"`, "my inc/sub/c.h": ""},
+			map[string]string{"my inc/a.h": `#include "sub/b.h"`, "my inc/sub/b.h": `#include "c.h"`,
+				"my inc/sub/c.h": ""},
 			"#include <a.h>", `-I "ROOT/my inc"`, "headers/a.h headers/sub/b.h headers/sub/c.h"},
 		"a full path":      {map[string]string{"x/a.h": ""}, `#include "ROOT/x/a.h"`, "", "headers/a.h"},
 		"a forced include": {map[string]string{"work/a.h": ""}, "", "-include a.h", "headers/a.h"},
@@ -55,7 +56,8 @@ func TestABundleHasTheHeadersThatADriverFindsAndNoPathOfTheMachine(t *testing.T)
 			"#include S(DIR/a.h)", "-D DIR=ROOT/k", "headers/a.h headers/b.cl"},
 		"a file in a macro": {map[string]string{"work/a.h": ""}, "#include H", `-DH=\"a.h\"`, "headers/a.h"},
 		"a folder that is only passed through": {
-			map[string]string{"work/e/x": "", "work/a.h": ""}, `#include "e/../a.h"`, "", "headers/.keep headers/a.h headers/e/.keep"},
+			map[string]string{"work/e/x": "", "work/a.h": ""},
+			`#include "e/../a.h"`, "", "headers/.keep headers/a.h headers/e/.keep"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b, root := gathered(t, test.files, test.text, test.options)
@@ -78,7 +80,8 @@ func TestABundleHasTheHeadersThatADriverFindsAndNoPathOfTheMachine(t *testing.T)
 func TestIdentityIsTheSameInEveryRelease(t *testing.T) {
 	const text, want = "#include \"a.h\"\r\nkernel void k() {}\r\n", "97c30e30d828a99fac9048899f7dc2ef"
 	b, root := gathered(t, map[string]string{"inc/a.h": "#define A 1\n"}, text, "-I../inc")
-	if err := os.WriteFile(filepath.Join(root, "mine.cl"), []byte(strings.ReplaceAll(text, "\r", "")), 0o666); err != nil {
+	mine := []byte(strings.ReplaceAll(text, "\r", ""))
+	if err := os.WriteFile(filepath.Join(root, "mine.cl"), mine, 0o666); err != nil {
 		t.Fatal(err)
 	}
 	byHand, err := Snapshot(nil, root, []string{"mine.cl"}, []string{"-Iinc"})
@@ -109,7 +112,8 @@ func TestALiteralKeepsItsBytesInAnyEncoding(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, want := string(tree.Content("captured.cl")), "// it's é\n"+`constant uchar t[] = "\3511", c = '\377';`; got != want {
+	const want = "// it's é\n" + `constant uchar t[] = "\3511", c = '\377';`
+	if got := string(tree.Content("captured.cl")); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -66,7 +66,8 @@ static struct site *find_site(struct launch *l) {
     }
     word build = build_of(program, device);
     pthread_mutex_lock(&sites_lock);
-    for (s = sites; s && (s->build != build || s->context != context || s->device != device || strcmp(s->name, name));) {
+    s = sites;
+    while (s && (s->build != build || s->context != context || s->device != device || strcmp(s->name, name))) {
         s = s->next;
     }
     if (!s && (s = l->site = calloc(1, sizeof *s))) {
@@ -129,9 +130,9 @@ int32_t load_winner(struct launch *l, bool il, const void *binary, word size, co
     return status;
 }
 
-static int32_t enqueue(const struct launch *l, word kernel, word *event) {
+static int32_t enqueue(const struct launch *l, word kernel, const word *local, word *event) {
     return STATUS(clEnqueueNDRangeKernel, l->queue, kernel, l->dimensions, (word)l->offset, (word)l->global,
-                  (word)l->local, l->waits, (word)l->wait_list, (word)event);
+                  (word)local, l->waits, (word)l->wait_list, (word)event);
 }
 
 // enqueue_winner fails, and has no effect, if the winner does not suit the launch.
@@ -140,7 +141,7 @@ static int32_t enqueue_winner(const struct launch *l, word *event) {
     const struct object *k = l->object;
     pthread_mutex_lock(&s->lock);
     bool suits = s->winner && !k->uses_shared_memory && k->argument_count <= MOST_KERNEL_ARGUMENTS &&
-                 (!s->tally->only[0] || !memcmp(s->tally->only, l->geometry, sizeof l->geometry));
+                 launch_suits(l);
     int32_t status = suits ? 0 : CL_INVALID_KERNEL_ARGS;
     for (uint32_t i = 0; !status && i < k->argument_count; i++) {
         const struct argument *a = &k->arguments[i];
@@ -151,7 +152,8 @@ static int32_t enqueue_winner(const struct launch *l, word *event) {
             s->serials[i] = status ? 0 : a->serial;
         }
     }
-    status = status ? status : enqueue(l, s->winner, event);
+    const word *regrouped = l->tally->guard.regrouped;
+    status = status ? status : enqueue(l, s->winner, regrouped[0] ? regrouped : l->local, event);
     pthread_mutex_unlock(&s->lock);
     s->tally->replaced += !status;
     return status;
@@ -159,7 +161,7 @@ static int32_t enqueue_winner(const struct launch *l, word *event) {
 
 int32_t run_and_wait(struct launch *l, bool winner, word *nanoseconds) {
     word event = 0;
-    int32_t status = winner ? enqueue_winner(l, &event) : enqueue(l, l->kernel, &event);
+    int32_t status = winner ? enqueue_winner(l, &event) : enqueue(l, l->kernel, l->local, &event);
     if (!winner) {
         l->done = true, l->status = status;
     }
@@ -169,7 +171,7 @@ int32_t run_and_wait(struct launch *l, bool winner, word *nanoseconds) {
     status = STATUS(clWaitForEvents, 1, (word)&event);
     *nanoseconds = duration_of(event);
     if (!winner) {
-        l->site->tally->sizes[l->size_class].nanoseconds += *nanoseconds;
+        l->tally->sizes[l->size_class].nanoseconds += *nanoseconds;
     }
     if (!winner && l->event) {
         *l->event = event;
@@ -201,7 +203,7 @@ static void show(struct launch *l, word ordinal) {
 static int32_t launch(struct launch *l) {
     l->object = object_of(l->kernel);
     if (l->dimensions < 1 || l->dimensions > 3 || !l->global || !(l->site = find_site(l)) || !l->site->tally) {
-        return enqueue(l, l->kernel, l->event);
+        return enqueue(l, l->kernel, l->local, l->event);
     }
     word items = 1;
     l->geometry[0] = l->dimensions;
@@ -211,18 +213,22 @@ static int32_t launch(struct launch *l) {
         l->geometry[7 + i] = l->offset ? l->offset[i] : 0;
     }
     l->size_class = 63 - __builtin_clzll(items | 1);
-    struct tally *t = l->site->tally;
+    struct tally *t = l->tally = l->site->tally;
+    if (t->timed) {
+        note_values(l);
+    }
     word ordinal = ++t->launches, in_class = ++t->sizes[l->size_class].launches, from = t->show_from;
     if ((t->sampled && (in_class & (in_class - 1)) == 0) || (from && ordinal >= from)) {
         show(l, ordinal);
     }
-    word own_event = 0, *event = l->event || !t->timed ? l->event : &own_event;
+    bool timed = t->timed;
+    word own_event = 0, *event = l->event || !timed ? l->event : &own_event;
     if (!l->done && (!l->site->winner || enqueue_winner(l, event))) {
-        l->status = enqueue(l, l->kernel, event);
+        l->status = enqueue(l, l->kernel, l->local, event);
     }
     if (l->status) { // a launch that the driver refuses is none
         t->launches--, t->sizes[l->size_class].launches--;
-    } else if (!l->done && t->timed) {
+    } else if (!l->done && timed) {
         if (l->event) {
             STATUS(clRetainEvent, *event);
         }

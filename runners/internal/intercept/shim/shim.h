@@ -41,6 +41,11 @@ void beside(const char *name, char *path, size_t room);
 // A kind is what an argument passes. launch.go has the same list.
 enum kind { VALUE, NOTHING, MEMORY, SAMPLER, SHARED_POINTER };
 
+// An extent is a stretch of a memory object, or of the host's memory if root is 0.
+struct extent {
+    word root, start, end;
+};
+
 struct argument {
     enum kind kind; // VALUE stands for an object too, until kind_of has looked
     word size;
@@ -55,6 +60,9 @@ struct object {
     enum kind kind;
 
     _Atomic int references; // of a context: those that the program holds
+
+    struct extent extent; // of a memory object, once a guard has asked
+    _Atomic bool has_extent;
 
     word build; // of a program: clgap's number for the way it was built, or 0
     bool from_binary;
@@ -86,13 +94,31 @@ word build_of(word program, word device);
 // A geometry has the number of dimensions, and then three each of global size, local size and offset.
 #define GEOMETRY 10
 
+#define ASSUMED_ARGUMENTS 64
+
+// A guard says which launches a winner serves. Zero allows any. guard.go has the same layout.
+struct guard {
+    word only[GEOMETRY];
+    word dimensions, global[3], local[3];
+    word regrouped[3]; // the winner's own local size
+    word no_offset, small_ids;
+    word apart, aligned, pinned; // one bit for each argument
+    word values[ASSUMED_ARGUMENTS];
+};
+
+// These are the bits of a value that have been 1 in some launch, and those that have been 0.
+struct bits {
+    _Atomic word ones, zeros;
+};
+
 // A tally is a kernel's place in the memory that all processes share with clgap. tally.go has the same layout.
 struct tally {
     _Atomic word launches, replaced;
     _Atomic word timed;     // if set, launches are timed
     _Atomic word sampled;   // if set, clgap sees the 1st, 2nd, 4th, 8th... launch of each size class
     _Atomic word show_from; // unless 0, clgap sees every launch from this one on
-    word only[GEOMETRY];    // unless it has 0 dimensions, the winner serves only this geometry
+    struct guard guard;
+    struct bits geometry[GEOMETRY], arguments[ASSUMED_ARGUMENTS]; // of the timed launches
     struct {
         _Atomic word launches, nanoseconds;
     } sizes[SIZE_CLASSES];
@@ -111,6 +137,7 @@ struct launch {
 
     struct object *object;
     struct site *site;
+    struct tally *tally;
     word geometry[GEOMETRY];
     unsigned size_class;
     bool done; // the program's own kernel has been enqueued, with this status
@@ -123,6 +150,11 @@ int32_t run_and_wait(struct launch *launch, bool winner, word *nanoseconds);
 
 // forget_context releases the winners that would keep a context alive.
 void forget_context(word context);
+
+// guard.c
+
+bool launch_suits(const struct launch *launch);
+void note_values(const struct launch *launch);
 
 // clock.c
 

@@ -18,7 +18,7 @@ int begin(enum topic topic) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     beside("socket", address.sun_path, sizeof address.sun_path);
     int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    while (connect(connection, (struct sockaddr *)&address, sizeof address) < 0 && errno == EINTR) {
+    while (connection >= 0 && connect(connection, (struct sockaddr *)&address, sizeof address) < 0 && errno == EINTR) {
     }
     say(connection, topic);
     return connection;

@@ -57,7 +57,8 @@ func (d *Context) AllocImage(want *spec.Image, readOnly bool) (device.Buffer, er
 	case "2d_array":
 		desc.height, desc.layers = m.region[1], m.region[2]
 	case "1d_buffer":
-		if m.store, err = d.create(createBuffer, d.context, flags, uintptr(desc.width*want.Pixel().Size), 0); err != nil {
+		size := uintptr(desc.width * want.Pixel().Size)
+		if m.store, err = d.create(createBuffer, d.context, flags, size, 0); err != nil {
 			return nil, memoryFault("clCreateBuffer", err)
 		}
 		desc.store = m.store
