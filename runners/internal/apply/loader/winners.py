@@ -51,7 +51,12 @@ class Winner:
             row = rows[0]
             binary = (FOLDER / row["file"]).read_bytes()
             program = cl.Program(own.context, binary) if row["il"] else cl.Program(own.context, [device], [binary])
-            self.kernel = cl.Kernel(program.build(row["options"]), own.function_name)
+            kind = program.get_build_info(device, cl.program_build_info.BINARY_TYPE)
+            if kind == cl.program_binary_type.COMPILED_OBJECT:  # as PoCL's own builds are
+                program = cl.link_program(own.context, [program])
+            else:
+                program = program.build(row["options"])
+            self.kernel = cl.Kernel(program, own.function_name)
             self.assumptions = [a for a in row["assumptions"] if a["entry"] == own.function_name]
 
     def __call__(
