@@ -16,6 +16,11 @@ func readTuning(k *spec.Kernel, table document.Value) {
 	}
 	t := k.Template
 	params, vars := t.Names[:len(k.Params)], t.Names[len(k.Params):]
+	for _, item := range table.Get("macros").Items() {
+		if name, _ := item.Scalar().(string); slices.Contains(params, name) {
+			item.Failf("%s is a param, and so a macro already; remove it here", name)
+		}
+	}
 	k.Macros = readListed(table.Get("macros"), "var", vars)
 	k.Problem = readListed(table.Get("problem"), "param", params)
 	launch := []string{"global", "local", "offset"}

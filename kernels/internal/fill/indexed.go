@@ -46,11 +46,10 @@ func indexed(b *spec.Buffer) ([]byte, error) {
 			case float64:
 				bits, err = scalar.Bits(spec.Number{Float: v})
 			default:
-				err = cmp.Or(err, fmt.Errorf("%s is not a number", formula.Format(value)))
+				err = cmp.Or(err, fmt.Errorf("%s is no number; write CONDITION ? 1 : 0", formula.Format(value)))
 			}
 			if err != nil {
-				failures[chunk] = fmt.Errorf("fill %q at i=%d: %w; change the expression or the type", b.Fill.Formula,
-					i, err)
+				failures[chunk] = fmt.Errorf("fill %q at i=%d: %w", b.Fill.Formula, i, err)
 				return
 			}
 			scalar.Store(content[offset:], bits)

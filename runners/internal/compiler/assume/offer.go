@@ -46,7 +46,8 @@ func New(c *spec.Case, program *signature.Program, regroup bool) *Offer {
 	for i := range program.Kernels {
 		f := &function{Kernel: &program.Kernels[i]}
 		f.steps = slices.DeleteFunc(slices.Clone(c.Steps), func(s spec.Step) bool { return s.Entry != f.Name })
-		if slices.ContainsFunc(f.steps, func(s spec.Step) bool { return !s.Setup && len(s.Args) == len(f.Params) }) {
+		isTimed := func(s spec.Step) bool { return !s.Setup && len(s.Args) == len(f.Params) }
+		if slices.ContainsFunc(f.steps, isTimed) && !slices.ContainsFunc(f.Params, hasUnnamedType) {
 			o.functions = append(o.functions, f)
 		}
 	}
@@ -61,6 +62,11 @@ func New(c *spec.Case, program *signature.Program, regroup bool) *Offer {
 		}
 	}
 	return o
+}
+
+// hasUnnamedType reports whether a type is defined within the signature, so that no wrapper can repeat it.
+func hasUnnamedType(p signature.Param) bool {
+	return strings.Contains(p.Declared, "(unnamed") || strings.Contains(p.Declared, "(anonymous")
 }
 
 // add offers an assumption under an option's choice, which it makes the likely one if asked.

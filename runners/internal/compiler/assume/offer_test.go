@@ -86,3 +86,11 @@ func TestAnotherGroupSizeDividesTheRangeAndNeedsAProof(t *testing.T) {
 		t.Errorf("a kernel that uses its groups got the local size %v", got.Steps[0].Local)
 	}
 }
+
+func TestATypeThatNoWrapperCanNameGetsNoOffer(t *testing.T) {
+	c, k := sample()
+	k.Params[0].Declared = "__global struct (unnamed struct at k.cl:1:22) *__private"
+	if o := New(c, &signature.Program{Kernels: []signature.Kernel{*k}}, true); o.Options != nil {
+		t.Errorf("got %v", o.Options)
+	}
+}
