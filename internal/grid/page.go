@@ -24,6 +24,13 @@ type remark struct {
 	text string
 }
 
+// Adder returns a function that adds a column to a page, with one cell for each of the rows.
+func Adder[R any](p *Page, rows []R) func(header string, numeric bool, cell func(R) string) {
+	return func(header string, numeric bool, cell func(R) string) {
+		p.Columns = AppendColumn(p.Columns, rows, header, numeric, cell)
+	}
+}
+
 // mostNames is how many rows with the same remark are named.
 const mostNames = 5
 

@@ -93,7 +93,8 @@ type swapper struct {
 type swap struct {
 	*intercept.Kernel
 	winner *winner
-	usable bool
+	// searched is the kernel's build in its winner's version of the language. It is nil if the winner is not used.
+	searched *intercept.Build
 
 	mu     sync.Mutex
 	reason string
@@ -103,14 +104,16 @@ type swap struct {
 func (s *swapper) swapOf(k *intercept.Kernel) *swap {
 	find, _ := s.swaps.LoadOrStore(k, sync.OnceValue(func() *swap {
 		sw := &swap{Kernel: k}
-		if sw.winner, sw.reason = choose(s.device, s.winners, k); sw.reason == "" && s.mayHaveState(sw) {
+		if sw.winner, sw.reason = choose(s.device, s.winners, k); sw.reason != "" {
+			return sw
+		}
+		searched := k.Build.Under(sw.winner.DriverStandard)
+		if s.mayHaveState(searched, sw.winner) {
 			sw.reason = "its source may have variables that outlive a launch, " +
 				"which a second build would not share with the program's own"
+		} else if sw.reason = sw.guard(); sw.reason == "" {
+			sw.searched = searched
 		}
-		if sw.reason == "" {
-			sw.reason = sw.guard()
-		}
-		sw.usable = sw.reason == ""
 		return sw
 	}))
 	return find.(func() *swap)()
@@ -131,13 +134,13 @@ func (sw *swap) guard() (reason string) {
 }
 
 // mayHaveState reports whether a source has program-scope variables, which came with OpenCL C 2.0.
-func (s *swapper) mayHaveState(sw *swap) bool {
-	if !slices.ContainsFunc(sw.winner.SourceOptions, func(option string) bool {
+func (s *swapper) mayHaveState(build *intercept.Build, w *winner) bool {
+	if !slices.ContainsFunc(w.SourceOptions, func(option string) bool {
 		return strings.HasPrefix(option, "-cl-std=") && !strings.HasPrefix(option, "-cl-std=CL1.")
 	}) {
 		return false
 	}
-	program, err := sw.Build.Under(sw.winner.DriverStandard).Signatures(s.ctx, nil)
+	program, err := build.Signatures(s.ctx, nil)
 	return err != nil || program.Broken || program.HasState
 }
 
@@ -147,7 +150,7 @@ func (s *swapper) Meet(c *intercept.Conversation, k *intercept.Kernel) {
 		k.Tally.Timed.Store(1)
 	}
 	sw := s.swapOf(k)
-	if !sw.usable {
+	if sw.searched == nil {
 		return
 	}
 	if err := c.Load(sw.winner.binary, sw.winner.IL, sw.winner.Options); err != nil {

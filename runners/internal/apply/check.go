@@ -22,7 +22,7 @@ type Checks struct {
 // See implements intercept.Observer.
 func (s *swapper) See(c *intercept.Conversation, l *intercept.Launch) {
 	sw := s.swapOf(l.Kernel)
-	difference, err := s.compare(c, l, sw.Build.Under(sw.winner.DriverStandard))
+	difference, err := s.compare(c, l, sw.searched)
 	sw.mu.Lock()
 	defer sw.mu.Unlock()
 	switch checks := &sw.checks; {

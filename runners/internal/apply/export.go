@@ -125,9 +125,7 @@ func (q *Request) Export(dir string) (*Manifest, error) {
 }
 
 func (m *Manifest) describe(dir string) {
-	add := func(header string, numeric bool, cell func(Exported) string) {
-		m.page.Columns = grid.AppendColumn(m.page.Columns, m.Rows, header, numeric, cell)
-	}
+	add := grid.Adder(&m.page, m.Rows)
 	add("kernel", false, func(e Exported) string { return e.Kernel })
 	add("file", false, func(e Exported) string { return e.File })
 	add("params", false, func(e Exported) string { return wording.Params(e.Params) })

@@ -59,9 +59,7 @@ func (r *Report) Holds() bool {
 // Page returns the report for people.
 func (r *Report) Page() grid.Page {
 	var p grid.Page
-	add := func(header string, numeric bool, cell func(Row) string) {
-		p.Columns = grid.AppendColumn(p.Columns, r.Rows, header, numeric, cell)
-	}
+	add := grid.Adder(&p, r.Rows)
 	add("kernel", false, func(row Row) string { return row.Kernel })
 	add("launches", true, func(row Row) string { return strconv.FormatUint(row.Launches, 10) })
 	add("replaced", true, func(row Row) string { return strconv.FormatUint(row.ReplacedLaunches, 10) })

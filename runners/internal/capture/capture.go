@@ -31,7 +31,7 @@ type Request struct {
 	Progress func(done, total int, doing string)
 }
 
-// Run runs the program and writes the suite. If ctx ends the program, what it has launched is still written.
+// Run runs the program and writes the suite. If a signal ends the program, what it has launched is still written.
 func (q *Request) Run(ctx context.Context) (_ *Report, err error) {
 	for _, pattern := range q.Kernels {
 		if _, err := path.Match(pattern, ""); err != nil {

@@ -2,7 +2,6 @@ package compiler
 
 import (
 	"context"
-	"slices"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler/assume"
@@ -29,7 +28,6 @@ func (s *Signatures) Offer(
 	}
 	// Under the device's own macros, the compilers may see code that the signatures were read without.
 	if len(askedMacros(build.Request{Source: tree, Defines: c.Defines})) > 0 {
-		program.Kernels = slices.Clone(program.Kernels)
 		for text := range tree.Contents() {
 			synchronizes, usesGroups := signature.Synchronizing.Match(text), signature.OfGroups.Match(text)
 			for i := range program.Kernels {

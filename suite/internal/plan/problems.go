@@ -65,7 +65,7 @@ func FirstCases(k *spec.Kernel, kind spec.DeviceKind, launched bool) (cases []*s
 	}
 	for values := range product(lists) {
 		problem := *k
-		problem.Params, problem.Problem = slices.Clone(k.Params), sizes
+		problem.Params = slices.Clone(k.Params)
 		for i := range values {
 			problem.Params[i].Values = values[i]
 		}

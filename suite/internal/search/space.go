@@ -25,6 +25,8 @@ type space struct {
 	toolchains map[string]*runners.Toolchain // by library; "" is the table's own
 	assumes    bool                          // some options are assumptions
 	more       []string                      // flags that every point has
+	// offers gives each case under a choice of assumptions.
+	offers map[*spec.Case]func(labels map[string]string) *spec.Case
 }
 
 // stockLabel is the label of a sweep's choice that adds no flag.

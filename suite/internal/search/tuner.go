@@ -27,7 +27,6 @@ type tuner struct {
 	seed      uint64 // of the inputs
 
 	cases      map[string]*spec.Case
-	offers     map[*spec.Case]func(labels map[string]string) *spec.Case
 	candidates map[string]*candidate // those of the last Identify, by point
 	names      evaluate.WorkloadNames
 	trials     []result.Trial
@@ -50,7 +49,6 @@ func newTuner(s *Search, evaluator *evaluate.Evaluator, sp *space, first *spec.C
 		search: s, evaluator: evaluator, space: sp, first: first, key: key, seed: s.Method.Seed,
 		cases: map[string]*spec.Case{fmt.Sprintf("%#v", sp.values(sp.stock(first))): first},
 		names: evaluate.WorkloadNames{}, baselineCases: map[string]*spec.Case{}, emulated: map[string]result.Record{},
-		offers: map[*spec.Case]func(map[string]string) *spec.Case{},
 	}
 }
 
