@@ -59,6 +59,8 @@ func DefaultMethod() *result.Method {
 		Precision:   0.005,
 		MaxTime:     200 * time.Millisecond,
 		LeastEffect: 0.02,
+
+		BehindRounds: 4,
 	}
 }
 
@@ -81,7 +83,7 @@ func (o *Options) complete() error {
 		return errors.New("--jobs must be at least 1")
 	case o.Shards < 0 || o.Shard > o.Shards || o.Shard < min(1, o.Shards):
 		return errors.New("--shard I/N needs an I from 1 to N")
-	case m.MinRounds < 3:
+	case m.MinRounds < 3 || m.BehindRounds != 0 && m.BehindRounds < 3:
 		return errors.New("--min-rounds must be at least 3: fewer give no useful interval")
 	case m.Warmup < 0 || m.MaxTime < 0:
 		return errors.New("--warmup and --max-time cannot be negative")

@@ -86,6 +86,9 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if c.Flags().Changed("min-rounds") {
+		c.options.Method.BehindRounds = 0
+	}
 	if c.options.DryRun {
 		plan, err := c.do(c.Context(), s, c.options)
 		if err != nil {

@@ -1,6 +1,7 @@
 package pin
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,20 +13,47 @@ import (
 // Edits says how to change a source so that any compiler has a record's assumptions.
 func Edits(rec *result.Record) (edits []string) {
 	for _, a := range rec.Assumptions {
-		names := strings.Join(a.Names, ", ")
 		sizes := wording.Sizes(slices.Concat(a.Sizes, []int{1, 1, 1})[:3], ", ")
-		edit := "start with `if (!(CONDITION)) __builtin_unreachable();` for the condition that " + a.Text
+		var edit string
 		switch a.Kind {
 		case spec.NoOverlap:
-			edit = "add `restrict` to " + names
+			edit = "add `restrict` to " + strings.Join(a.Names, ", ")
 		case spec.Pinned:
 			edit = "use a constant in place of the argument: " + a.Text
 		case spec.LocalSize:
 			edit = "add `__attribute__((reqd_work_group_size(" + sizes + ")))`"
 		case spec.Regrouped:
 			edit = "add `__attribute__((reqd_work_group_size(" + sizes + ")))`, and launch it with that local size"
+		default:
+			edit = "start with `if (" + strings.Join(violations(rec, a), " || ") + ") __builtin_unreachable();`"
 		}
 		edits = append(edits, "in "+a.Entry+", "+edit)
 	}
 	return edits
+}
+
+// violations returns conditions in OpenCL C, of which none is true in a launch that meets an assumption.
+func violations(rec *result.Record, a result.Assumption) (conditions []string) {
+	for _, name := range a.Names {
+		conditions = append(conditions, fmt.Sprintf("(size_t)%s %% %d", name, spec.Alignment))
+	}
+	dimensions := 3
+	if rec.Search != nil && rec.Search.Load != nil {
+		launches := rec.Search.Load.Launches
+		if i := slices.IndexFunc(launches, func(l result.Launch) bool { return l.Entry == a.Entry }); i >= 0 {
+			dimensions = len(launches[i].Global)
+		}
+	}
+	for dim, size := range a.Sizes {
+		conditions = append(conditions, fmt.Sprintf("get_global_size(%d) != %d", dim, size))
+	}
+	for dim := range dimensions {
+		switch a.Kind {
+		case spec.NoOffset:
+			conditions = append(conditions, fmt.Sprintf("get_global_offset(%d) != 0", dim))
+		case spec.SmallIDs:
+			conditions = append(conditions, fmt.Sprintf("get_global_id(%d) >= INT_MAX", dim))
+		}
+	}
+	return conditions
 }

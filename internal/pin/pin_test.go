@@ -58,3 +58,23 @@ func TestAFragmentLoadsAsWhatItPins(t *testing.T) {
 		t.Errorf("got %#v", got)
 	}
 }
+
+func TestEditsAreCodeThatCanBePasted(t *testing.T) {
+	load := &result.Load{Launches: []result.Launch{{Entry: "k", Global: []int{64, 8}}}}
+	edits := pin.Edits(&result.Record{Search: &result.Search{Load: load}, Assumptions: []result.Assumption{
+		{Kind: "aligned", Entry: "k", Names: []string{"x", "y"}},
+		{Kind: "global", Entry: "k", Sizes: []int{64, 8}},
+		{Kind: "no_offset", Entry: "k"},
+		{Kind: "small_ids", Entry: "k"},
+	}})
+	for i, condition := range []string{
+		"(size_t)x % 16 || (size_t)y % 16",
+		"get_global_size(0) != 64 || get_global_size(1) != 8",
+		"get_global_offset(0) != 0 || get_global_offset(1) != 0",
+		"get_global_id(0) >= INT_MAX || get_global_id(1) >= INT_MAX",
+	} {
+		if want := "in k, start with `if (" + condition + ") __builtin_unreachable();`"; edits[i] != want {
+			t.Errorf("got %s, want %s", edits[i], want)
+		}
+	}
+}

@@ -107,6 +107,9 @@ type Method struct {
 	MinRounds int           `json:"min_rounds"`
 	Precision float64       `json:"precision"`
 	MaxTime   time.Duration `json:"max_time_ns"`
+	// BehindRounds, unless 0, replaces MinRounds for a variant of a sweep that
+	// is plainly behind another, and has had a tenth of MaxTime on the device.
+	BehindRounds int `json:"behind_rounds,omitempty"`
 	// LeastEffect is the smallest difference (a fraction) that is called faster or slower.
 	LeastEffect float64 `json:"least_effect"`
 }

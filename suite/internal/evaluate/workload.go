@@ -99,7 +99,7 @@ func (e *Evaluator) Prepare(ctx context.Context, w *Workload) (err error) {
 	}
 	k := w.Case.Kernel
 	if w.data, err = kernels.Prepare(w.Case, w.Seed); err != nil {
-		return fmt.Errorf("%s: kernel %q: %w", k.Pos, k.Name, err)
+		return fmt.Errorf("%s: %w", k.Pos, err)
 	}
 	if k.Unrepeatable {
 		for i := range w.data {

@@ -43,9 +43,10 @@ def _holds(assumption: dict[str, Any], global_size: Sequence[int], local_size: S
 class Winner:
     """Stands in for one of the program's own kernels, which it launches wherever the winner does not suit."""
 
-    def __init__(self, name: str, own: cl.Kernel, device: cl.Device) -> None:
+    def __init__(self, name: str, own: cl.Kernel, device: cl.Device, params: Optional[dict[str, Any]] = None) -> None:
+        """If the kernel has params, give those that your launches are made for. Only a winner with them is used."""
         manifest = json.loads((FOLDER / "manifest.json").read_text())
-        rows = [row for row in manifest["rows"] if row["kernel"] == name]
+        rows = [row for row in manifest["rows"] if row["kernel"] == name and (row["params"] or {}) == (params or {})]
         self.own, self.kernel, self.assumptions = own, own, []
         if rows and (manifest["device"], manifest["driver"]) == (device.name.strip(), device.driver_version.strip()):
             row = rows[0]

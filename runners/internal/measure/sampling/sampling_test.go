@@ -222,3 +222,18 @@ func TestASweptVariantThatIsPlainlyBehindGetsTheFewestRounds(t *testing.T) {
 		t.Errorf("the rounds are %v, want %v", rounds, want)
 	}
 }
+
+func TestALongVariantThatIsPlainlyBehindGetsFewerRounds(t *testing.T) {
+	g := constant(100*time.Millisecond, 105*time.Millisecond, 120*time.Millisecond)
+	g.Swept, g.Fastest = []bool{false, true, true}, new(time.Duration)
+	method := &result.Method{MinRounds: 10, BehindRounds: 4, MaxTime: 200 * time.Millisecond}
+	outcomes, err := Measure(g, method, rand.New(rand.NewPCG(1, 1)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []int{10, 10, 4} {
+		if got := len(outcomes[i].Timing.RoundsNS); got != want {
+			t.Errorf("variant %d has %d rounds, want %d", i, got, want)
+		}
+	}
+}

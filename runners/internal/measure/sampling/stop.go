@@ -29,6 +29,8 @@ func (r *stopRule) done(s *series, logs func() []float64) bool {
 	switch {
 	case r.tooSlow:
 		return n >= 2
+	case r.behind && r.method.BehindRounds > 0 && n >= r.method.BehindRounds && s.spent >= r.method.MaxTime/10:
+		return true
 	case n < r.method.MinRounds:
 		return false
 	case r.behind || s.spent >= r.method.MaxTime || n >= maxRounds:
