@@ -57,9 +57,10 @@ type kernelSearch struct {
 	spaces []*space
 	keys   []string // of its records
 
-	winners []winner        // one for each space once they are searched, and then any that is specialised
-	at      *spec.Case      // the winners' params
-	final   *evaluate.Group // what is measured last, once it is built
+	winners   []winner   // one for each space once they are searched, and then any that is specialised
+	at        *spec.Case // the winners' params
+	finalists []finalist
+	final     *evaluate.Group // the finalists, once they are built
 }
 
 // Run searches each kernel, starting from the given case of it.

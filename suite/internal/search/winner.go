@@ -56,25 +56,14 @@ func (s *Search) finalists(ctx context.Context, k *kernelSearch) ([]finalist, er
 	return all, nil
 }
 
-// prepare builds the finalists, as a group that records them when it is measured.
+// prepare builds the finalists.
 func (s *Search) prepare(ctx context.Context, k *kernelSearch) error {
 	t, c := k.winners[0].tuner, k.at
 	finalists, err := s.finalists(ctx, k)
-	if err != nil {
+	if k.finalists = finalists; err != nil {
 		return err
 	}
 	g := &evaluate.Group{Method: s.Method, Resumed: s.Recorder.Has(k.keys[0])}
-	g.Done = func(res evaluate.Result) (err error) {
-		if f := finalists[slices.Index(k.keys, res.Record.Key)]; f.winner != nil && res.Artifact.Fault == nil {
-			if res.Record.Search.Load, err = res.Artifact.Describe(ctx); err == nil && !f.borrowed {
-				res, err = f.winner.withEvidence(ctx, res)
-			}
-		}
-		if err != nil {
-			return err
-		}
-		return s.Recorder.Record(res)
-	}
 	var entries []plan.Entry
 	for _, f := range finalists {
 		entries = append(entries, f.entry)
@@ -96,10 +85,21 @@ func (s *Search) prepare(ctx context.Context, k *kernelSearch) error {
 	return err
 }
 
-// conclude measures the finalists together, in a fresh worker.
+// conclude measures the finalists together, in a fresh worker, and records them.
 func (s *Search) conclude(ctx context.Context, k *kernelSearch) (err error) {
 	t, g := k.winners[0].tuner, k.final
 	defer t.Renew()
+	g.Done = func(res evaluate.Result) (err error) {
+		if f := k.finalists[slices.Index(k.keys, res.Record.Key)]; f.winner != nil && res.Artifact.Fault == nil {
+			if res.Record.Search.Load, err = res.Artifact.Describe(ctx); err == nil && !f.borrowed {
+				res, err = f.winner.withEvidence(ctx, res)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		return s.Recorder.Record(res)
+	}
 	if k.final = nil; s.Objective == result.Time {
 		if g.Workload, err = t.workloadOf(ctx, k.at); err != nil {
 			return err
