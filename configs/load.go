@@ -37,7 +37,7 @@ func LayOut(k *spec.Kernel, layouts map[string]spec.Type) (*spec.Template, error
 
 // Load reads the suite file at path and the data files that it names. Kernel
 // sources are read when the suite is run. An error in the file starts with path
-// and the line.
+// and the line. A file that has only compilers gets the kernels of the corpus.
 func Load(path string) (*Suite, error) {
 	if strings.EqualFold(filepath.Ext(path), ".cl") {
 		return nil, fmt.Errorf("%s is a kernel, not a suite; `clgap init %[1]s` writes a suite for it", path)
@@ -59,6 +59,13 @@ func Load(path string) (*Suite, error) {
 	suite, err := suitefile.Read(path, dir, text)
 	if err != nil {
 		return nil, err
+	}
+	if len(suite.Kernels) == 0 {
+		embedded, err := Embedded()
+		if err != nil {
+			return nil, err
+		}
+		suite.Kernels = embedded.Spec.Kernels
 	}
 	return &Suite{Spec: suite}, nil
 }

@@ -16,7 +16,8 @@ var csvColumns = []string{
 	"registers", "spills", "reference", "max_abs_error", "max_rel_error", "max_ulp_error", "detail",
 	"target", "accumulation_registers", "scalar_registers", "scratch_bytes", "local_bytes", "occupancy", "code_bytes",
 	"instructions", "vector_alu", "scalar_alu", "global_memory", "constant_memory", "local_memory", "scratch_memory",
-	"control_flow", "waiting", "gb_per_s", "gflop_per_s", "gop_per_s", "tuned", "specialized",
+	"control_flow", "waiting", "gb_per_s", "gflop_per_s", "gop_per_s", "tuned", "specialized", "file",
+	"compile_ns",
 }
 
 func writeCSV(b *bytes.Buffer, v *view.View) error {
@@ -38,7 +39,10 @@ func csvCells(r *view.Row) map[string]string {
 		"id": r.ID, "kernel": r.Kernel, "params": wording.Params(r.Params), "compiler": r.Compiler, "target": r.Target,
 		"flags": wording.Flags(r.Flags), "relaxed": wording.Flags(r.Relaxed),
 		"baseline": strconv.FormatBool(r.IsBaseline()), "status": string(r.Status), "detail": r.Detail,
-		"tuned": strconv.FormatBool(r.Tuned()), "specialized": strconv.FormatBool(r.Specialized),
+		"tuned": strconv.FormatBool(r.Tuned()), "specialized": strconv.FormatBool(r.Specialized), "file": r.File,
+	}
+	if ns := r.Build.CompileNS; ns > 0 {
+		cells["compile_ns"] = strconv.FormatInt(ns, 10)
 	}
 	number := func(column string, format byte, x float64) { cells[column] = strconv.FormatFloat(x, format, -1, 64) }
 	if t := r.Timing; t != nil {

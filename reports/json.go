@@ -18,6 +18,7 @@ type jsonReport struct {
 	Compilers []result.Compiler `json:"compilers"`
 	Warnings  []string          `json:"warnings,omitempty"`
 	Geomean   []jsonMean        `json:"geomean"`
+	Summary   []view.Summary    `json:"summary,omitempty"`
 	Rows      []jsonRow         `json:"rows"`
 }
 
@@ -41,6 +42,7 @@ type jsonMean struct {
 type jsonVariant struct {
 	ID       string         `json:"id"`
 	Kernel   string         `json:"kernel"`
+	File     string         `json:"file,omitempty"`
 	Compiler string         `json:"compiler"`
 	Target   string         `json:"target,omitempty"`
 	Params   map[string]any `json:"params"`
@@ -66,6 +68,7 @@ type jsonRow struct {
 	*result.Check
 	Conditions *result.Conditions `json:"conditions,omitempty"`
 	Resources  *result.Resources  `json:"resources,omitempty"`
+	CompileNS  int64              `json:"compile_ns,omitempty"`
 	Warnings   []string           `json:"warnings,omitempty"`
 	Tuned      bool               `json:"tuned,omitempty"`
 	Search     *result.Search     `json:"search,omitempty"`
@@ -74,7 +77,7 @@ type jsonRow struct {
 func writeJSON(b *bytes.Buffer, v *view.View) error {
 	report := jsonReport{
 		Schema: jsonSchema, Finished: v.Finished(), Device: v.Run.Device, Compilers: notNull(v.Run.Compilers),
-		Warnings: v.Run.Warnings, Geomean: []jsonMean{}, Rows: []jsonRow{},
+		Warnings: v.Run.Warnings, Geomean: []jsonMean{}, Summary: v.Summaries(), Rows: []jsonRow{},
 	}
 	for _, s := range v.Sets {
 		if m := s.Mean; m != nil {
@@ -91,7 +94,8 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 
 func newJSONVariant(r *view.Row) jsonVariant {
 	variant := jsonVariant{
-		ID: r.ID, Kernel: r.Kernel, Compiler: r.Compiler, Target: r.Target, Params: r.Params, Flags: notNull(r.Flags),
+		ID: r.ID, Kernel: r.Kernel, File: r.File, Compiler: r.Compiler, Target: r.Target,
+		Params: r.Params, Flags: notNull(r.Flags),
 		Relaxed: r.Relaxed, Baseline: r.IsBaseline(), Specialized: r.Specialized, Assumptions: r.Assumptions,
 	}
 	if variant.Params == nil {
@@ -104,7 +108,8 @@ func newJSONRow(r *view.Row) jsonRow {
 	row := jsonRow{
 		jsonVariant: newJSONVariant(r), Status: r.Status, Detail: r.Detail,
 		Check: r.Check, Resources: r.Build.Resources, Warnings: r.Warnings, Tuned: r.Tuned(), Search: r.Search,
-		GBPerS: view.Bandwidth.Of(r), GFlopPerS: view.FlopRate.Of(r), GOpPerS: view.OpRate.Of(r),
+		CompileNS: r.Build.CompileNS,
+		GBPerS:    view.Bandwidth.Of(r), GFlopPerS: view.FlopRate.Of(r), GOpPerS: view.OpRate.Of(r),
 	}
 	if t := r.Timing; t != nil {
 		row.MedianNS, row.Rounds, row.Conditions = t.MedianNS, len(t.RoundsNS), t.Conditions

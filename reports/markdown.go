@@ -35,8 +35,10 @@ func WriteComment(w io.Writer, run *result.Run, imageURL string) error {
 }
 
 func writeComment(b *bytes.Buffer, v *view.View, imageURL string) {
+	v = v.Shortened(mostLines)
 	out := comment{b, "the run's summary.md has it all"}
 	out.section(func(b *bytes.Buffer) { markdownHeadline(b, v) })
+	out.section(func(b *bytes.Buffer) { markdownSummaries(b, v) })
 	out.section(func(b *bytes.Buffer) { markdownNotable(b, v) })
 	out.chart("The chart of the run", imageURL, chartFile, chart.GapText(v))
 	out.folded(wording.Join(", ", "Every variant and the set-up", warningCount(v)),
@@ -94,7 +96,9 @@ func markdownNotable(b *bytes.Buffer, v *view.View) {
 
 // writeSummary is the whole run, for a file that lies beside the chart.
 func writeSummary(b *bytes.Buffer, v *view.View) error {
+	v = v.Shortened(mostLines)
 	markdownHeadline(b, v)
+	markdownSummaries(b, v)
 	subject := "gap"
 	if v.BuildOnly {
 		subject = "resource"
@@ -110,6 +114,20 @@ func writeSummary(b *bytes.Buffer, v *view.View) error {
 func markdownHeadline(b *bytes.Buffer, v *view.View) {
 	sentences := v.Headline()
 	fmt.Fprintf(b, "**%s** %s\n", wording.Markdown(sentences[0]), wording.Markdown(strings.Join(sentences[1:], " ")))
+}
+
+func markdownSummaries(b *bytes.Buffer, v *view.View) {
+	summaries := v.SummaryTexts()
+	for _, s := range summaries {
+		if fmt.Fprintf(b, "\n### %s\n", wording.Markdown(s.Title)); len(s.Columns) > 0 {
+			grid.Markdown(b, s.Columns)
+		}
+		b.WriteByte('\n')
+		markdownList(b, s.Facts)
+	}
+	if len(summaries) > 0 {
+		fmt.Fprintf(b, "\n(%s)\n", view.SummaryKey)
+	}
 }
 
 func markdownBody(b *bytes.Buffer, v *view.View) {
@@ -146,6 +164,10 @@ func markdownFacts(b *bytes.Buffer, title string, facts []view.Fact) {
 	if len(facts) > 0 {
 		fmt.Fprintf(b, "\n### %s\n\n", title)
 	}
+	markdownList(b, facts)
+}
+
+func markdownList(b *bytes.Buffer, facts []view.Fact) {
 	for _, f := range facts {
 		fmt.Fprintf(b, "- %s\n", wording.Markdown(f.Name+": "+f.Text))
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/clgap/clgap/reports/internal/chart"
+	"github.com/clgap/clgap/reports/internal/runpage"
 	"github.com/clgap/clgap/reports/internal/view"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -17,12 +18,15 @@ import (
 const chartFile = "gap.png"
 
 // Save writes summary.md, report.html, gap.svg and gap.png into dir, which it
-// creates if need be. The chart of a run that only builds shows resources. A
-// search also gets search.svg, search.png, flags.svg and flags.png. A reader sees
+// creates if need be. The chart of a run that only builds shows resources, and
+// the diffs of its listings go into diffs/. A search also gets search.svg, search.png, flags.svg and flags.png. A reader sees
 // each file's old content or its new, never a part.
 func Save(dir string, run *result.Run) error {
 	v := view.New(run)
-	files := chartFiles("gap", chart.Gap(v))
+	if err := runpage.SaveDiffs(dir, v); err != nil {
+		return fmt.Errorf("cannot save the diffs: %w", err)
+	}
+	files := chartFiles("gap", chart.Gap(v.Shortened(mostLines)))
 	if v.Searched() {
 		files = slices.Concat(files, chartFiles("search", chart.Progress(v)), chartFiles("flags", chart.Effects(v)))
 	}

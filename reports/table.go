@@ -11,7 +11,11 @@ import (
 	"github.com/clgap/clgap/reports/internal/view"
 )
 
+// mostLines bounds the tables and the chart of a build of whole files, which may have thousands of kernels.
+const mostLines = 60
+
 func writeTable(b *bytes.Buffer, v *view.View) error {
+	v = v.Shortened(mostLines)
 	for _, sentence := range v.Headline() {
 		grid.Wrap(b, "", "  ", sentence)
 	}
@@ -26,6 +30,9 @@ func writeTable(b *bytes.Buffer, v *view.View) error {
 		if g.Key != "" {
 			grid.Wrap(b, "", "", "("+g.Key+")")
 		}
+	}
+	if err := terminalSummaries(b, v.SummaryTexts()); err != nil {
+		return err
 	}
 	means, caveats := v.Means()
 	terminalFacts(b, "Geometric mean", means)
@@ -51,6 +58,22 @@ func writeTable(b *bytes.Buffer, v *view.View) error {
 	return nil
 }
 
+func terminalSummaries(b *bytes.Buffer, summaries []view.SummaryText) error {
+	for _, s := range summaries {
+		fmt.Fprintf(b, "\n%s\n", wording.Line(s.Title))
+		if len(s.Columns) > 0 {
+			if err := grid.Terminal(b, s.Columns); err != nil {
+				return err
+			}
+		}
+		terminalList(b, s.Facts)
+	}
+	if len(summaries) > 0 {
+		grid.Wrap(b, "", "", "("+view.SummaryKey+")")
+	}
+	return nil
+}
+
 func terminalWarnings(b *bytes.Buffer, warnings []string) {
 	if len(warnings) > 0 {
 		b.WriteString("\nWarnings\n")
@@ -66,6 +89,10 @@ func terminalFacts(b *bytes.Buffer, title string, facts []view.Fact) {
 		return
 	}
 	fmt.Fprintf(b, "\n%s\n", title)
+	terminalList(b, facts)
+}
+
+func terminalList(b *bytes.Buffer, facts []view.Fact) {
 	width := 0
 	for _, f := range facts {
 		width = max(width, utf8.RuneCountInString(wording.Line(f.Name)))

@@ -36,11 +36,11 @@ func Disassemble(ctx context.Context, binary []byte) (string, map[string]*result
 		if b.KernelsOf == nil {
 			continue
 		}
-		if names, ok := b.KernelsOf(binary); ok {
+		if _, ok := b.KernelsOf(binary); ok {
 			listing, err := objdump(ctx, binary)
 			kernels := map[string]*result.Resources{}
-			for _, name := range names {
-				kernels[name] = b.Resources(target.Evidence{Binary: binary, Disassembly: listing}, name)
+			for _, k := range b.Kernels(target.Evidence{Binary: binary, Disassembly: listing}) {
+				kernels[k.Name] = k.Resources
 			}
 			return listing, kernels, err
 		}

@@ -3,6 +3,7 @@ package suite
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/digest"
@@ -19,6 +20,9 @@ import (
 // A variant's failure is never an error: see result.Run.Holds. After an error,
 // such as the end of ctx, the same call goes on where this one stopped.
 func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) {
+	if len(s.Spec.Paths) > 0 {
+		return runFiles(ctx, s.Spec, o)
+	}
 	compilers := s.Spec.Compilers
 	makePlan := func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
 		return plan.Make(kernels, compilers, sizes, targets)
@@ -32,7 +36,7 @@ func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) 
 			j.run.Warnings = append(j.run.Warnings,
 				"the suite has one compiler, so nothing is compared; put [compiler.vendor] before it")
 		}
-		groups, err := j.readSources()
+		groups, err := j.readSources(s.Spec.Dir)
 		if err != nil {
 			return err
 		}
@@ -48,7 +52,7 @@ func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) 
 
 // readSources gives each planned variant its sources and its key, and lists the keys
 // in the run's plan. In what it returns, groups that share a workload come together.
-func (j *job) readSources() ([]*evaluate.Group, error) {
+func (j *job) readSources(dir string) ([]*evaluate.Group, error) {
 	var order []string
 	names, byWorkload := evaluate.WorkloadNames{}, map[string][]*evaluate.Group{}
 	for _, planned := range j.groups {
@@ -64,6 +68,9 @@ func (j *job) readSources() ([]*evaluate.Group, error) {
 				return nil, err
 			}
 			v := &evaluate.Variant{Planned: p.Record, Source: source}
+			if p.Target != "" {
+				v.Planned.File = sourceName(planned.Case.Kernel, dir)
+			}
 			g.Variants, v.Planned.Launch = append(g.Variants, v), launch
 			// An outcome also depends on the baseline, and on the variant that gives the right answer.
 			v.Planned.Key = digest.Of(source.Key(), v.Planned, name, j.run.Version, j.run.Method,
@@ -78,6 +85,14 @@ func (j *job) readSources() ([]*evaluate.Group, error) {
 		groups = append(groups, byWorkload[name]...)
 	}
 	return groups, nil
+}
+
+// sourceName returns a kernel's last source, as a path from the suite's folder if it lies below that.
+func sourceName(k *spec.Kernel, dir string) string {
+	if len(k.Sources) == 0 {
+		return ""
+	}
+	return strings.TrimPrefix(k.Sources[len(k.Sources)-1], dir+"/")
 }
 
 // pending leaves out the variants that are on record, and the groups that have no other.

@@ -52,6 +52,9 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 	if err := so.complete(&o); err != nil {
 		return nil, err
 	}
+	if len(model.Paths) > 0 {
+		return nil, errors.New("a search needs a suite; `clgap init` writes one for a kernel's file")
+	}
 	tuned, err := so.tables(model)
 	if err != nil {
 		return nil, err

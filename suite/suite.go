@@ -44,7 +44,7 @@ type job struct {
 // A planner lists the groups of some kernels, at the sizes for a kind of device, for each target.
 type planner func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error)
 
-// execute sets up a job, calls work with it, and returns the finished run.
+// execute sets up a job, calls work with it, and returns the finished run. Whole files have no planner.
 func execute(
 	ctx context.Context, model *spec.Suite, o Options, makePlan planner, work func(*job) error,
 ) (_ *result.Run, err error) {
@@ -56,9 +56,11 @@ func execute(
 			err = fmt.Errorf("%w\n  Make room and run the same command again: it goes on where it stopped", err)
 		}
 	}()
-	kernels, err := plan.Select(model, o.Kernels, o.Tags)
-	if err != nil {
-		return nil, err
+	var kernels []*spec.Kernel
+	if makePlan != nil {
+		if kernels, err = plan.Select(model, o.Kernels, o.Tags); err != nil {
+			return nil, err
+		}
 	}
 	o.Progress(Progress{Doing: "looking for devices"})
 	env, err := runners.Open(ctx, o.Device, o.Targets)
@@ -80,16 +82,10 @@ func execute(
 		env.Executor.OnWait = func(note string) { j.recorder.Tell("waiting for the device", note) }
 		env.Executor.WarmUp(ctx)
 	}
-	o.Progress(Progress{Doing: "reading the kernels' signatures"})
-	signatures, err := env.Destinations[0].Signatures(ctx, model.Dir, model.Compilers...)
-	if err != nil {
-		return nil, err
-	}
-	j.groups, err = checkedPlan(ctx, signatures, kernels, o.Jobs, j.run, func(k []*spec.Kernel) ([]plan.Group, error) {
-		return makePlan(k, env.Sizes(), env.Labels())
-	})
-	if err != nil {
-		return nil, err
+	if makePlan != nil {
+		if err := j.plan(ctx, model, kernels, makePlan); err != nil {
+			return nil, err
+		}
 	}
 	out, err := folder.Lock(o.Out)
 	if err != nil {
@@ -99,8 +95,7 @@ func execute(
 	j.recorder = evaluate.NewRecorder(out, func(done, total int, doing, note string) {
 		o.Progress(Progress{Done: done, Total: total, Doing: doing, Note: note})
 	})
-	j.signatures = signatures
-	j.evaluator = evaluate.New(session, signatures, o.Jobs, func(doing string) { j.recorder.Tell(doing, "") })
+	j.evaluator = evaluate.New(session, j.signatures, o.Jobs, func(doing string) { j.recorder.Tell(doing, "") })
 	if err := j.findToolchains(ctx, model); err != nil {
 		return nil, err
 	}
@@ -110,12 +105,24 @@ func execute(
 	return finish(out, o.Out, o.Render)
 }
 
+func (j *job) plan(ctx context.Context, model *spec.Suite, kernels []*spec.Kernel, makePlan planner) (err error) {
+	j.Progress(Progress{Doing: "reading the kernels' signatures"})
+	env := j.environment
+	if j.signatures, err = env.Destinations[0].Signatures(ctx, model.Dir, model.Compilers...); err != nil {
+		return err
+	}
+	j.groups, err = checkedPlan(ctx, j.signatures, kernels, j.Jobs, j.run, func(k []*spec.Kernel) ([]plan.Group, error) {
+		return makePlan(k, env.Sizes(), env.Labels())
+	})
+	return err
+}
+
 func newRun(ctx context.Context, model *spec.Suite, method *result.Method) *result.Run {
 	run := &result.Run{
 		Version: version.String(), Started: time.Now(), Suite: model.Path, Method: *method,
-		Commit: commitOf(ctx, model.Dir),
+		Commit: commitOf(ctx, model.Dir), Paths: model.Paths,
 	}
-	if model.Path != "" {
+	if model.Path != "" || len(model.Paths) > 0 {
 		run.WorkDir, _ = os.Getwd() // without it, only explain's experiments are lost
 	}
 	return run

@@ -20,6 +20,7 @@ type suiteCommand struct {
 	*cobra.Command
 	options suite.Options
 	output  outputFlags
+	choice  configs.Choice
 	do      func(context.Context, *configs.Suite, suite.Options) (*result.Run, error)
 }
 
@@ -29,6 +30,10 @@ func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
 	cmd.Args, cmd.RunE = arguments(0, 1), c.execute
 	addSelectionFlags(cmd, &c.options, spec.DefaultFolder)
 	cmd.Flags().BoolVar(&c.options.DryRun, "dry-run", false, "list the variants and stop")
+	cmd.Flags().StringArrayVar(&c.choice.Clangs, "clang", nil,
+		"a `clang` in place of the suite's compilers; if repeated, the first is the baseline")
+	cmd.Flags().StringArrayVar(&c.choice.Flags, "flags", nil,
+		"more `flags` for LLVM, as one argument; if repeated, each makes a compiler, and the first is the baseline")
 	return c
 }
 
@@ -82,7 +87,8 @@ func loadSuite(args []string) (*configs.Suite, error) {
 func saveReports(run *result.Run) error { return reports.Save(run.Dir, run) }
 
 func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
-	s, err := loadSuite(args)
+	c.choice.Paths = args
+	s, err := c.choice.Load()
 	if err != nil {
 		return err
 	}

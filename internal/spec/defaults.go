@@ -14,3 +14,9 @@ const (
 	// DefaultLaunchTimeout is that of a launch.
 	DefaultLaunchTimeout = 10 * time.Second
 )
+
+// The files by which a capture's folder is known.
+const (
+	CaptureSuite   = "suite.toml"
+	CaptureSummary = "capture.json"
+)

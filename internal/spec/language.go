@@ -22,7 +22,7 @@ type Language struct {
 
 // The languages.
 var (
-	OpenCLC = &Language{Name: "OpenCL C", ClangArgs: []string{"-x", "cl"}, IsSource: true}
+	OpenCLC = &Language{Name: "OpenCL C", Endings: []string{".cl"}, ClangArgs: []string{"-x", "cl"}, IsSource: true}
 	LLVMIR  = &Language{
 		Name: "LLVM IR", Endings: []string{".ll", ".bc"}, Compilers: []CompilerKind{LLVM, Binary},
 		ClangArgs: []string{"-x", "ir", "-Wno-unused-command-line-argument", "-Wno-override-module"},
@@ -46,4 +46,9 @@ func (k *Kernel) Language() *Language { return LanguageOf(cmp.Or(k.Sources...)) 
 // TakenBy reports whether a kind of compiler builds the language.
 func (l *Language) TakenBy(kind CompilerKind) bool {
 	return len(l.Compilers) == 0 || slices.Contains(l.Compilers, kind)
+}
+
+// IsKernelFile reports whether a file has the ending of one of the languages.
+func IsKernelFile(path string) bool {
+	return slices.Contains(LanguageOf(path).Endings, strings.ToLower(filepath.Ext(path)))
 }

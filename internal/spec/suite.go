@@ -14,6 +14,19 @@ type Suite struct {
 	Dir       string // absolute folder that relative paths start from; empty for the embedded suite
 	Kernels   []*Kernel
 	Compilers []*CompilerTable // in file order; the first is the baseline
+	// Paths, unless empty, are the files and folders that the user named. Each of the
+	// Kernels is then a whole file, which has its path as its name and no Template.
+	Paths []string
+}
+
+// LLVMTable returns a copy of the first compiler of kind LLVM, or the default one.
+func (s *Suite) LLVMTable() *CompilerTable {
+	for _, table := range s.Compilers {
+		if table.Kind == LLVM {
+			return new(*table)
+		}
+	}
+	return &CompilerTable{Name: string(LLVM), Kind: LLVM, Flags: []string{"-O3"}}
 }
 
 // A Kernel is one [kernel.NAME] table.
@@ -98,6 +111,8 @@ type CompilerTable struct {
 	Kind  CompilerKind
 	Flags []string // one argument each
 	Sweep []Axis   // in file order
+	// FromCommandLine says that it is no table of the suite file.
+	FromCommandLine bool
 
 	// The rest narrows the choice of an LLVM toolchain. With zero values, a test kernel decides which one works.
 	Clang       string   // a command name or an absolute path

@@ -32,8 +32,10 @@ type Record struct {
 	// ID names the variant, and is the same in every run.
 	ID string `json:"id"`
 	// Key digests everything that the outcome depends on.
-	Key      string         `json:"key"`
-	Kernel   string         `json:"kernel"`
+	Key    string `json:"key"`
+	Kernel string `json:"kernel"`
+	// File is the kernel's source, in a run that only builds.
+	File     string         `json:"file,omitempty"`
 	Params   map[string]any `json:"params"`   // numbers are read back as json.Number
 	Compiler string         `json:"compiler"` // the Name of one of the run's Compilers
 	// Target is set in a run that only builds, which can have several.
@@ -87,7 +89,9 @@ type Build struct {
 	// Sources is the folder, relative to the run's, in which Commands give the binary again.
 	Sources string `json:"sources,omitempty"`
 	// Files are what the run kept of the build, relative to its folder.
-	Files     []string   `json:"files,omitempty"`
+	Files []string `json:"files,omitempty"`
+	// CompileNS is the processor time that the compiler took for the whole file. It is 0 if that was not measured.
+	CompileNS int64      `json:"compile_ns,omitempty"`
 	Resources *Resources `json:"resources,omitempty"` // nil where the toolchain reports none
 }
 

@@ -23,6 +23,8 @@ type Run struct {
 	Compilers []Compiler `json:"compilers"` // the first is the baseline
 	Method    Method     `json:"method"`
 	Warnings  []string   `json:"warnings,omitempty"`
+	// Paths are the files and folders that were built, if the run has no suite's kernels.
+	Paths []string `json:"paths,omitempty"`
 	// Plan lists the Key of every record that the finished run has, in order.
 	Plan []string `json:"plan"`
 
@@ -91,6 +93,8 @@ type Compiler struct {
 	Path    string `json:"path,omitempty"`    // the executable or shared library
 	Library string `json:"library,omitempty"` // the builtin library
 	Format  string `json:"format,omitempty"`  // of the binaries, such as "PTX"
+	// FromCommandLine says that --clang or --flags made it from the suite's first LLVM compiler.
+	FromCommandLine bool `json:"from_command_line,omitempty"`
 	// LibraryFiles maps each file of the builtin library to its SHA-256.
 	LibraryFiles map[string]string `json:"library_files,omitempty"`
 }

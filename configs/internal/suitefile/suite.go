@@ -44,7 +44,7 @@ func Read(file, dir string, text []byte) (*spec.Suite, error) {
 		}
 		suite.Kernels = append(suite.Kernels, kernel)
 	}
-	if len(suite.Kernels) == 0 {
+	if len(suite.Kernels) == 0 && (byDefault || !r.needsSource) {
 		root.Failf("there is no kernel; add a [kernel.NAME] table")
 	}
 	if err := root.Err(); err != nil {

@@ -41,8 +41,8 @@ type Column struct {
 // A Row has a cell for each column.
 type Row struct {
 	Cells []string
-	// Anchor is the id of the element that the first cell links to, if any.
-	Anchor string
+	// Anchor is the id of the element that the first cell links to, if any. Without one, it links to any File.
+	Anchor, File string
 }
 
 // New returns a document around the templates "title" and "body", which content
@@ -97,6 +97,8 @@ func rows(t Table) template.HTML {
 			cell = template.HTMLEscapeString(wording.Line(cell))
 			if j == 0 && row.Anchor != "" {
 				cell = `<a href="#` + template.HTMLEscapeString(row.Anchor) + `">` + cell + "</a>"
+			} else if j == 0 && row.File != "" {
+				cell = `<a href="` + template.HTMLEscapeString(row.File) + `">` + cell + "</a>"
 			}
 			b.WriteString("<td" + class(t.Columns[j], cell) + ">" + cell + "</td>")
 		}

@@ -85,7 +85,8 @@ function reveal(id) {
   const target = document.getElementById(id);
   if (!target) return;
   target.hidden = false;
-  if (target instanceof HTMLDetailsElement) target.open = true;
+  const section = target.closest("details");
+  if (section) Object.assign(section, { hidden: false, open: true });
 }
 
 filter.addEventListener("input", applyFilter);

@@ -24,7 +24,7 @@ type kernel struct {
 
 // choose returns what is shown in full, in the order of the run.
 func choose(v *view.View) (kernels []kernel) {
-	groups := best(view.GroupBy(v.Rows, func(r *view.Row) string { return r.Kernel }), maxCases, groupInterest)
+	groups := best(view.GroupBy(v.Rows, (*view.Row).KernelName), maxCases, groupInterest)
 	for _, g := range groups {
 		k := kernel{name: g.Key}
 		cases := view.GroupBy(g.Rows, func(r *view.Row) string { return r.Baseline })
@@ -70,13 +70,13 @@ func sides(rows []*view.Row) []*view.Row {
 		best(variants, maxVariants, func(r *view.Row) float64 { return rank[r] + difference(r) })...)
 }
 
-// difference grows from 0 towards 1 as a row departs from its baseline, in time or else in registers.
+// difference grows from 0 towards 1 as a row departs from its baseline, in time or else in resources.
 func difference(r *view.Row) float64 {
 	var d float64
 	if r.Comparison != nil {
 		d = math.Abs(math.Log(r.Comparison.Ratio))
-	} else if change, known := view.Registers.Change(r); known {
-		d = math.Abs(float64(change)) / 100
+	} else if !r.Failed() && r.Base != nil && !r.Base.Failed() {
+		d = r.Growth()
 	}
 	return d / (1 + d)
 }

@@ -41,6 +41,12 @@ type report struct {
 	Samples      []distribution
 	Sections     []section
 	Omitted      string
+	Totals       []totals
+}
+
+type totals struct {
+	Table page.Table
+	Facts []view.Fact
 }
 
 // Write renders a run. The listings come from its folder, if it has one.
@@ -54,12 +60,16 @@ func Write(w io.Writer, v *view.View) error {
 	kernels := choose(v)
 	files := openFolder(v.Run.Dir, kernels)
 	defer files.close()
-	anchors, shown := map[string]string{}, 0
+	anchors, shown := map[*view.Row]string{}, 0
 	for i, k := range kernels {
 		s := section{Anchor: fmt.Sprint("kernel-", i), Name: k.name}
 		for _, c := range k.cases {
 			s.add(c, files)
-			anchors[c[0].Subject()] = s.Anchor
+			for _, row := range c {
+				if anchors[row] = s.Anchor; v.BuildOnly {
+					anchors[row] = s.Tables[len(s.Tables)-1].Anchor
+				}
+			}
 			shown += len(c)
 			if d := newDistribution(c); len(d.Strips) > 0 {
 				r.Samples = append(r.Samples, d)
@@ -72,7 +82,22 @@ func Write(w io.Writer, v *view.View) error {
 			"with the winners, failures and extremes preferred; results.jsonl has all.", shown, len(v.Rows))
 	}
 	for _, g := range v.Grids() {
-		r.Tables = append(r.Tables, newTable(g, anchors))
+		t := newTable(g.Columns)
+		t.Title, t.Key = g.Title, g.Key
+		for i, row := range g.Lines() {
+			// A row that is not shown in full leads to its diff, or else to its baseline's case.
+			if t.Rows[i].Anchor = anchors[row]; anchors[row] == "" && v.BuildOnly {
+				t.Rows[i].File = files.savedDiff(row)
+			} else if anchors[row] == "" {
+				t.Rows[i].Anchor = anchors[row.Base]
+			}
+		}
+		r.Tables = append(r.Tables, t)
+	}
+	for _, s := range v.SummaryTexts() {
+		t := newTable(s.Columns)
+		t.Title, t.Key = s.Title, view.SummaryKey
+		r.Totals = append(r.Totals, totals{t, s.Facts})
 	}
 	return document().Execute(w, r)
 }
@@ -113,14 +138,14 @@ func chartElement(d chart.Drawing) (template.HTML, error) {
 		base64.StdEncoding.EncodeToString(b.Bytes()) + `">`), err
 }
 
-// newTable links each line to the section that anchors gives for its first cell.
-func newTable(g view.Grid, anchors map[string]string) page.Table {
-	t := page.Table{Title: g.Title, Key: g.Key}
-	for _, c := range g.Columns {
+func newTable(columns []grid.Column) (t page.Table) {
+	for _, c := range columns {
 		t.Columns = append(t.Columns, page.Column{Header: c.Header, Numeric: c.Numeric})
 	}
-	for _, cells := range grid.Transpose(g.Columns, func(s string) string { return s })[1:] {
-		t.Rows = append(t.Rows, page.Row{Cells: cells, Anchor: anchors[cells[0]]})
+	for i, cells := range grid.Transpose(columns, func(s string) string { return s }) {
+		if i > 0 {
+			t.Rows = append(t.Rows, page.Row{Cells: cells})
+		}
 	}
 	return t
 }

@@ -1,6 +1,7 @@
 package runpage
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,10 +23,11 @@ type section struct {
 
 // A sideBySide has a column for each row of a case.
 type sideBySide struct {
-	Title    string
-	Headers  []string
-	Lines    []line
-	Listings []listings
+	Title, Anchor string
+	Changes       []change
+	Headers       []string
+	Lines         []line
+	Listings      []listings
 }
 
 type line struct {
@@ -35,7 +37,8 @@ type line struct {
 }
 
 func (s *section) add(rows []*view.Row, files *folder) {
-	t := sideBySide{Title: rows[0].CaseName(), Listings: files.listings(rows)}
+	t := sideBySide{Title: rows[0].CaseName(), Listings: files.listings(rows), Changes: files.changes(rows),
+		Anchor: fmt.Sprint(s.Anchor, "-", len(s.Tables))}
 	for _, r := range rows {
 		t.Headers = append(t.Headers, sideName(r))
 	}

@@ -34,18 +34,13 @@ var (
 var (
 	accumulators = Figure{"accumulation_registers", "AGPRs", false,
 		func(r *result.Resources) *int { return r.AccumulationRegisters }}
-	scratch   = Figure{"scratch_bytes", "scratch", false, func(r *result.Resources) *int { return r.ScratchBytes }}
-	codeBytes = Figure{"code_bytes", "code", false, func(r *result.Resources) *int { return r.CodeBytes }}
+	scratch    = Figure{"scratch_bytes", "scratch", false, func(r *result.Resources) *int { return r.ScratchBytes }}
+	scalars    = Figure{"scalar_registers", "SGPRs", false, func(r *result.Resources) *int { return r.ScalarRegisters }}
+	localBytes = Figure{"local_bytes", "LDS", false, func(r *result.Resources) *int { return r.LocalBytes }}
+	codeBytes  = Figure{"code_bytes", "code", false, func(r *result.Resources) *int { return r.CodeBytes }}
 
-	hardwareFigures = []Figure{
-		Registers, accumulators,
-		{"scalar_registers", "SGPRs", false, func(r *result.Resources) *int { return r.ScalarRegisters }},
-		Spills, scratch,
-		{"local_bytes", "LDS", false, func(r *result.Resources) *int { return r.LocalBytes }},
-		Occupancy,
-		codeBytes,
-	}
-	mixFigures = []Figure{
+	hardwareFigures = []Figure{Registers, accumulators, scalars, Spills, scratch, localBytes, Occupancy, codeBytes}
+	mixFigures      = []Figure{
 		Instructions, ofClass(result.VectorALU, "vector"), ofClass(result.ScalarALU, "scalar"),
 		ofClass(result.GlobalMemory, "global"), ofClass(result.ConstantMemory, "const"),
 		ofClass(result.LocalMemory, "local"),

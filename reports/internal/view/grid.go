@@ -22,6 +22,9 @@ type Grid struct {
 	lines []*Row
 }
 
+// Lines returns the row that each line of the table shows.
+func (g *Grid) Lines() []*Row { return g.lines }
+
 func (g *Grid) add(header string, numeric bool, cell func(*Row) string) {
 	g.Columns = grid.AppendColumn(g.Columns, g.lines, header, numeric, cell)
 }

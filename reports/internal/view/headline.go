@@ -44,6 +44,9 @@ func (v *View) untimedHeadline() (sentences []string) {
 		}
 	}
 	sentences = append(sentences, v.Tally(), v.Untimed())
+	if v.Omitted != "" {
+		sentences = append(sentences, v.Omitted)
+	}
 	if v.BuildOnly || v.emulated() { // with no driver, a name such as "vendor" does not tell what built
 		for _, tool := range v.Tools(identity) {
 			sentences = append(sentences, tool.Name+" is "+tool.Text+".")

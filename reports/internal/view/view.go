@@ -33,6 +33,8 @@ type View struct {
 	Tuned []*Row
 	// Kernels counts the kernels that have a record.
 	Kernels int
+	// Omitted says which lines Shortened has left out. It is empty if it has left out none.
+	Omitted string
 }
 
 // A Row is a record with its place among the others. Its Timing and Comparison
@@ -46,6 +48,8 @@ type Row struct {
 	Set *Set
 	// Stock is what a tuned row started from, which may be its baseline. It is nil for any other.
 	Stock *Row
+
+	inFile bool // its name needs its file, since the run has no suite
 }
 
 // New arranges run, and leaves it unchanged.
@@ -61,7 +65,7 @@ func New(run *result.Run) *View {
 		r := v.newRow(rec)
 		v.Rows = append(v.Rows, r)
 		byID[r.ID] = r
-		kernels[r.Kernel] = true
+		kernels[r.KernelName()] = true
 		if !r.IsBaseline() {
 			compared[r.Baseline] = true
 		}
@@ -81,7 +85,7 @@ func New(run *result.Run) *View {
 func (v *View) emulated() bool { return v.Run.Device.Kind == "emulator" }
 
 func (v *View) newRow(rec result.Record) *Row {
-	r := &Row{Record: rec}
+	r := &Row{Record: rec, inFile: len(v.Run.Paths) > 0}
 	if !v.Timed || r.Failed() || r.Timing == nil || !positive(r.Timing.MedianNS) {
 		r.Timing, r.Comparison = nil, nil
 	}
@@ -100,7 +104,15 @@ func (r *Row) IsBaseline() bool { return r.Baseline == r.ID }
 func (r *Row) Failed() bool { return r.Status != result.OK }
 
 // Subject names the kernel and its parameters, as in "saxpy WG=64".
-func (r *Row) Subject() string { return wording.Join(" ", r.Kernel, wording.Params(r.Params)) }
+func (r *Row) Subject() string { return wording.Join(" ", r.KernelName(), wording.Params(r.Params)) }
+
+// KernelName tells the kernel from the run's others.
+func (r *Row) KernelName() string {
+	if r.inFile {
+		return r.File + ":" + r.Kernel
+	}
+	return r.Kernel
+}
 
 // CaseName is Subject with the target, if there is one, as in "saxpy WG=64 for gfx942".
 func (r *Row) CaseName() string { return wording.Join(" for ", r.Subject(), r.Target) }

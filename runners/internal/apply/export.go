@@ -91,7 +91,7 @@ func (q *Request) Export(dir string) (*Manifest, error) {
 		}
 		name := wording.Shorten(notPortable.ReplaceAllString(w.Kernel, "_"), 200)
 		e := Exported{
-			Kernel: w.Kernel, File: name + "-" + w.Build.SHA256[:8] + path.Ext(w.File), SHA256: w.Build.SHA256,
+			Kernel: w.Kernel, File: name + "-" + w.Build.SHA256[:8] + path.Ext(w.Load.File), SHA256: w.Build.SHA256,
 			IL: w.IL, Options: strings.Join(w.Options, " "), SourceOptions: w.SourceOptions,
 			Compiler: w.Compiler, Flags: w.Flags, Params: w.Params, Launches: launchesOf(w, checks),
 			Assumptions: append([]result.Assumption{}, w.Assumptions...),

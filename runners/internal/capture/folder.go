@@ -14,12 +14,13 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/clgap/clgap/internal/limit"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/intercept"
 )
 
 const (
-	suiteFile   = "suite.toml"
-	summaryFile = "capture.json"
+	suiteFile   = spec.CaptureSuite
+	summaryFile = spec.CaptureSummary
 	dataDir     = "data"
 	sourcesDir  = "sources"
 )

@@ -82,20 +82,12 @@ func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
 	if err != nil || findings.Fault != nil {
 		return v.Failed(findings.Fault), err
 	}
-	t, d, request := v.toolchain, v.toolchain.destination, v.request
+	d, request := v.toolchain.destination, v.request
 	request.Listings, request.MayShare = request.Listings && !p.Candidate, p.Candidate || p.InSweep
-	if language := v.kernelCase.Kernel.Language(); !language.TakenBy(t.table.Kind) {
-		return v.Failed(device.Faultf(result.Unsupported,
-			"the source is %s, which this compiler does not take", language.Name)), nil
-	}
-	out, warnings, err := t.buildAsVendor(ctx, request)
+	out, warnings, err := v.compile(ctx, request)
 	warnings = slices.Concat(findings.Warnings, warnings)
-	if f := device.AsFault(err); f != nil {
-		target.MarkUnsupported(d.Info, request.Standard(), f)
-		return &Artifact{Variant: v, Fault: f, Warnings: warnings,
-			Build: result.Build{Commands: out.Commands, Log: out.Log}}, nil
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return v.unbuilt(out, warnings, err)
 	}
 	var disassembly string
 	if request.Listings && d.Target.KernelsOf != nil {
@@ -104,12 +96,34 @@ func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
 		}
 	}
 	a := v.artifact(out, disassembly, warnings)
+	if request.Listings && d.machine.fresh && !request.MayShare {
+		a.Build.CompileNS = int64(out.CPUTime)
+	}
 	if request.Listings { // nothing will load it, so this is the only check of its kernels' names
 		if found, err := binfmt.Identify(out.Code()); err == nil {
 			a.Fault = device.AsFault(found.Lacks(request.Entries))
 		}
 	}
 	return a, nil
+}
+
+func (v *Variant) compile(ctx context.Context, request build.Request) (_ build.Output, warnings []string, _ error) {
+	if language := v.kernelCase.Kernel.Language(); !language.TakenBy(v.toolchain.table.Kind) {
+		return build.Output{}, nil, device.Faultf(result.Unsupported,
+			"the source is %s, which this compiler does not take", language.Name)
+	}
+	return v.toolchain.buildAsVendor(ctx, request)
+}
+
+// unbuilt returns the artifact of a build that ended in a fault. It passes any other error on.
+func (v *Variant) unbuilt(out build.Output, warnings []string, err error) (*Artifact, error) {
+	f := device.AsFault(err)
+	if f == nil {
+		return nil, err
+	}
+	target.MarkUnsupported(v.toolchain.destination.Info, v.request.Standard(), f)
+	return &Artifact{Variant: v, Fault: f, Warnings: warnings, output: build.Output{OwnSources: out.OwnSources},
+		Build: result.Build{Commands: out.Commands, Log: out.Log}}, nil
 }
 
 // Failed returns the artifact of a variant that is known to fail, and is not built.

@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -35,7 +36,7 @@ func llvmTrials(ctx context.Context, d *Destination, table *spec.CompilerTable) 
 			return
 		}
 		for _, clang := range clangs {
-			recipes, err := d.Target.Recipes(clang, table)
+			recipes, err := d.recipes(clang, table)
 			if err != nil && !yield(Trial{Name: clang.String(), Err: device.Faultf(result.Unsupported, "%v", err)}) {
 				return
 			}
@@ -53,11 +54,28 @@ func llvmTrials(ctx context.Context, d *Destination, table *spec.CompilerTable) 
 	}
 }
 
+func (d *Destination) recipes(clang *llvm.Clang, table *spec.CompilerTable) ([]llvm.Recipe, error) {
+	if !clang.IsLLC {
+		return d.Target.Recipes(clang, table)
+	}
+	if d.Check != nil || d.Target.ForLLC == nil {
+		return nil, errors.New("llc serves only `clgap build` for AMD's and NVIDIA's processors; name a clang")
+	}
+	recipe, err := d.Target.ForLLC(clang)
+	if err != nil {
+		return nil, err
+	}
+	return []llvm.Recipe{recipe}, nil
+}
+
 func (m *Machine) clangsFor(ctx context.Context, table *spec.CompilerTable) ([]*llvm.Clang, error) {
 	if table.Clang == "" {
 		return m.Clangs(ctx)
 	}
 	clang, err := llvm.Recall(ctx, m.Supervisor, m.cache, table.Clang)
+	if err == nil {
+		m.named = append(m.named, clang)
+	}
 	return []*llvm.Clang{clang}, err
 }
 
@@ -69,6 +87,8 @@ func tryRecipe(ctx context.Context, d *Destination, recipe llvm.Recipe) Trial {
 	tools, err := llvm.New(ctx, d.machine.Supervisor, d.machine.cacheFor(recipe.Clang.Wrapper), recipe)
 	if err != nil {
 		return Trial{Name: recipe.String(), Err: err}
+	} else if recipe.Clang.IsLLC { // the canary is OpenCL C
+		return Trial{recipe.String(), tools, nil}
 	}
 	err = d.tryCanary(ctx, tools, "-O3")
 	if device.Ended(err, result.Wrong) && recipe.KnownFault != "" {

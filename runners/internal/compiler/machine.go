@@ -5,6 +5,7 @@ package compiler
 
 import (
 	"context"
+	"slices"
 
 	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/compiler/llvm"
@@ -17,6 +18,8 @@ type Machine struct {
 	Supervisor *proc.Supervisor
 	cache      cache.Cache
 	clangs     []*llvm.Clang // nil until they are needed
+	named      []*llvm.Clang // by compiler tables
+	fresh      bool          // nothing comes from an earlier run's cache
 }
 
 // NewMachine returns a machine that has started no tool yet.
@@ -29,7 +32,7 @@ func NewMachine() (*Machine, error) {
 }
 
 // ForgetCache makes the machine build everything again, and keep nothing for later runs. Call it before any build.
-func (m *Machine) ForgetCache() { m.cache = m.cacheFor(true) }
+func (m *Machine) ForgetCache() { m.cache, m.fresh = m.cacheFor(true), true }
 
 // Cache returns where results are kept between runs.
 func (m *Machine) Cache() cache.Cache { return m.cache }
@@ -55,7 +58,7 @@ func (m *Machine) Clangs(ctx context.Context) (_ []*llvm.Clang, err error) {
 
 // Disassemble returns llvm-objdump's listing of a binary, or "" if no installed one can read it.
 func (m *Machine) Disassemble(ctx context.Context, binary []byte) (string, error) {
-	return llvm.Disassemble(ctx, m.Supervisor, m.cache, m.clangs, binary)
+	return llvm.Disassemble(ctx, m.Supervisor, m.cache, slices.Concat(m.clangs, m.named), binary)
 }
 
 // SignatureReader returns a reader that parses with the newest clang and the

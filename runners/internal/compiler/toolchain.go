@@ -94,6 +94,7 @@ func (t *Toolchain) Warnings() (warnings []string) {
 func (t *Toolchain) Record() result.Compiler {
 	info := t.tools.Info()
 	info.Name, info.Kind, info.Target = t.table.Name, string(t.table.Kind), t.destination.Label
+	info.FromCommandLine = t.table.FromCommandLine
 	return info
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binfmt"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -58,4 +59,24 @@ func Classify(mnemonic string) (operations []spec.Operation, bytes int) {
 		}
 	}
 	return operations, bytes
+}
+
+// A Kernel is one of the kernels of a binary.
+type Kernel struct {
+	Name      string
+	Resources *result.Resources // nil if the binary does not tell them
+	Listing   []byte            // of the kernel and what it calls; nil if there is none
+}
+
+// Kernels returns every kernel of one of the back end's binaries.
+func (b *Backend) Kernels(e Evidence) (kernels []Kernel) {
+	if b.Split != nil {
+		return b.Split(e)
+	}
+	if found, err := binfmt.Identify(e.Binary); err == nil {
+		for _, k := range found.Kernels {
+			kernels = append(kernels, Kernel{Name: k.Name})
+		}
+	}
+	return kernels
 }

@@ -45,6 +45,8 @@ type Backend struct {
 
 	// Resources returns a kernel's figures, or nil if the evidence has none.
 	Resources func(e Evidence, entry string) *result.Resources
+	// Split, if set, returns every kernel of a binary. Without it, only their names are known.
+	Split func(Evidence) []Kernel
 	// KernelsOf is set if llvm-objdump can disassemble the back end's binaries. It returns
 	// the names of the kernels in a binary, and whether the binary belongs to this back end.
 	KernelsOf func(binary []byte) ([]string, bool)
@@ -73,6 +75,8 @@ type Target struct {
 	// Recipes returns the ways in which clang might serve this target within
 	// what a compiler table asks for, best first. The error says why there is none.
 	Recipes func(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recipe, error)
+	// ForLLC, if set, returns the way in which llc builds IR for this target.
+	ForLLC func(llc *llvm.Clang) (llvm.Recipe, error)
 	// Install says what to install where no recipe works.
 	Install string
 	// FrontEnd makes clang parse a source as it would for this target. Without it, a generic 64-bit device is used.

@@ -16,6 +16,7 @@ type Recorder struct {
 
 	mu          sync.Mutex
 	done, total int
+	planned     map[string]bool // the keys that count as progress
 }
 
 // NewRecorder returns a recorder that calls progress from one goroutine at a time.
@@ -35,9 +36,9 @@ func (r *Recorder) Begin(run *result.Run) error {
 	if err := r.out.Begin(run); err != nil {
 		return err
 	}
-	r.total = len(run.Plan)
+	r.total, r.planned = len(run.Plan), map[string]bool{}
 	for _, key := range run.Plan {
-		if r.Has(key) {
+		if r.planned[key] = true; r.Has(key) {
 			r.done++
 		}
 	}
@@ -51,6 +52,9 @@ func (r *Recorder) Begin(run *result.Run) error {
 	}
 	return nil
 }
+
+// Replan writes down the plan of a run that has only now learnt which records it has.
+func (r *Recorder) Replan(run *result.Run) error { return r.out.Replan(run) }
 
 // Has reports whether the folder has the record with that key.
 func (r *Recorder) Has(key string) bool {
@@ -78,8 +82,10 @@ func (r *Recorder) Record(res Result) (err error) {
 	if was != "" && (was != result.OK || rec.Status == result.OK) {
 		return nil
 	}
-	if name, write := res.Artifact.Sources(); name != "" {
-		rec.Build.Sources, err = r.out.KeepSources(name, write)
+	if res.Artifact != nil {
+		if name, write := res.Artifact.Sources(); name != "" {
+			rec.Build.Sources, err = r.out.KeepSources(name, write)
+		}
 	}
 	if err == nil {
 		err = r.out.Add(rec, res.Files)
@@ -87,7 +93,7 @@ func (r *Recorder) Record(res Result) (err error) {
 	if err != nil {
 		return fmt.Errorf("cannot record a result: %w", err)
 	}
-	if was == "" {
+	if was == "" && r.planned[rec.Key] {
 		r.done++
 	}
 	r.progress(r.done, r.total, "measuring "+rec.Kernel, "")

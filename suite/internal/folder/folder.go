@@ -28,7 +28,7 @@ const (
 
 // derived are the files and folders that a run writes beside its journal.
 var derived = []string{
-	buildsDir, sourcesDir, "explain", "summary.md", "report.html",
+	buildsDir, sourcesDir, "explain", "diffs", "summary.md", "report.html",
 	"gap.svg", "gap.png", "search.svg", "search.png", "flags.svg", "flags.png",
 }
 
@@ -195,6 +195,9 @@ func (f *Folder) AddTrial(key string, t result.Trial) error {
 	f.Trials[key] = t
 	return f.journal.Append(journal.Trial, keyedTrial{key, t})
 }
+
+// Replan replaces the plan of the run that has begun.
+func (f *Folder) Replan(run *result.Run) error { return f.journal.Append(journal.Start, run) }
 
 // End marks the run as finished.
 func (f *Folder) End() error { return f.journal.Append(journal.End, nil) }

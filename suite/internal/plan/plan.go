@@ -56,6 +56,16 @@ func Make(
 	return groups, nil
 }
 
+// Whole lists the groups of a file that has no launches. Their variants stand for all of its kernels.
+func Whole(file *spec.Kernel, compilers []*spec.CompilerTable, targets []string) (groups []Group) {
+	for _, target := range targets {
+		for _, entrants := range lineUp(compilers, file.Options) {
+			groups = append(groups, group(&spec.Case{Kernel: file}, target, entrants))
+		}
+	}
+	return groups
+}
+
 func paramValues(k *spec.Kernel) [][]any {
 	var lists [][]any
 	for _, p := range k.Params {

@@ -1,6 +1,7 @@
 package ptx
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -15,15 +16,24 @@ var (
 	identifier = regexp.MustCompile(`[\w$%.]+`)
 )
 
-// Opcodes returns the opcode, with its modifiers, of each instruction of a
-// kernel and of the functions that it calls. It returns nil if the module does
-// not define the kernel.
-func Opcodes(text []byte, entry string) []string {
-	bodies := functionBodies(lineDirective.ReplaceAllString(commentOrString.ReplaceAllString(string(text), " "), ""))
-	var opcodes []string
+// Functions holds the body of each function of a module, by name.
+type Functions map[string]string
+
+// ReadFunctions returns a module's functions, without their comments.
+func ReadFunctions(text []byte) Functions {
+	return functionBodies(lineDirective.ReplaceAllString(commentOrString.ReplaceAllString(string(text), " "), ""))
+}
+
+// Code returns the opcode, with its modifiers, of each instruction of a kernel and of the
+// functions that it calls, and their text. It returns neither if the module does not define the kernel.
+func (f Functions) Code(entry string) (opcodes []string, listing []byte) {
+	seen := map[string]bool{}
 	for pending := []string{entry}; len(pending) > 0; pending = pending[1:] {
-		body := bodies[pending[0]]
-		delete(bodies, pending[0])
+		body, defined := f[pending[0]]
+		if !defined || seen[pending[0]] {
+			continue
+		}
+		seen[pending[0]], listing = true, fmt.Appendf(listing, "%s {%s}\n", pending[0], body)
 		for statement := range strings.SplitSeq(body, ";") {
 			m := opcode.FindStringSubmatch(statement)
 			if m == nil {
@@ -35,7 +45,7 @@ func Opcodes(text []byte, entry string) []string {
 			}
 		}
 	}
-	return opcodes
+	return opcodes, listing
 }
 
 // functionBodies returns what stands between the outer braces of each function.

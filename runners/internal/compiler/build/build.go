@@ -66,6 +66,8 @@ type Request struct {
 	Listings bool
 	// MayShare lets the build reuse the front end's output from a similar build.
 	MayShare bool
+	// Once says that the build is neither taken from a cache nor put into one.
+	Once bool
 	// OwnStandard leaves the version of the language to the compiler.
 	OwnStandard bool
 }
@@ -122,6 +124,8 @@ type Output struct {
 	FileName string // for the binary, with the extension of its format
 	Commands [][]string
 	Log      string
+	// CPUTime is what the compiler took, without its linker. It is 0 if that is not known, as for a cached build.
+	CPUTime  time.Duration
 	Listings map[string][]byte // by file name: kernel.ll and kernel.s
 	// OwnSources are clgap's own files that Commands read, by name.
 	OwnSources map[string]string

@@ -36,10 +36,13 @@ type entry struct {
 }
 
 func (c cached) Build(ctx context.Context, r Request) (Output, error) {
+	if r.Once {
+		return c.Builder.Build(ctx, r)
+	}
 	key := Key(c.Fingerprint().Local, r)
 	var e entry
 	if c.cache.Get(key, &e) {
-		if e.Fault != nil {
+		if e.Output.CPUTime = 0; e.Fault != nil {
 			return e.Output, e.Fault
 		}
 		return e.Output, nil

@@ -28,6 +28,7 @@ func (out *Output) Run(
 		return fmt.Errorf("cannot run %s: %w", command[0], err)
 	}
 	out.Log = strings.TrimSpace(out.Log + "\n" + outcome.Output)
+	out.CPUTime += outcome.State.UserTime() + outcome.State.SystemTime()
 	if outcome.State.Success() {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -108,6 +109,9 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 	r := &t.recipe
 	out := build.Output{FileName: r.FileName, Commands: slices.Clone(t.setup), OwnSources: t.ownSources,
 		Binary: device.Binary{IL: r.IL, Options: slices.Clone(r.LoadOptions)}}
+	if r.Clang.IsLLC && q.Language() != spec.LLVMIR {
+		return out, device.Faultf(result.Unsupported, "llc takes only LLVM IR; name a clang for %s", q.Language().Name)
+	}
 	if err := t.refuseForeignIR(q.Source); err != nil {
 		return out, err
 	}
@@ -167,9 +171,15 @@ func (t *Builder) inFolder(q build.Request, own map[string]string, work func(dir
 	})
 }
 
+var notForLLC = regexp.MustCompile(`^-(mllvm$|cl-|[DI])`)
+
 // compileCommand returns the clang command, without the arguments that select its output.
 func (t *Builder) compileCommand(q build.Request, options []string) []string {
 	r, sources := &t.recipe, q.Source.Sources
+	if r.Clang.IsLLC { // it takes LLVM's options as they are, and none for a front end
+		options = slices.DeleteFunc(slices.Clone(options), func(o string) bool { return notForLLC.MatchString(o) })
+		return slices.Concat([]string{r.Clang.Path}, r.Target, options, sources)
+	}
 	command := slices.Concat([]string{r.Clang.Path}, q.Language().ClangArgs)
 	if q.Language() == spec.OpenCLC && hasBareInline(q.Source) {
 		command = append(command, "-fgnu89-inline")
@@ -237,6 +247,7 @@ func (t *Builder) produce(
 		return nil, err
 	}
 	if len(r.Link) > 0 {
+		defer func(compiling time.Duration) { out.CPUTime = compiling }(out.CPUTime)
 		link := slices.Concat(r.Link, []string{compiled, "-o", r.FileName})
 		if err := out.Run(ctx, t.supervisor, dir, link, limit); err != nil {
 			if device.AsFault(err) != nil && r.Vet != nil {

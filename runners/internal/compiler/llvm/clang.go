@@ -27,6 +27,8 @@ type Clang struct {
 	Major   int
 	// Fork names a vendor's own edition of clang, and is empty for upstream's.
 	Fork string
+	// IsLLC says that it is no clang but llc, which only generates code from IR.
+	IsLLC bool
 	// Wrapper says that the command starts another program, which may be a different one next time.
 	Wrapper bool
 
@@ -35,7 +37,12 @@ type Clang struct {
 	identity string   // what it says of itself, and of the command that it would run
 }
 
-func (c *Clang) String() string { return strings.TrimSpace(c.Fork + " clang " + c.Version) }
+func (c *Clang) String() string {
+	if c.IsLLC {
+		return "llc " + c.Version
+	}
+	return strings.TrimSpace(c.Fork + " clang " + c.Version)
+}
 
 var clangName = regexp.MustCompile(`^(amd)?clang(-\d+)?$`)
 
@@ -68,11 +75,12 @@ func Find(ctx context.Context, supervisor *proc.Supervisor, memory cache.Cache) 
 
 var (
 	versionLine   = regexp.MustCompile(`(AMD|Apple|Intel)? ?clang version ((\d+)[^\s-]*)`)
+	llcVersion    = regexp.MustCompile(`()LLVM version ((\d+)[^\s-]*)(?s:.*)Registered Targets`)
 	frontEndLine  = regexp.MustCompile(`(?m)^ "([^"]+)" "-cc1" .*$`)
 	sharedLibrary = regexp.MustCompile(`(?m)^\s+(?:\S+ => )?(/.*) \(0x`)
 )
 
-// Open returns the clang with that command name or path.
+// Open returns the clang, or the llc, with that command name or path.
 func Open(ctx context.Context, supervisor *proc.Supervisor, name string) (*Clang, error) {
 	path, err := exec.LookPath(name)
 	if err == nil {
@@ -87,10 +95,14 @@ func Open(ctx context.Context, supervisor *proc.Supervisor, name string) (*Clang
 		return nil, fmt.Errorf("cannot run %s: %w", path, err)
 	}
 	m := versionLine.FindStringSubmatch(out.Output)
+	isLLC := m == nil
+	if isLLC {
+		m = llcVersion.FindStringSubmatch(out.Output)
+	}
 	if m == nil {
 		return nil, fmt.Errorf("%s is no working clang: `--version` printed %q", path, out.Output)
 	}
-	c := &Clang{Path: path, Fork: m[1], Version: m[2]}
+	c := &Clang{Path: path, Fork: m[1], Version: m[2], IsLLC: isLLC}
 	c.Major, _ = strconv.Atoi(m[3]) // it matched \d+
 
 	// The driver names the program that would really compile, and the arguments that a wrapper adds.

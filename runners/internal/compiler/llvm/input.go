@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binfmt"
@@ -62,7 +63,7 @@ func (t *Builder) refuseForeignIR(tree *source.Tree) error {
 	} else if found, err := binfmt.Identify(content); err == nil {
 		triple = found.Target
 	}
-	ours := t.recipe.Target[slices.Index(t.recipe.Target, "-target")+1]
+	ours := strings.TrimPrefix(t.recipe.Target[slices.Index(t.recipe.Target, "-target")+1], "-mtriple=")
 	if triple != "" && architecture(triple) != architecture(ours) {
 		return device.Faultf(result.Unsupported, "%s is IR for %s, and this device needs %s; "+
 			"have the front end write that", tree.Sources[0], triple, ours)
@@ -84,7 +85,7 @@ func (t *Builder) refuseOtherProcessor(ctx context.Context, q build.Request, dir
 	if t.recipe.Processor == "" || q.Language() != spec.LLVMIR {
 		return nil
 	}
-	text, err := t.convert(ctx, dir, q.Source.Sources[0], "-S")
+	text, err := t.textOf(ctx, q, dir)
 	if device.AsFault(err) != nil {
 		return nil // the build itself will say what is wrong
 	}
@@ -95,4 +96,23 @@ func (t *Builder) refuseOtherProcessor(ctx context.Context, q build.Request, dir
 		}
 	}
 	return err
+}
+
+// textOf returns a request's IR as text. With an llc that has no llvm-dis, bitcode is returned as it is.
+func (t *Builder) textOf(ctx context.Context, q build.Request, dir string) ([]byte, error) {
+	const converted = "clgap-converted"
+	name, clang := q.Source.Sources[0], t.recipe.Clang
+	switch content := q.Source.Content(name); {
+	case utf8.Valid(content):
+		return content, nil
+	case !clang.IsLLC:
+		return t.convert(ctx, dir, name, "-S")
+	case clang.Tool("llvm-dis") == "":
+		return content, nil
+	}
+	command := []string{clang.Tool("llvm-dis"), name, "-o", converted}
+	if err := new(build.Output).Run(ctx, t.supervisor, dir, command, q.Timeout); err != nil {
+		return nil, err
+	}
+	return readOutput(dir, converted)
 }

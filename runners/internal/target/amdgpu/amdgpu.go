@@ -41,6 +41,7 @@ var _ = target.Register(target.Backend{
 	Resources: func(e target.Evidence, entry string) *result.Resources {
 		return resources(e.Binary, e.Disassembly, entry)
 	},
+	Split:      split,
 	KernelsOf:  kernelsOf,
 	Operations: operations,
 	LoadBytes:  loadBytes,
@@ -75,7 +76,7 @@ func forDevice(dev *device.Info) *target.Target {
 		return nil
 	}
 	return &target.Target{
-		Name: p.id, Recipes: p.recipes, Install: p.install(), Finish: p.finish, OtherVendor: legacy,
+		Name: p.id, Recipes: p.recipes, Install: p.install(), ForLLC: p.forLLC, Finish: p.finish, OtherVendor: legacy,
 		FrontEnd: []string{"-target", triple, "-mcpu=" + p.id, "-nogpulib",
 			"-Xclang", "-finclude-default-header", "-Xclang", "-fdeclare-opencl-builtins"},
 	}

@@ -19,7 +19,10 @@ type image struct {
 	pointers map[uint64]uint64
 }
 
-type function struct{ start, size uint64 }
+type function struct {
+	name        string
+	start, size uint64
+}
 
 func readImage(object []byte) (*image, error) {
 	f, err := elf.NewFile(bytes.NewReader(object))
@@ -35,7 +38,7 @@ func readImage(object []byte) (*image, error) {
 	static, _ := f.Symbols() // a stripped object has none
 	for _, s := range slices.Concat(static, dynamic) {
 		if im.symbols[s.Name] = s; elf.ST_TYPE(s.Info) == elf.STT_FUNC {
-			im.functions[s.Value] = function{s.Value, s.Size}
+			im.functions[s.Value] = function{s.Name, s.Value, s.Size}
 		}
 	}
 	if section := f.Section(".rela.dyn"); section != nil {
@@ -87,7 +90,7 @@ func (im *image) reachable(entry string, generation int) []function {
 	if !ok {
 		return nil
 	}
-	found, seen := []function{{kernel.Value, kernel.Size}}, map[uint64]bool{kernel.Value: true}
+	found, seen := []function{{entry, kernel.Value, kernel.Size}}, map[uint64]bool{kernel.Value: true}
 	room := len(im.object) // functions do not overlap
 	for i := 0; i < len(found); i++ {
 		code := im.at(found[i].start, found[i].size)

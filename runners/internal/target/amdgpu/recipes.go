@@ -95,6 +95,24 @@ func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 	return recipes, nil
 }
 
+// forLLC links no library, so it lets symbols stay undefined.
+func (t processor) forLLC(llc *llvm.Clang) (llvm.Recipe, error) {
+	linker := llc.Tool("ld.lld")
+	if linker == "" {
+		return llvm.Recipe{}, errors.New("there is no ld.lld beside it or on PATH; install lld")
+	}
+	r := llvm.Recipe{
+		Clang: llc, Format: "code object", FileName: fileName, Processor: t.name(),
+		Target: []string{"-mtriple=" + triple, "-mcpu=" + t.name()}, Emit: []string{"-filetype=obj"},
+		Listings: map[string][]string{"kernel.s": {"-filetype=asm"}}, Link: []string{linker, "-shared"},
+	}
+	for _, feature := range strings.Split(t.id, ":")[1:] { // such as xnack+
+		last := len(feature) - 1
+		r.Target = append(r.Target, "-mattr="+feature[last:]+feature[:last])
+	}
+	return r, nil
+}
+
 func chosenOr(chosen int, usual []int) []int {
 	if chosen != 0 {
 		return []int{chosen}

@@ -1,6 +1,8 @@
 package amdgpu
 
 import (
+	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,23 +14,70 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// resources returns the figures of a kernel in a code object, or nil if its
-// metadata has no such kernel. disassembly is what `llvm-objdump -d` prints
-// for the object; without it the instructions are not counted.
-func resources(object []byte, disassembly, entry string) *result.Resources {
+// A module is a code object that has been read once for all of its kernels.
+type module struct {
+	*codeobject.Object
+	image        *image        // nil if the code cannot be told apart by function
+	instructions []instruction // by address
+}
+
+// An instruction is a line of a disassembly.
+type instruction struct {
+	address, size uint64
+	text          string
+}
+
+// readModule returns nil if the object cannot be read. disassembly is what
+// `llvm-objdump -d` prints for it; without that, the instructions are not counted.
+func readModule(object []byte, disassembly string) *module {
 	file, err := elffile.Read(object)
 	if err != nil {
 		return nil
 	}
-	o, err := codeobject.Read(file)
-	if err != nil {
+	m := new(module)
+	if m.Object, err = codeobject.Read(file); err != nil {
 		return nil
 	}
-	i := slices.IndexFunc(o.Kernels, func(k codeobject.Kernel) bool { return k.Name == entry })
-	if i < 0 {
-		return nil
+	// Before linking, calls have no targets; version 2 has a header inside the code.
+	if m.Linked && m.Version >= 3 {
+		m.image, _ = readImage(object)
 	}
-	k := &o.Kernels[i]
+	for line := range strings.Lines(disassembly) {
+		text, comment, _ := strings.Cut(line, "// ")
+		if e := encoding.FindStringSubmatch(comment); e != nil && !hasPrefix(strings.TrimSpace(text), ".", "<") {
+			address, _ := strconv.ParseUint(e[1], 16, 64) // one too large lies in no function
+			m.instructions = append(m.instructions,
+				instruction{address, 4 * uint64(strings.Count(e[2], " ")), strings.TrimSpace(text)})
+		}
+	}
+	slices.SortFunc(m.instructions, func(a, b instruction) int { return cmp.Compare(a.address, b.address) })
+	return m
+}
+
+// encoding matches the comment that gives an instruction's address and words.
+var encoding = regexp.MustCompile(`^([0-9A-F]+):((?: [0-9A-F]{8})+)`)
+
+// resources returns the figures of a kernel in a code object, or nil if its metadata has no such kernel.
+func resources(object []byte, disassembly, entry string) *result.Resources {
+	m := readModule(object, disassembly)
+	for i := 0; m != nil && i < len(m.Kernels); i++ {
+		if m.Kernels[i].Name == entry {
+			return m.kernel(&m.Kernels[i]).Resources
+		}
+	}
+	return nil
+}
+
+// split returns every kernel of a code object.
+func split(e target.Evidence) (kernels []target.Kernel) {
+	m := readModule(e.Binary, e.Disassembly)
+	for i := 0; m != nil && i < len(m.Kernels); i++ {
+		kernels = append(kernels, m.kernel(&m.Kernels[i]))
+	}
+	return kernels
+}
+
+func (m *module) kernel(k *codeobject.Kernel) target.Kernel {
 	r := &result.Resources{
 		Registers: &k.VGPRs, ScalarRegisters: &k.SGPRs,
 		Spills: new(k.VGPRSpills + k.SGPRSpills), ScalarSpills: &k.SGPRSpills,
@@ -37,51 +86,42 @@ func resources(object []byte, disassembly, entry string) *result.Resources {
 	if k.WaveSize > 0 {
 		r.WaveSize = &k.WaveSize
 	}
-	unit, known := computeUnitOf(o.Target.Processor)
+	out := target.Kernel{Name: k.Name, Resources: r}
+	unit, known := computeUnitOf(m.Target.Processor)
 	if unit.accumulators {
 		r.AccumulationRegisters = &k.AGPRs
 	}
-	// Before linking, calls have no targets; version 2 has a header inside the code.
-	if !known || !o.Linked || o.Version < 3 {
-		return r
+	if !known || m.image == nil {
+		return out
 	}
-	im, err := readImage(object)
-	if err != nil {
-		return r
-	}
-	if settings, ok := im.settings(entry); ok {
+	if settings, ok := m.image.settings(k.Name); ok {
 		r.Occupancy = unit.occupancy(k, settings)
 	}
-	if functions := im.reachable(entry, unit.generation); functions != nil {
-		r.CodeBytes = new(0)
-		for _, f := range functions {
-			*r.CodeBytes += int(f.size)
-		}
-		r.Instructions = mixOf(disassembly, functions, k.ScratchBytes > 0 || k.DynamicStack)
+	functions := m.image.reachable(k.Name, unit.generation)
+	if functions == nil {
+		return out
 	}
-	return r
+	var code []instruction
+	var size, decoded uint64
+	for _, f := range functions {
+		size, out.Listing = size+f.size, fmt.Appendf(out.Listing, "%s:\n", f.name)
+		i, _ := slices.BinarySearchFunc(m.instructions, f.start,
+			func(in instruction, address uint64) int { return cmp.Compare(in.address, address) })
+		for ; i < len(m.instructions) && m.instructions[i].address-f.start < f.size; i++ {
+			in := m.instructions[i]
+			code, decoded, out.Listing = append(code, in), decoded+in.size, fmt.Appendf(out.Listing, "\t%s\n", in.text)
+		}
+	}
+	if r.CodeBytes = new(int(size)); decoded == size {
+		r.Instructions = mixOf(code, k.ScratchBytes > 0 || k.DynamicStack)
+	}
+	return out
 }
 
-// listed matches an instruction's text, address and encoding in a disassembly.
-var listed = regexp.MustCompile(`^\s+(\S.*?)\s*// ([0-9A-F]+):((?: [0-9A-F]{8})+)`)
-
-// mixOf counts the functions' instructions. It returns nil unless the disassembly decodes every byte of them.
-func mixOf(disassembly string, functions []function, hasScratch bool) *result.Instructions {
-	mix, missing := target.NewMix(), uint64(0)
-	for _, f := range functions {
-		missing += f.size
-	}
-	for line := range strings.Lines(disassembly) {
-		m := listed.FindStringSubmatch(line)
-		if m == nil || hasPrefix(m[1], ".", "<") {
-			continue
-		}
-		address, _ := strconv.ParseUint(m[2], 16, 64) // one too large lies in no function
-		if !slices.ContainsFunc(functions, func(f function) bool { return address-f.start < f.size }) {
-			continue
-		}
-		missing -= 4 * uint64(strings.Count(m[3], " "))
-		for half := range strings.SplitSeq(m[1], " :: ") { // of a dual instruction
+func mixOf(code []instruction, hasScratch bool) *result.Instructions {
+	mix := target.NewMix()
+	for _, in := range code {
+		for half := range strings.SplitSeq(in.text, " :: ") { // of a dual instruction
 			mnemonic, operands, _ := strings.Cut(half, " ")
 			mnemonic = strings.TrimSuffix(strings.TrimSuffix(mnemonic, "_e32"), "_e64")
 			// LLVM uses buffer instructions for scratch memory, and before gfx8 with addr64 for global memory.
@@ -92,9 +132,6 @@ func mixOf(disassembly string, functions []function, hasScratch bool) *result.In
 				target.Count(mix, mnemonic, classOf(mnemonic))
 			}
 		}
-	}
-	if missing != 0 {
-		return nil
 	}
 	return mix
 }

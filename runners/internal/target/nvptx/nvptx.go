@@ -42,6 +42,7 @@ var _ = target.Register(target.Backend{
 	Resources: func(e target.Evidence, entry string) *result.Resources {
 		return resources(e.Binary, e.LoadLog, entry)
 	},
+	Split:      split,
 	Operations: operations,
 	LoadBytes:  loadBytes,
 
@@ -81,7 +82,7 @@ func forDevice(dev *device.Info) *target.Target {
 	}
 	p := processor{dev.ComputeCapability}
 	return &target.Target{
-		Name: p.name(), Recipes: p.recipes, FrontEnd: []string{"-target", triple},
+		Name: p.name(), Recipes: p.recipes, ForLLC: p.forLLC, FrontEnd: []string{"-target", triple},
 		Install: "Install clang and a libclc that is no newer than it, " +
 			"such as Debian's clang-22 and libclc-22.",
 		HasUnlistedTypes: true, // NVIDIA compiles half without listing it

@@ -106,6 +106,11 @@ func (t processor) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
 	return llvm.Recipe{}, fmt.Errorf("it knows no processor as old as %s", t.name())
 }
 
+func (t processor) forLLC(llc *llvm.Clang) (llvm.Recipe, error) {
+	return llvm.Recipe{Clang: llc, Format: "PTX for " + t.name(), FileName: fileName,
+		Target: []string{"-mtriple=" + triple, "-mcpu=" + t.name()}}, nil
+}
+
 func findLibdevice(want *spec.CompilerTable) []string {
 	const name = "libdevice.10.bc"
 	const file = "nvvm/libdevice/" + name

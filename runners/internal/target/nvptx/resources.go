@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/runners/internal/binfmt"
 	"github.com/clgap/clgap/runners/internal/binfmt/ptx"
 	"github.com/clgap/clgap/runners/internal/target"
 	"github.com/clgap/clgap/suite/result"
@@ -14,8 +15,25 @@ import (
 // text gives only the instructions: all else is decided by NVIDIA's assembler,
 // whose log may be empty.
 func resources(text []byte, assemblerLog, entry string) *result.Resources {
-	r := ptx.Resources(assemblerLog, entry)
-	opcodes := ptx.Opcodes(text, entry)
+	opcodes, _ := ptx.ReadFunctions(text).Code(entry)
+	return withMix(ptx.Resources(assemblerLog, entry), opcodes)
+}
+
+// split returns every kernel of a module.
+func split(e target.Evidence) (kernels []target.Kernel) {
+	found, err := binfmt.Identify(e.Binary)
+	if err != nil {
+		return nil
+	}
+	functions := ptx.ReadFunctions(e.Binary)
+	for _, k := range found.Kernels {
+		opcodes, listing := functions.Code(k.Name)
+		kernels = append(kernels, target.Kernel{Name: k.Name, Resources: withMix(nil, opcodes), Listing: listing})
+	}
+	return kernels
+}
+
+func withMix(r *result.Resources, opcodes []string) *result.Resources {
 	if len(opcodes) == 0 {
 		return r
 	}
