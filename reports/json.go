@@ -19,6 +19,7 @@ type jsonReport struct {
 	Warnings  []string          `json:"warnings,omitempty"`
 	Geomean   []jsonMean        `json:"geomean"`
 	Summary   []view.Summary    `json:"summary,omitempty"`
+	Shared    *view.Shared      `json:"shared,omitempty"`
 	Rows      []jsonRow         `json:"rows"`
 }
 
@@ -77,7 +78,8 @@ type jsonRow struct {
 func writeJSON(b *bytes.Buffer, v *view.View) error {
 	report := jsonReport{
 		Schema: jsonSchema, Finished: v.Finished(), Device: v.Run.Device, Compilers: notNull(v.Run.Compilers),
-		Warnings: v.Run.Warnings, Geomean: []jsonMean{}, Summary: v.Summaries(), Rows: []jsonRow{},
+		Warnings: v.Run.Warnings, Geomean: []jsonMean{}, Summary: v.Summaries(), Shared: v.Shared(),
+		Rows: []jsonRow{},
 	}
 	for _, s := range v.Sets {
 		if m := s.Mean; m != nil {

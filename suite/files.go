@@ -35,6 +35,8 @@ func runFiles(ctx context.Context, model *spec.Suite, o Options) (*result.Run, e
 	switch {
 	case len(o.Targets) == 0:
 		return nil, errors.New("files without a suite can only be built; give --target")
+	case slices.ContainsFunc(model.Compilers, hasRange):
+		return nil, errors.New("a sweep's range needs a suite's kernels; list the values instead")
 	case o.Shards != 0 || len(o.Tags) > 0:
 		return nil, errors.New("--shard and --tag need a suite's kernels; name only the files that you want")
 	}

@@ -23,20 +23,21 @@ func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) 
 	if len(s.Spec.Paths) > 0 {
 		return runFiles(ctx, s.Spec, o)
 	}
-	compilers := s.Spec.Compilers
+	model := withOwnSweeps(s.Spec)
+	compilers := model.Compilers
 	makePlan := func(kernels []*spec.Kernel, sizes spec.DeviceKind, targets []string) ([]plan.Group, error) {
 		return plan.Make(kernels, compilers, sizes, targets)
 	}
 	if o.DryRun {
-		return list(ctx, s.Spec, o, makePlan)
+		return list(ctx, model, o, makePlan)
 	}
-	return execute(ctx, s.Spec, o, makePlan, func(j *job) error {
+	return execute(ctx, model, o, makePlan, func(j *job) error {
 		hasOneVariant := len(compilers) == 1 && len(j.groups[0].Variants) == 1
 		if len(o.Targets) == 0 && hasOneVariant && compilers[0].Kind != spec.Vendor {
 			j.run.Warnings = append(j.run.Warnings,
 				"the suite has one compiler, so nothing is compared; put [compiler.vendor] before it")
 		}
-		groups, err := j.readSources(s.Spec.Dir)
+		groups, err := j.readSources(model.Dir)
 		if err != nil {
 			return err
 		}

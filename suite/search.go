@@ -38,6 +38,10 @@ type SearchOptions struct {
 	RelaxedMath bool
 	// Specialize adds a second search of each kernel, which also tries what may be assumed of its launches.
 	Specialize bool
+	// Shared looks for one set of options for all kernels. None that is searched may get worse than stock by
+	// more than MaxLoss. HoldOut is the part of the kernels that is only measured afterwards. Both are fractions.
+	Shared           bool
+	MaxLoss, HoldOut float64
 }
 
 // mostEvaluations bounds a search that has only a time limit.
@@ -48,7 +52,7 @@ const mostEvaluations = 100_000
 // at the winner's params. An unfinished search in o.Out is resumed. A search
 // takes one target at the most, and can be neither sharded nor CheckOnly.
 func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) (*result.Run, error) {
-	started, model := time.Now(), s.Spec
+	started, model := time.Now(), withOwnSweeps(s.Spec)
 	if err := so.complete(&o); err != nil {
 		return nil, err
 	}
@@ -137,6 +141,10 @@ func (so *SearchOptions) complete(o *Options) error {
 		return fmt.Errorf("with --target nothing is timed; choose the objective %s", objective.StaticNames())
 	case so.Objective != result.Time && len(o.Targets) == 0:
 		return fmt.Errorf("the objective %s needs --target, such as --target gfx942", so.Objective)
+	case so.Shared && so.Specialize:
+		return errors.New("--shared looks for options that suit any kernel, so it cannot take --specialize")
+	case !(so.MaxLoss >= 0 && so.HoldOut >= 0 && so.HoldOut < 1):
+		return errors.New("--max-loss cannot be negative, and --hold-out must be from 0% to below 100%")
 	case o.Shards != 0:
 		return errors.New("a search cannot be sharded; give each machine its own --kernel")
 	case o.Method != nil && o.Method.CheckOnly:
@@ -164,6 +172,9 @@ func (so *SearchOptions) tables(model *spec.Suite) ([]*spec.CompilerTable, error
 			return nil, fmt.Errorf("--compiler %q: the suite's compilers that can be tuned are [%s]",
 				name, strings.Join(names, ", "))
 		}
+	}
+	if so.Shared && len(tuned) > 1 {
+		return nil, fmt.Errorf("--shared tunes one compiler; choose one of [%s] with --compiler", strings.Join(names, ", "))
 	}
 	if len(tuned) == 0 {
 		return nil, errors.New("prebuilt binaries have no flags to search; add a compiler to the suite")

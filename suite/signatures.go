@@ -47,7 +47,11 @@ func checkedPlan(ctx context.Context, signatures *runners.Signatures, kernels []
 		if err != nil {
 			return nil, err
 		}
-		run.Warnings = append(run.Warnings, warnings...)
+		for _, warning := range warnings {
+			if !slices.Contains(run.Warnings, warning) {
+				run.Warnings = append(run.Warnings, warning)
+			}
+		}
 	}
 	return groups, nil
 }

@@ -99,6 +99,14 @@ func execute(
 	if err := j.findToolchains(ctx, model); err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(model.Compilers, hasRange) {
+		if err := j.findSteps(ctx, model); err != nil {
+			return nil, err
+		}
+		if err := j.plan(ctx, model, kernels, makePlan); err != nil {
+			return nil, err
+		}
+	}
 	if err := work(j); err != nil {
 		return nil, err
 	}

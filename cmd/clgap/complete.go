@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clgap/clgap/cmd/clgap/internal/blame"
 	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/strategy"
 	"github.com/clgap/clgap/runners"
@@ -14,6 +15,7 @@ import (
 var flagValues = map[string][]string{
 	"device":    append([]string{"gpu", "cpu"}, runners.Selectors()...),
 	"target":    runners.ExampleTargets(),
+	"figure":    blame.Figures(),
 	"strategy":  strategy.Names(),
 	"objective": objective.Static(),
 }

@@ -54,7 +54,7 @@ func clgap() int {
 	})
 	root.AddCommand(captureCommand(), applyCommand(), initCommand(), runCommand(), searchCommand(), buildCommand(),
 		mergeCommand(), bisectCommand(), reportCommand(), compareCommand(), historyCommand(), explainCommand(),
-		catalogueCommand(), inspectCommand(), doctorCommand())
+		blameCommand(), reduceCommand(), catalogueCommand(), inspectCommand(), doctorCommand())
 	completeValues(root)
 
 	err := root.ExecuteContext(ctx)

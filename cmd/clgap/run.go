@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clgap/clgap/cmd/clgap/internal/explain"
 	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/reports"
@@ -110,6 +111,7 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	explain.Own(run.Dir)
 	if err := c.output.write(c.OutOrStdout(), run); err != nil {
 		return err
 	}

@@ -45,6 +45,11 @@ func searchCommand() *cobra.Command {
 		"allow options that loosen numerics, and give the baseline the same floating-point mode")
 	flags.BoolVar(&so.Specialize, "specialize", false,
 		"also try what may be assumed of the launches, such as buffers that do not overlap, and other work-group sizes")
+	flags.BoolVar(&so.Shared, "shared", false, "find one set of flags for all the kernels")
+	so.MaxLoss, so.HoldOut = 0.05, 0.25
+	flags.Var((*percentFlag)(&so.MaxLoss), "max-loss", "with --shared, how much worse than stock any kernel may get")
+	flags.Var((*percentFlag)(&so.HoldOut), "hold-out",
+		"with --shared, the part of the kernels that is not searched, and shows whether the gain carries over")
 	flags.StringVar(&recorded, "replay", "", "search the recorded space in this CSV `file`, with no device")
 	flags.Lookup("dry-run").Usage = "list the variants that the search starts from, and stop"
 	c.do = func(ctx context.Context, s *configs.Suite, o suite.Options) (*result.Run, error) {
@@ -56,6 +61,8 @@ func searchCommand() *cobra.Command {
 			return errors.New("--budget must be at least 1")
 		case flags.Changed("time") && so.Time <= 0:
 			return errors.New("--time must be above 0, as in 90s or 10m")
+		case !so.Shared && (flags.Changed("max-loss") || flags.Changed("hold-out")):
+			return errors.New("--max-loss and --hold-out are for --shared; add that, or leave them out")
 		case recorded == "":
 			return c.execute(cmd, args)
 		case len(args) > 0 || flags.Changed("time"):

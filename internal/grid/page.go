@@ -17,6 +17,12 @@ type Page struct {
 	Command string
 
 	remarks []remark
+	quotes  []quote
+}
+
+type quote struct {
+	title string
+	lines []string
 }
 
 type remark struct {
@@ -40,6 +46,27 @@ func (p *Page) Explain(row, text string) {
 		p.remarks[i].rows = append(p.remarks[i].rows, row)
 	} else if text != "" {
 		p.remarks = append(p.remarks, remark{[]string{row}, text})
+	}
+}
+
+// mostQuoted is how many lines of a quote are shown.
+const mostQuoted = 60
+
+// Quote adds some lines of code or of a log at the page's end, unless text is empty.
+func (p *Page) Quote(title, text string) {
+	lines := wording.Lines(strings.ReplaceAll(text, "\t", "  "))
+	if more := len(lines) - mostQuoted; more > 0 {
+		lines = append(lines[:mostQuoted], "… (--format json has the rest)")
+	}
+	if strings.TrimSpace(text) != "" {
+		p.quotes = append(p.quotes, quote{title, lines})
+	}
+}
+
+// writeQuotes indents the quotes, which makes them code in Markdown too.
+func (p Page) writeQuotes(b *bytes.Buffer) {
+	for _, q := range p.quotes {
+		fmt.Fprintf(b, "\n%s:\n\n    %s\n", q.title, strings.Join(q.lines, "\n    "))
 	}
 }
 
@@ -72,6 +99,7 @@ func (p Page) Terminal(b *bytes.Buffer) error {
 	if p.Command != "" {
 		fmt.Fprintf(b, "  %s\n", wording.Line(p.Command))
 	}
+	p.writeQuotes(b)
 	return nil
 }
 
@@ -92,4 +120,5 @@ func (p Page) Markdown(b *bytes.Buffer) {
 	if p.Command != "" {
 		fmt.Fprintf(b, "\n    %s\n", wording.Line(p.Command))
 	}
+	p.writeQuotes(b)
 }

@@ -5,6 +5,8 @@ package spec
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -136,6 +138,22 @@ const ROCmLibraries = "ROCm device libraries"
 type Axis struct {
 	Name    string
 	Choices [][]string
+	// Range, if set, has further choices. Choices has its two ends, until the values that change the code are found.
+	Range *Range `json:",omitzero"`
+}
+
+// A Range is flags in which {} stands for any integer from From to To.
+type Range struct {
+	Flags    []string
+	From, To int64
+}
+
+// At returns the flags with a value.
+func (r *Range) At(value int64) (flags []string) {
+	for _, flag := range r.Flags {
+		flags = append(flags, strings.ReplaceAll(flag, "{}", strconv.FormatInt(value, 10)))
+	}
+	return flags
 }
 
 // Pos is a line of a suite file.

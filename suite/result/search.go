@@ -34,8 +34,18 @@ type Search struct {
 	Emulated Status `json:"emulated,omitempty"`
 	// Present compares the winner with stock at the params in use today. It is nil unless the winner has others.
 	Present *Present `json:"present,omitempty"`
+	// Shared is nil unless all kernels have the same winner. The worth of its Settings is then that for all of them.
+	Shared *Shared `json:"shared,omitempty"`
 	// Load says how a program uses the winner. It is nil if nothing was built, and in the runs of early releases.
 	Load *Load `json:"load,omitempty"`
+}
+
+// Shared says which part a kernel had in a search for one set of options.
+type Shared struct {
+	// HeldOut says that the search never saw the kernel.
+	HeldOut bool `json:"held_out"`
+	// MaxLoss is the fraction by which a kernel that was searched could get worse than stock.
+	MaxLoss float64 `json:"max_loss"`
 }
 
 // A Present is a winner's objective over that of stock at other params, with a 95% interval for a time.

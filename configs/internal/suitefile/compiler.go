@@ -2,6 +2,7 @@ package suitefile
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -166,6 +167,11 @@ func readCompilerKind(table document.Value, name string) compilerKind {
 
 func readAxis(v document.Value) spec.Axis {
 	axis := spec.Axis{Name: v.Key()}
+	if v.Get("flags").Present() || v.Get("from").Present() || v.Get("to").Present() {
+		axis.Range = readRange(v)
+		axis.Choices = [][]string{axis.Range.At(axis.Range.From), axis.Range.At(axis.Range.To)}
+		return axis
+	}
 	seen := map[string]bool{}
 	for _, item := range v.Items() {
 		choice := readOptions(item)
@@ -180,4 +186,24 @@ func readAxis(v document.Value) spec.Axis {
 		v.Failf(`the list is empty; give at least one choice, where "" adds no flag`)
 	}
 	return axis
+}
+
+func readRange(v document.Value) *spec.Range {
+	const example = `{ flags = "-mllvm -unroll-threshold={}", from = 0, to = 5000 }`
+	v.Table(example, "flags", "from", "to")
+	r := &spec.Range{Flags: readOptions(v.Get("flags"))}
+	if !strings.Contains(strings.Join(r.Flags, " "), "{}") {
+		v.Failf("flags needs {} where the number goes, as in %s", example)
+	}
+	bound := func(key string) int64 {
+		n, isInteger := v.Get(key).Scalar().(int64)
+		if !isInteger || n < math.MinInt32 || n > math.MaxUint32 {
+			v.Get(key).Expected("an integer of up to 32 bits")
+		}
+		return n
+	}
+	if r.From, r.To = bound("from"), bound("to"); r.From >= r.To {
+		v.Failf("from is %d and to is %d; to must be the larger", r.From, r.To)
+	}
+	return r
 }

@@ -16,7 +16,7 @@ func (v *View) Headline() []string {
 	if !v.Finished() {
 		sentences = append(sentences, v.Progress())
 	}
-	if !v.Timed {
+	if sentences = append(sentences, v.sharedAnswer()...); !v.Timed {
 		return append(sentences, v.untimedHeadline()...)
 	}
 	for _, name := range v.Compared() {

@@ -33,13 +33,18 @@ type Failure struct {
 func (v *View) Failures() []Failure {
 	failed := filter(v.Rows, (*Row).Failed)
 	slices.SortStableFunc(failed, func(a, b *Row) int { return urgency(b) - urgency(a) })
-	groups := GroupBy(failed, func(r *Row) string {
-		return string(r.Status) + "\n" + strings.Join(firstLines(r.Detail), "\n")
-	})
+	detail := func(r *Row) []string {
+		lines := firstLines(r.Detail)
+		if r.inFile && r.Status == result.BuildFailed { // the first error is enough, and is the same for most compilers
+			return lines[:min(1, len(lines))]
+		}
+		return lines
+	}
+	groups := GroupBy(failed, func(r *Row) string { return string(r.Status) + "\n" + strings.Join(detail(r), "\n") })
 	var failures []Failure
 	for _, g := range groups[:min(len(groups), maxFailures)] {
 		first := g.Rows[0]
-		failures = append(failures, Failure{string(first.Status) + ": " + names(g.Rows), firstLines(first.Detail)})
+		failures = append(failures, Failure{string(first.Status) + ": " + names(g.Rows), detail(first)})
 		failed = slices.DeleteFunc(failed, func(r *Row) bool { return slices.Contains(g.Rows, r) })
 	}
 	if len(failed) > 0 {

@@ -99,9 +99,9 @@ func (t Total) verdict() string {
 	case !t.BeyondChance:
 		return "within chance, " + p
 	case t.Helped > t.Hurt:
-		return "helped, " + p
+		return "more helped, " + p
 	}
-	return "hurt, " + p
+	return "more hurt, " + p
 }
 
 // Growth says how far a row's figures are from its baseline's. It is 0 if they are the same.

@@ -18,14 +18,16 @@ import (
 
 // Options are suite.SearchOptions, with the defaults filled in.
 type Options struct {
-	Budget      int
-	Time        time.Duration
-	Strategy    string
-	Objective   result.Objective
-	Compilers   []string
-	Catalogues  []string
-	RelaxedMath bool
-	Specialize  bool
+	Budget           int
+	Time             time.Duration
+	Strategy         string
+	Objective        result.Objective
+	Compilers        []string
+	Catalogues       []string
+	RelaxedMath      bool
+	Specialize       bool
+	Shared           bool
+	MaxLoss, HoldOut float64
 }
 
 // A Search takes kernels from their spaces to their records, on one device or for one target.
@@ -49,6 +51,7 @@ type Search struct {
 	schedule   *schedule
 	experience experience
 	emulation  emulation
+	company    string // in a shared search, a digest of all its kernels
 }
 
 // A kernelSearch is the search of one kernel.
@@ -68,6 +71,12 @@ func (s *Search) Run(ctx context.Context, run *result.Run, firsts []*spec.Case) 
 	defer s.emulation.close()
 	s.libraries = map[[2]string]*runners.Toolchain{}
 	var kernels []*kernelSearch
+	if s.Shared {
+		names := evaluate.WorkloadNames{}
+		for _, first := range firsts {
+			s.company = digest.Of(s.company, names.Of(first), first.Steps)
+		}
+	}
 	for _, first := range firsts {
 		k, err := s.plan(ctx, run, first)
 		if err != nil {
@@ -80,6 +89,9 @@ func (s *Search) Run(ctx context.Context, run *result.Run, firsts []*spec.Case) 
 	}
 	if s.Recorder.HasTrials() {
 		s.Recorder.Tell("", "Resuming the search: trials that still hold are not repeated.")
+	}
+	if s.Shared {
+		return s.share(ctx, kernels)
 	}
 	kernels = slices.DeleteFunc(kernels, func(k *kernelSearch) bool {
 		return !slices.ContainsFunc(k.keys, func(key string) bool { return !s.Recorder.Has(key) })
@@ -148,6 +160,7 @@ func (s *Search) plan(ctx context.Context, run *result.Run, first *spec.Case) (*
 	s.Recorder.Tell("reading the catalogue", "")
 	identity := []any{
 		run.Version, run.Method, s.Options, first.Kernel.Name, first.Kernel.Params, evaluate.WorkloadNames{}.Of(first),
+		s.company,
 	}
 	records := 1
 	for _, table := range append([]*spec.CompilerTable{s.Baseline}, s.Tuned...) {

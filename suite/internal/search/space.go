@@ -55,7 +55,11 @@ func (s *Search) spaceOf(
 		}
 		return sp, warnings, nil
 	}
-	entries, warnings, err := own.Catalogue(ctx, s.Catalogues, s.RelaxedMath, k.Options)
+	options := k.Options
+	if s.Shared { // all kernels need the same space
+		options = nil
+	}
+	entries, warnings, err := own.Catalogue(ctx, s.Catalogues, s.RelaxedMath, options)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -64,7 +68,9 @@ func (s *Search) spaceOf(
 		o := &sp.options[i]
 		likely := o.Choices[o.Likely].Label
 		o.Choices = slices.DeleteFunc(slices.Clone(o.Choices), func(c spec.Choice) bool {
-			if c.Library != "" {
+			if s.Shared && (c.Library != "" || namesEntry(c)) { // these are no flags that LLVM could have by default
+				return true
+			} else if c.Library != "" {
 				sp.toolchains[c.Library] = s.withLibrary(ctx, table, c.Library)
 			}
 			return sp.toolchains[c.Library] == nil || !s.RelaxedMath && plan.Relaxes(c.Flags)
@@ -107,9 +113,13 @@ func (sp *space) entry(p tune.Point, c *spec.Case) (e plan.Entry, library string
 	return e, library
 }
 
+// placeholder stands in a choice's flags for the name of each __kernel function.
+const placeholder = "{entry}"
+
+func namesEntry(c spec.Choice) bool { return strings.Contains(strings.Join(c.Flags, " "), placeholder) }
+
 func flagsOf(choice spec.Choice, c *spec.Case) (flags []string) {
-	const placeholder = "{entry}"
-	if !strings.Contains(strings.Join(choice.Flags, " "), placeholder) {
+	if !namesEntry(choice) {
 		return choice.Flags
 	}
 	seen := map[string]bool{}

@@ -19,16 +19,12 @@ const batch = 8
 // leastPatience is the fewest evaluations without a gain after which a search in the catalogue stops.
 const leastPatience = 16
 
-// task describes the search of the tuner's space.
-func (t *tuner) task(k *kernelSearch, atOnce int) tune.Task {
-	s, sp, kernel := t.search, t.space, k.first.Kernel
-	stock := sp.stock(t.first)
+// taskOf describes the search of a space, without its limits.
+func (s *Search) taskOf(sp *space, stock tune.Point, valid func(tune.Point) bool) tune.Task {
 	task := tune.Task{
-		Space: sp.forStrategy(stock, t.valid), Options: len(sp.options), Stock: stock,
-		Strategy: s.Strategy, Seed: s.Method.Seed,
-		Budget: s.schedule.budget(kernel, s.Budget), Batch: min(batch, max(2, s.Jobs)),
+		Space: sp.forStrategy(stock, valid), Options: len(sp.options), Stock: stock,
+		Strategy: s.Strategy, Seed: s.Method.Seed, Budget: s.Budget, Batch: min(batch, max(2, s.Jobs)),
 	}
-	task.Deadline, task.End = s.schedule.begin(kernel, sp.assumes, atOnce)
 	for d, o := range sp.options {
 		if d >= len(sp.table.Sweep) && !o.AlwaysDiffers {
 			task.Screen = append(task.Screen, d)
@@ -37,6 +33,15 @@ func (t *tuner) task(k *kernelSearch, atOnce int) tune.Task {
 	if s.Objective == result.Time {
 		task.Slack, task.Doubt = s.Method.Precision, s.Method.LeastEffect
 	}
+	return task
+}
+
+// task describes the search of the tuner's space.
+func (t *tuner) task(k *kernelSearch, atOnce int) tune.Task {
+	s, sp, kernel := t.search, t.space, k.first.Kernel
+	task := s.taskOf(sp, sp.stock(t.first), t.valid)
+	task.Budget = s.schedule.budget(kernel, s.Budget)
+	task.Deadline, task.End = s.schedule.begin(kernel, sp.assumes, atOnce)
 	starts := &task.Space.Start
 	if likely := (*starts)[1]; sp.assumes {
 		general := k.winners[0]

@@ -21,6 +21,7 @@ type winner struct {
 	tuner    *tuner
 	outcome  *tune.Outcome
 	present  *result.Present
+	shared   *result.Shared
 	warnings []string // mostly of the user's flags that change nothing
 }
 
@@ -139,7 +140,8 @@ func (f finalist) describe(rec *result.Record) {
 func (w winner) describe(c *spec.Case) *result.Search {
 	t, out := w.tuner, w.outcome
 	search := &result.Search{Strategy: t.search.Strategy, Objective: t.search.Objective, Points: 1, Trials: t.trials,
-		Confirmations: out.Confirmations, Options: []string{}, Settings: []result.Setting{}, Present: w.present}
+		Confirmations: out.Confirmations, Options: []string{}, Settings: []result.Setting{}, Present: w.present,
+		Shared: w.shared}
 	_, search.Library = t.space.entry(out.Winner, c)
 	var total float64
 	for d, o := range t.space.options {
@@ -173,7 +175,9 @@ func (w winner) describe(c *spec.Case) *result.Search {
 // withEvidence adds to a winner's result the times of its search or, with no device, the emulator's verdict.
 func (w winner) withEvidence(ctx context.Context, res evaluate.Result) (evaluate.Result, error) {
 	if w.tuner.search.Objective == result.Time {
-		res.Files["space.csv"] = w.tuner.space.replayable(w.outcome.Visits)
+		if w.shared == nil {
+			res.Files["space.csv"] = w.tuner.space.replayable(w.outcome.Visits)
+		}
 		return res, nil
 	}
 	checked, err := w.tuner.emulate(ctx, w.outcome.Winner)

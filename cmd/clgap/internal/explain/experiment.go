@@ -91,6 +91,8 @@ func (e *Explanation) search(ctx context.Context, q Question) error {
 	switch {
 	case q.NoExperiments:
 		return errors.New("--no-experiments was given")
+	case len(e.run.Paths) > 0:
+		return errors.New("a search needs a suite, which `clgap init` writes")
 	case e.Stock.Status != result.OK:
 		return errors.New("the variant failed")
 	case e.Target == "" && e.Stock.MedianNS == 0:
@@ -106,7 +108,7 @@ func (e *Explanation) search(ctx context.Context, q Question) error {
 		return err
 	}
 	method := e.run.Method
-	o := suite.Options{Device: cmp.Or(e.Device.Board, e.Device.Name), Method: &method, Progress: q.Progress}
+	o := suite.Options{Device: e.selector(), Method: &method, Progress: q.Progress}
 	if e.Target != "" {
 		o.Device, o.Targets = "", []string{e.Target}
 	}
@@ -200,6 +202,17 @@ func (e *Explanation) verify(ctx context.Context, s *configs.Suite, o suite.Opti
 	return nil
 }
 
+// selector returns the value of --device for the run's device.
+func (e *Explanation) selector() string {
+	switch emulator := "emu:" + e.Device.Name; {
+	case e.Device.Kind != string(spec.Emulator):
+		return cmp.Or(e.Device.Board, e.Device.Name)
+	case slices.Contains(runners.Selectors(), emulator):
+		return emulator
+	}
+	return "oclgrind"
+}
+
 func (e *Explanation) deviceGone() error {
 	return fmt.Errorf("the device %s is not here; `clgap doctor` lists those that are", e.Device.Model())
 }
@@ -226,12 +239,17 @@ func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 	sameCompiler := func(a, b Side) bool { return a.Compiler == b.Compiler }
 	for _, side := range slices.CompactFunc([]Side{e.Baseline, e.Stock}, sameCompiler) {
 		i := slices.IndexFunc(whole.Compilers, func(c *spec.CompilerTable) bool { return c.Name == side.Compiler })
-		if i < 0 {
+		table := whole.LLVMTable()
+		switch tools := pin.Tools(e.run, side.record); {
+		case tools.FromCommandLine:
+			table.Name, table.Clang = tools.Name, tools.Path
+		case i < 0:
 			return nil, fmt.Errorf("the suite no longer has the compiler %q", side.Compiler)
+		default:
+			table = new(*whole.Compilers[i])
 		}
-		table := *whole.Compilers[i]
 		table.Flags, table.Sweep = side.Flags, nil
-		narrow.Compilers = append(narrow.Compilers, &table)
+		narrow.Compilers = append(narrow.Compilers, table)
 	}
 	i := slices.IndexFunc(whole.Kernels, func(k *spec.Kernel) bool { return k.Name == e.Kernel })
 	if i < 0 {

@@ -93,8 +93,7 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir := runFolder(cmp.Or(q.Dir, "."))
-	run, err := dir.readRun(".")
+	run, err := runFolder(cmp.Or(q.Dir, ".")).readRun(".")
 	if err != nil {
 		return nil, err
 	}
@@ -102,18 +101,13 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	base := find(run, func(r *result.Record) bool { return r.ID == stock.Baseline })
-	if base == nil {
-		return nil, fmt.Errorf("the run in %s is unfinished, and lacks the baseline of %q; finish it first",
-			q.Dir, q.Kernel)
+	e, err := q.about(run, stock, allowed)
+	if err != nil {
+		return nil, err
 	}
-	e := &Explanation{Schema: 1, Kernel: q.Kernel, Params: stock.Params, Target: stock.Target, Device: run.Device,
-		Baseline: sideOf(base), Stock: sideOf(stock), Differences: []Difference{},
-		dir: dir, policy: allowed, run: run, byID: q.Variant != ""}
-	if e.Params == nil {
-		e.Params = map[string]any{}
-	}
-	if others > 0 {
+	if others > 0 && len(run.Paths) > 0 {
+		e.note("Of the %d kernels that match, this is the one with the widest gap, in %s.", others+1, stock.File)
+	} else if others > 0 {
 		e.note("Of the kernel's %d combinations of params, this is the one with the widest gap.", others+1)
 	}
 	if err := e.experiment(ctx, q); err != nil {
@@ -124,6 +118,22 @@ func Answer(ctx context.Context, q Question) (*Explanation, error) {
 	e.attachListing(ctx, &e.Stock, "stock")
 	e.compare()
 	return e, ctx.Err()
+}
+
+// about starts the explanation of a variant.
+func (q Question) about(run *result.Run, stock *result.Record, allowed *policy) (*Explanation, error) {
+	base := find(run, func(r *result.Record) bool { return r.ID == stock.Baseline })
+	if base == nil {
+		return nil, fmt.Errorf("the run in %s is unfinished, and lacks the baseline of %q; finish it first",
+			q.Dir, q.Kernel)
+	}
+	e := &Explanation{Schema: 1, Kernel: stock.Kernel, Params: stock.Params, Target: stock.Target, Device: run.Device,
+		Baseline: sideOf(base), Stock: sideOf(stock), Differences: []Difference{},
+		dir: runFolder(cmp.Or(q.Dir, ".")), policy: allowed, run: run, byID: q.Variant != ""}
+	if e.Params == nil {
+		e.Params = map[string]any{}
+	}
+	return e, nil
 }
 
 func (e *Explanation) note(format string, args ...any) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/suite/result"
 )
 
 // CheckExport refuses a folder that holds anything, so that a caller can fail before the experiments.
@@ -39,8 +39,6 @@ func (e *Explanation) Export(ctx context.Context, folder string) ([]string, erro
 	return e.Notes[earlier:], nil
 }
 
-var irOptions = map[string][]string{"before.ll": {"-Xclang", "-disable-llvm-passes"}}
-
 func (e *Explanation) export(ctx context.Context, folder string) error {
 	rec := e.Stock.record
 	if pin.Tools(e.run, rec).Kind != string(spec.LLVM) {
@@ -48,24 +46,18 @@ func (e *Explanation) export(ctx context.Context, folder string) error {
 			"choose one with --compiler", rec.Compiler)
 	}
 	files := map[string][]byte{}
-	// If the build crashed, clang may write no IR either. The export is still useful without it.
-	for _, name := range []string{"before.ll", "after.ll"} {
-		switch ir, err := e.ir(ctx, rec, irOptions[name]...); {
-		case err == nil:
-			files[name] = ir
-		case errors.Is(err, errNotAllowed):
-			e.note("There is no IR, and reproduce.sh runs what the folder records, so read it first: %v", err)
-		case rec.Build.SHA256 != "":
-			return err
-		default:
-			e.note("There is no %s: %v", name, err)
-		}
-	}
 	for name, s := range map[string]Side{"baseline": e.Baseline, "llvm": e.Stock} {
-		if s.listing != nil {
+		if name == "baseline" && s.ID == e.Stock.ID {
+			continue
+		}
+		if s.listing != nil && s.kind != ".ll" {
 			files[name+s.kind] = s.listing
 		}
+		if err := e.addIR(ctx, files, name, s.record); err != nil {
+			return err
+		}
 	}
+	files["hashes.txt"] = []byte(e.hashes())
 	files["reproduce.sh"] = []byte(e.script())
 	files["README.md"] = []byte(e.readme(files))
 	sources := filepath.Join(folder, "sources")
@@ -81,7 +73,52 @@ func (e *Explanation) export(ctx context.Context, folder string) error {
 			return err
 		}
 	}
+	return e.linkOldNames(folder, files)
+}
+
+// addIR adds a side's IR before and after optimisation, if LLVM built it.
+func (e *Explanation) addIR(ctx context.Context, files map[string][]byte, side string, rec *result.Record) error {
+	if pin.Tools(e.run, rec).Kind != string(spec.LLVM) {
+		return nil
+	}
+	for _, name := range []string{side + ".unoptimized.ll", side + ".optimized.ll"} {
+		var options []string
+		if strings.Contains(name, "unoptimized") {
+			options = []string{"-Xclang", "-disable-llvm-passes"}
+		}
+		switch ir, err := e.ir(ctx, rec, options...); {
+		case err == nil:
+			files[name] = ir
+		case errors.Is(err, errNotAllowed):
+			e.note("There is no IR, and reproduce.sh runs what the folder records, so read it first: %v", err)
+		case ctx.Err() != nil:
+			return err
+		default: // as after a crash; the export is still useful
+			e.note("There is no %s: %v", name, err)
+		}
+	}
 	return nil
+}
+
+// linkOldNames adds the names under which scripts know some files, unless one would read as a compiler's name.
+func (e *Explanation) linkOldNames(folder string, files map[string][]byte) (err error) {
+	for _, s := range e.sides() {
+		if s.Compiler == "before" || s.Compiler == "after" {
+			return nil
+		}
+	}
+	links := map[string]string{"before.ll": "llvm.unoptimized.ll", "after.ll": "llvm.optimized.ll"}
+	for name, s := range map[string]Side{"baseline": e.Baseline, "llvm": e.Stock} {
+		if s.kind == ".ll" {
+			links[name+".ll"] = name + ".optimized.ll"
+		}
+	}
+	for old, name := range links {
+		if files[name] != nil {
+			err = errors.Join(err, os.Symlink(name, filepath.Join(folder, old)))
+		}
+	}
+	return err
 }
 
 func (e *Explanation) script() string {
@@ -129,54 +166,4 @@ func (e *Explanation) binaryName() string {
 		return args[len(args)-1]
 	}
 	return ""
-}
-
-func (e *Explanation) readme(files map[string][]byte) string {
-	// Text from the run goes into indented blocks, where Markdown does not interpret it.
-	block := func(lines []string) string {
-		for i := range lines {
-			lines[i] = "    " + lines[i]
-		}
-		return printable(lines)
-	}
-	var setup [][2]string
-	add := func(label string, values ...string) {
-		setup = append(setup, [2]string{label, wording.Join(", ", values...)})
-	}
-	if e.Target != "" {
-		add("target", e.Target)
-	} else {
-		add("device", e.Device.Name, e.Device.Target)
-		add("driver", e.Device.Platform, e.Device.Driver)
-	}
-	for _, s := range e.sides() {
-		tools := pin.Tools(e.run, s.record)
-		add(s.Compiler, tools.Version, tools.Path, tools.Library, tools.Format, wording.Shell(s.Flags...))
-		if s.MedianNS > 0 {
-			add("  median time", fmt.Sprintf("%.0f ns", s.MedianNS))
-		}
-		if s.SHA256 != "" {
-			add("  binary", s.SHA256)
-		}
-		for _, path := range slices.Sorted(maps.Keys(tools.LibraryFiles)) {
-			add("  library", tools.LibraryFiles[path]+"  "+path)
-		}
-	}
-	add("recorded", e.run.Started.UTC().Format("2006-01-02"), "clgap "+e.run.Version)
-	var list []string
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		list = append(list, "- `"+name+"`: "+contents[strings.TrimSuffix(name, filepath.Ext(name))])
-	}
-	return "# An OpenCL kernel, built by LLVM and by a baseline compiler\n\n" + block(e.findings()) +
-		"\n## Set-up\n\nHashes are SHA-256.\n\n" + block(aligned(setup)) + "\n## Files\n\n" +
-		"- `sources/`: the kernel, its headers, and any builtins that clgap adds\n" + printable(list)
-}
-
-var contents = map[string]string{
-	"before":   "the IR before optimisation, with the builtins linked",
-	"after":    "the IR after optimisation",
-	"baseline": "the baseline compiler's listing",
-	"llvm":     "LLVM's listing",
-	"reproduce": "builds LLVM's binary again without clgap, and checks its hash; " +
-		"it needs the compiler and libraries at the paths above",
 }

@@ -8,19 +8,20 @@ import (
 
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
 
 // subject returns the variant to explain, and how many other combinations of params it was chosen from.
 func (q Question) subject(run *result.Run) (stock *result.Record, others int, err error) {
 	if q.Variant == "" {
-		records, err := q.records(run)
+		records, err := q.records(run, false)
 		if err != nil {
 			return nil, 0, err
 		}
 		return q.choose(run, records)
 	}
-	switch stock = find(run, func(r *result.Record) bool { return r.ID == q.Variant && r.Kernel == q.Kernel }); {
+	switch stock = find(run, func(r *result.Record) bool { return r.ID == q.Variant && q.names(r) }); {
 	case stock == nil:
 		return nil, 0, fmt.Errorf("the run in %s has no variant %q of %q; "+
 			"`clgap report %[1]s --format csv` lists the ids", q.Dir, q.Variant, q.Kernel)
@@ -30,12 +31,17 @@ func (q Question) subject(run *result.Run) (stock *result.Record, others int, er
 	return stock, 0, nil
 }
 
-// records returns the records of the question's kernel and target.
-func (q Question) records(run *result.Run) (records []*result.Record, err error) {
+// names reports whether the question is about a record's kernel. In a build of files, it may name the file too.
+func (q Question) names(rec *result.Record) bool {
+	return q.Kernel == rec.Kernel || rec.File != "" && (q.Kernel == rec.File || q.Kernel == rec.File+":"+rec.Kernel)
+}
+
+// records returns the records of the question's kernel and target. With anyTarget, it need not name a target.
+func (q Question) records(run *result.Run, anyTarget bool) (records []*result.Record, err error) {
 	var kernels, targets []string
 	for i := range run.Records {
 		rec := &run.Records[i]
-		if kernels = append(kernels, rec.Kernel); rec.Kernel != q.Kernel {
+		if kernels = append(kernels, rec.Kernel); !q.names(rec) {
 			continue
 		}
 		target := cmp.Or(rec.Target, run.Device.Target)
@@ -46,11 +52,11 @@ func (q Question) records(run *result.Run) (records []*result.Record, err error)
 	switch targets = distinct(targets); {
 	case len(targets) == 0:
 		return nil, fmt.Errorf("the run in %s has no kernel %q; it has [%s]",
-			q.Dir, q.Kernel, strings.Join(distinct(kernels), ", "))
+			q.Dir, q.Kernel, wording.Shorten(strings.Join(distinct(kernels), ", "), 1000))
 	case len(records) == 0:
 		return nil, fmt.Errorf("the run in %s has no target %q; it has [%s]",
 			q.Dir, q.Target, strings.Join(targets, ", "))
-	case len(targets) > 1 && q.Target == "":
+	case len(targets) > 1 && q.Target == "" && !anyTarget:
 		return nil, fmt.Errorf("the run in %s has several targets; choose one of %s with --target",
 			q.Dir, strings.Join(targets, ", "))
 	}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,13 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners"
 )
 
 // errNotAllowed marks a step that was left out because of what the run's folder or its suite asks to run.
-var errNotAllowed = errors.New("explain does not run that")
+var errNotAllowed = errors.New("clgap does not run that")
 
 // A policy decides what may run. A run's folder, and the suite file that it names, may come from someone else.
 type policy struct {
@@ -122,6 +124,28 @@ func (p *policy) checkCommand(command []string) error {
 		return p.refuse(who, command[1:]...)
 	}
 	return nil
+}
+
+// checkBuild returns a command of a build with an installed tool, if it only compiles or links in its working folder.
+func (p *policy) checkBuild(ctx context.Context, command []string, recordedClang string) ([]string, error) {
+	const who = "a recorded command has"
+	clang, err := p.clang(ctx, recordedClang)
+	if err != nil || len(command) < 3 {
+		return nil, cmp.Or(ctx.Err(), p.refuse("the run was built with", recordedClang))
+	}
+	args := command[1:]
+	if command[0] != recordedClang {
+		linker := pin.Tool(clang, "ld.lld")
+		if linker == "" || strings.Join(args, " ") != "-shared --no-undefined kernel.o -o kernel.co" {
+			return nil, p.refuse(who, command...)
+		}
+		return append([]string{linker}, args...), nil
+	}
+	what := refusedArgument(args)
+	if what == nil && (args[0] != "-x" || !slices.Contains(args, "-c") && !slices.Contains(args, "-S")) {
+		what = args
+	}
+	return append([]string{clang}, args...), p.refuse(who, what...)
 }
 
 // checkTable allows a compiler table whose tools are installed. A table's clang is checked apart.
