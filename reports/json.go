@@ -88,10 +88,24 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 				jsonMean{s.Compiler, notNull(s.Flags), s.Tuned, s.Specialized, ratio, m.Kernels, v.Kernels})
 		}
 	}
-	for _, r := range v.Rows {
-		report.Rows = append(report.Rows, newJSONRow(r))
+	if err := wording.WriteJSON(b, report); err != nil || len(v.Rows) == 0 {
+		return err
 	}
-	return wording.WriteJSON(b, report)
+	// The rows go in one at a time, since an encoder holds several copies of all that it is given.
+	b.Truncate(b.Len() - len("]\n}\n"))
+	var row bytes.Buffer
+	separator := "\n    "
+	for _, r := range v.Rows {
+		row.Reset()
+		if err := wording.WriteJSON(&row, newJSONRow(r)); err != nil {
+			return err
+		}
+		b.WriteString(separator)
+		b.Write(bytes.ReplaceAll(bytes.TrimSpace(row.Bytes()), []byte("\n"), []byte("\n    ")))
+		separator = ",\n    "
+	}
+	b.WriteString("\n  ]\n}\n")
+	return nil
 }
 
 func newJSONVariant(r *view.Row) jsonVariant {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -85,6 +87,9 @@ func loadSuite(args []string) (*configs.Suite, error) {
 	return configs.Load(args[0])
 }
 
+// softMemoryLimit makes Go collect garbage sooner while it reports on tens of thousands of kernels.
+const softMemoryLimit = 350 << 20
+
 func saveReports(run *result.Run) error { return reports.Save(run.Dir, run) }
 
 func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
@@ -102,6 +107,9 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 			return err
 		}
 		return reports.WritePlan(c.OutOrStdout(), plan.Records, *c.output.format)
+	}
+	if len(s.Spec.Paths) > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
 	}
 	bar := newProgress(c.ErrOrStderr())
 	c.options.Progress = bar.show

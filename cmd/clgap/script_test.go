@@ -48,6 +48,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, shared...)
 			env.Setenv("CLGAP_LOCK_DIR", t.TempDir()) // or scripts would wait for each other
+			env.Setenv("XDG_STATE_HOME", t.TempDir())
 			env.Values[testKey{}], env.Values[clangKey{}] = env.T(), clang
 			return nil
 		},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"github.com/clgap/clgap/internal/limit"
 	"github.com/clgap/clgap/internal/spec"
@@ -17,7 +18,7 @@ import (
 func Read(dir string) (*Run, error) {
 	path := filepath.Join(dir, spec.JournalFile)
 	var run *Run
-	byKey := map[string]Record{}
+	byKey, commands := map[string]*Record{}, map[string][][]string{}
 	err := journal.Scan(path, func(e journal.Entry) error {
 		switch e.Type {
 		case journal.Start:
@@ -28,7 +29,12 @@ func Read(dir string) (*Run, error) {
 			if err := e.Decode(&rec); err != nil {
 				return err
 			}
-			byKey[rec.Key] = rec
+			// The kernels of one file have the same commands, which are most of a record.
+			known := commands[rec.Build.Inputs]
+			if known != nil && slices.EqualFunc(known, rec.Build.Commands, slices.Equal) {
+				rec.Build.Commands = known
+			}
+			byKey[rec.Key], commands[rec.Build.Inputs] = &rec, rec.Build.Commands
 		case journal.End:
 			if run != nil {
 				run.Finished = true
@@ -50,7 +56,7 @@ func Read(dir string) (*Run, error) {
 	run.Dir = dir
 	for _, key := range run.Plan {
 		if rec, ok := byKey[key]; ok {
-			run.Records = append(run.Records, rec)
+			run.Records = append(run.Records, *rec)
 		}
 	}
 	run.Finished = run.Finished && len(run.Records) == len(run.Plan)

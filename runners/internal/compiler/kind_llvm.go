@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/llvm"
@@ -74,7 +75,9 @@ func (m *Machine) clangsFor(ctx context.Context, table *spec.CompilerTable) ([]*
 	}
 	clang, err := llvm.Recall(ctx, m.Supervisor, m.cache, table.Clang)
 	if err == nil {
-		m.named = append(m.named, clang)
+		if m.named = append(m.named, clang); pin.Tool(clang.Path, "llvm-objdump") == "" {
+			_, err = m.Clangs(ctx) // another may have one
+		}
 	}
 	return []*llvm.Clang{clang}, err
 }

@@ -4,6 +4,7 @@
 package compiler
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -58,7 +59,9 @@ func (m *Machine) Clangs(ctx context.Context) (_ []*llvm.Clang, err error) {
 
 // Disassemble returns llvm-objdump's listing of a binary, or "" if no installed one can read it.
 func (m *Machine) Disassemble(ctx context.Context, binary []byte) (string, error) {
-	return llvm.Disassemble(ctx, m.Supervisor, m.cache, slices.Concat(m.clangs, m.named), binary)
+	clangs := slices.Concat(m.clangs, m.named)
+	slices.SortStableFunc(clangs, func(a, b *llvm.Clang) int { return cmp.Compare(b.Major, a.Major) })
+	return llvm.Disassemble(ctx, m.Supervisor, m.cache, clangs, binary)
 }
 
 // SignatureReader returns a reader that parses with the newest clang and the

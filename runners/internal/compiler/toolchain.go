@@ -61,7 +61,7 @@ func (d *Destination) Toolchain(ctx context.Context, table *spec.CompilerTable, 
 }
 
 func (d *Destination) findTools(ctx context.Context, table *spec.CompilerTable) (build.Builder, error) {
-	if d.Check == nil { // listings need a disassembler
+	if d.Check == nil && table.Clang == "" { // listings need a disassembler
 		if _, err := d.machine.Clangs(ctx); err != nil {
 			return nil, err
 		}

@@ -154,6 +154,9 @@ func samePoint(ours, theirs []invocation) (n int) {
 	return n
 }
 
+// container matches the names of the pass that runs the inliner and most of the optimiser within it.
+var container = regexp.MustCompile(`^(scc-oz-module-inliner|inliner-(wrapper|ml-advisor))`)
+
 // mostConfirmed is how many of the passes that cure the symptom get a second look.
 const mostConfirmed = 4
 
@@ -163,7 +166,7 @@ func (c *Case) disableEach(ctx context.Context, passes []invocation) (*culprit, 
 	var names []string
 	var recipes []recipe
 	for _, in := range slices.Backward(passes) {
-		if !slices.Contains(names, in.pass) {
+		if !slices.Contains(names, in.pass) && !container.MatchString(in.pass) {
 			names, recipes = append(names, in.pass), append(recipes, c.bad.recipe(disable(in.pass)))
 		}
 	}
