@@ -33,7 +33,8 @@ func (c Choice) Load() (*Suite, error) {
 	for _, path := range c.Paths {
 		switch ending := strings.ToLower(filepath.Ext(path)); {
 		case ending == ".cu" || ending == ".hip":
-			return nil, fmt.Errorf("%s: clgap builds OpenCL C and LLVM IR; have clang write the device's IR first", path)
+			return nil, fmt.Errorf("%s: clgap builds OpenCL C and LLVM IR; have clang write the device's IR",
+				path)
 		case c.Files && files.IsCapture(path):
 			suites = append(suites, filepath.Join(path, spec.CaptureSuite))
 		case c.Files && files.HasKernels(path):
@@ -65,7 +66,8 @@ func (c Choice) Load() (*Suite, error) {
 func (c Choice) takeFiles(s *spec.Suite, paths []string) (err error) {
 	switch {
 	case !s.Kernels[0].Embedded:
-		return fmt.Errorf("%s has kernels of its own; beside %s, name a suite that has only compilers", s.Path, paths[0])
+		return fmt.Errorf("%s has kernels of its own; beside %s, name a suite that has only compilers",
+			s.Path, paths[0])
 	case s.Path == "":
 		s.Compilers = []*spec.CompilerTable{s.LLVMTable()}
 		s.Compilers[0].Pos = spec.Pos{}

@@ -121,7 +121,7 @@ func benchfmtResources(w *benchfmt.Writer, v *view.View, suffix string) error {
 // benchmarkName returns a name that differs from the baseline's only in the /compiler key. Flags that vary
 // therefore go into that key's value.
 func benchmarkName(r *view.Row) string {
-	parts := []string{"Gap", "kernel=" + r.Kernel}
+	parts := []string{"Gap", "kernel=" + r.KernelName()}
 	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
 		value := wording.Param(r.Params[name])
 		if name == "kernel" || name == "compiler" || name == "relaxed" || name == "target" && r.Target != "" {

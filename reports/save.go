@@ -19,8 +19,8 @@ const chartFile = "gap.png"
 
 // Save writes summary.md, report.html, gap.svg and gap.png into dir, which it
 // creates if need be. The chart of a run that only builds shows resources, and
-// the diffs of its listings go into diffs/. A search also gets search.svg, search.png, flags.svg and flags.png. A reader sees
-// each file's old content or its new, never a part.
+// the diffs of its listings go into diffs/. A search also gets search.svg, search.png,
+// flags.svg and flags.png. A reader sees each report's old content or its new, never a part.
 func Save(dir string, run *result.Run) error {
 	v := view.New(run)
 	if err := runpage.SaveDiffs(dir, v); err != nil {

@@ -27,7 +27,7 @@ func TestThroughputIsWorkOverTime(t *testing.T) {
 		reports.Markdown: {`\| 2000→1000 \| 0\.500→0\.250 \|  \|`},
 		reports.JSON:     {`"gb_per_s": 1000,\s+"gflop_per_s": 0.25,\s+"ratio"`, `"gop_per_s": 99.99,`},
 		reports.CSV: {`,gb_per_s,gflop_per_s,gop_per_s,tuned,`, `,1000,0.25,,false,`, `,,,99.99,false,`,
-			`(?m),wrong,.*,,,,false,false$`},
+			`(?m),wrong,.*,,,,false,false,,$`},
 		reports.Benchfmt: {`Unit GB/s better=higher`,
 			`(?m)kernel=copy/compiler=llvm 2 2001 ns/op 999\.5\d* GB/s 0\.2498\d* GFLOP/s$`,
 			`(?m)kernel=bare.* ns/op$`},

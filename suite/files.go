@@ -103,7 +103,7 @@ func (j *job) buildFiles(ctx context.Context, groups []*fileGroup) error {
 		}
 	}
 	if empty = slices.Compact(empty); len(j.run.Plan) == 0 {
-		return errors.New("the files build, but have no kernel, or none that --kernel names")
+		return errors.New("the files build, but have no kernel for these targets, or none that --kernel names")
 	} else if len(empty) > 0 && len(j.Kernels) == 0 {
 		j.run.Warnings = append(j.run.Warnings,
 			fmt.Sprintf("there is no kernel in %s, such as %s", wording.Count(len(empty), "file"), empty[0]))

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,18 +11,21 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/internal/evaluate"
 	"github.com/clgap/clgap/suite/internal/plan"
+	"github.com/clgap/clgap/suite/result"
 )
 
 // mostSteps bounds the binaries that a range gives for one kernel.
 const mostSteps = 64
 
-// withOwnSweeps returns a copy of a suite whose sweeps findSteps may change.
+// withOwnSweeps returns a copy of a suite in which findSteps may change the tables that have a range.
 func withOwnSweeps(s *spec.Suite) *spec.Suite {
 	own := *s
-	own.Compilers = nil
-	for _, table := range s.Compilers {
-		table := new(*table)
-		table.Sweep, own.Compilers = slices.Clone(table.Sweep), append(own.Compilers, table)
+	own.Compilers = slices.Clone(s.Compilers)
+	for i, table := range s.Compilers {
+		if hasRange(table) {
+			own.Compilers[i] = new(*table)
+			own.Compilers[i].Sweep = slices.Clone(table.Sweep)
+		}
 	}
 	return &own
 }
@@ -76,7 +80,11 @@ func (j *job) stepsOf(ctx context.Context, table *spec.CompilerTable, a int) (al
 			}
 			results, err := j.evaluator.Build(ctx, variants)
 			var names []string
-			for _, r := range results {
+			for i, r := range results {
+				if values[i] == axis.Range.From && r.Record.Status != result.OK && err == nil {
+					j.Progress(Progress{Note: wording.Line(fmt.Sprintf("Warning: %s does not build at %d: %s",
+						g.Case.Kernel.Name, values[i], cmp.Or(wording.Lines(r.Record.Detail)...)))})
+				}
 				names, built = append(names, string(r.Record.Status)+r.Record.Build.SHA256), built+1
 			}
 			return names, err

@@ -174,7 +174,8 @@ func (so *SearchOptions) tables(model *spec.Suite) ([]*spec.CompilerTable, error
 		}
 	}
 	if so.Shared && len(tuned) > 1 {
-		return nil, fmt.Errorf("--shared tunes one compiler; choose one of [%s] with --compiler", strings.Join(names, ", "))
+		return nil, fmt.Errorf("--shared tunes one compiler; choose one of [%s] with --compiler",
+			strings.Join(names, ", "))
 	}
 	if len(tuned) == 0 {
 		return nil, errors.New("prebuilt binaries have no flags to search; add a compiler to the suite")

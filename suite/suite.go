@@ -119,9 +119,8 @@ func (j *job) plan(ctx context.Context, model *spec.Suite, kernels []*spec.Kerne
 	if j.signatures, err = env.Destinations[0].Signatures(ctx, model.Dir, model.Compilers...); err != nil {
 		return err
 	}
-	j.groups, err = checkedPlan(ctx, j.signatures, kernels, j.Jobs, j.run, func(k []*spec.Kernel) ([]plan.Group, error) {
-		return makePlan(k, env.Sizes(), env.Labels())
-	})
+	forDevice := func(k []*spec.Kernel) ([]plan.Group, error) { return makePlan(k, env.Sizes(), env.Labels()) }
+	j.groups, err = checkedPlan(ctx, j.signatures, kernels, j.Jobs, j.run, forDevice)
 	return err
 }
 

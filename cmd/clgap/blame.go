@@ -74,8 +74,9 @@ func reduceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reduce DIR KERNEL --out FOLDER",
 		Short: "Make a small LLVM test of a crash or a worse figure",
-		Long: "Write IR that shows what is wrong with a kernel of a run, a script that tests for it, and a bug report.\n" +
-			"llvm-reduce shrinks the IR of a crash or a worse figure. A wrong result or a time stops at the pass's input.\n\n" +
+		Long: "Write IR that shows what is wrong with a kernel, a script that tests for it, and a bug report.\n" +
+			"llvm-reduce shrinks the IR of a crash or a worse figure.\n" +
+			"A wrong result or a time stops at the pass's input.\n\n" +
 			"Exit 0: a test is written. Exit 1: there is nothing to reduce. Exit 2: could not run.",
 		Example: "  clgap reduce clgap-results nbody --out bug",
 	}
@@ -83,7 +84,8 @@ func reduceCommand() *cobra.Command {
 	var q blame.Request
 	cmd.Flags().StringVar(&q.Out, "out", "", "a new or empty `folder` for the test")
 	cmd.Flags().DurationVar(&q.Time, "time", 2*time.Minute, "how long llvm-reduce may run")
-	check := cmd.Flags().String("check", "", "write nothing, and exit with 0 if the IR in this `file` shows the problem")
+	check := cmd.Flags().String("check", "",
+		"write nothing, and exit with 0 if the IR in this `file` shows the problem")
 	cmd.MarkFlagsOneRequired("out", "check")
 	cmd.MarkFlagsMutuallyExclusive("out", "check")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {

@@ -10,12 +10,13 @@ func buildCommand() *cobra.Command {
 	c := newSuiteCommand(&cobra.Command{
 		Use:   "build [SUITE | PATH...] --target ID",
 		Short: "Build kernels with no device, and compare the resources",
-		Long: "Build every variant of a suite, or every kernel in files and folders of .cl, .ll and .bc files, for some\n" +
-			"targets. Compare registers, spills, memory, occupancy, code size, instruction mix and compile time.\n" +
+		Long: "Build every variant of a suite, or every kernel in files and folders of .cl, .ll and .bc files.\n" +
+			"Compare registers, spills, memory, occupancy, code size, instruction mix and compile time.\n" +
 			"Nothing is launched.\n\n" +
 			"Exit 0: all was built. Exit 1: a variant outside a sweep failed, or none was built. " +
 			"Exit 2: could not run.",
-		Example: "  clgap build --target gfx90a,gfx942,gfx1100\n  clgap build suite.toml --target sm_90 --format json\n" +
+		Example: "  clgap build --target gfx90a,gfx942,gfx1100\n" +
+			"  clgap build suite.toml --target sm_90 --format json\n" +
 			"  clgap build kernels/ --target gfx942 --clang old/bin/clang --clang new/bin/clang --format markdown",
 	})
 	c.Args, c.choice.Files = cobra.ArbitraryArgs, true

@@ -134,3 +134,12 @@ func param(rec *result.Record, name string) string {
 	}
 	return cmp.Or(string(encoded), wording.TOML(fmt.Sprint(rec.Params[name])))
 }
+
+// Name tells a record's kernel from the run's others. A kernel that comes
+// from a build of whole files, and so has no launch, needs its file for that.
+func Name(rec *result.Record) string {
+	if rec.File != "" && rec.Launch == "" {
+		return rec.File + ":" + rec.Kernel
+	}
+	return rec.Kernel
+}

@@ -34,7 +34,7 @@ type Search struct {
 	Emulated Status `json:"emulated,omitempty"`
 	// Present compares the winner with stock at the params in use today. It is nil unless the winner has others.
 	Present *Present `json:"present,omitempty"`
-	// Shared is nil unless all kernels have the same winner. The worth of its Settings is then that for all of them.
+	// Shared is nil unless all kernels have the same winner.
 	Shared *Shared `json:"shared,omitempty"`
 	// Load says how a program uses the winner. It is nil if nothing was built, and in the runs of early releases.
 	Load *Load `json:"load,omitempty"`

@@ -27,9 +27,10 @@ func IsCapture(path string) bool {
 }
 
 // HasKernels reports whether path is a folder, or has the ending of a kernel's file.
+// A path that has no ending and does not exist is taken for a mistyped folder.
 func HasKernels(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.IsDir() || spec.IsKernelFile(path)
+	return err == nil && info.IsDir() || err != nil && filepath.Ext(path) == "" || spec.IsKernelFile(path)
 }
 
 // Gather returns each file below paths once, with the options for all and those of the rules that match it.
@@ -62,6 +63,9 @@ func Gather(paths, options, rules []string) (all []*spec.Kernel, _ error) {
 	return all, nil
 }
 
+// ofRuns are the folders in which a run keeps kernels.
+var ofRuns = []string{"sources", "builds", "explain"}
+
 // below returns a file, or the kernels' files in a folder. It leaves out hidden folders and those of runs.
 func below(root string) (names []string, _ error) {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
@@ -73,6 +77,8 @@ func below(root string) (names []string, _ error) {
 		case err != nil || path == root:
 			return err
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || exists(path, spec.JournalFile)):
+			return fs.SkipDir
+		case entry.IsDir() && slices.Contains(ofRuns, entry.Name()) && exists(filepath.Dir(path), spec.JournalFile):
 			return fs.SkipDir
 		case !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && spec.IsKernelFile(path):
 			names = append(names, path)

@@ -35,7 +35,7 @@ func (v *View) Failures() []Failure {
 	slices.SortStableFunc(failed, func(a, b *Row) int { return urgency(b) - urgency(a) })
 	detail := func(r *Row) []string {
 		lines := firstLines(r.Detail)
-		if r.inFile && r.Status == result.BuildFailed { // the first error is enough, and is the same for most compilers
+		if len(v.Run.Paths) > 0 && r.Status == result.BuildFailed { // the first error is the same for most compilers
 			return lines[:min(1, len(lines))]
 		}
 		return lines

@@ -114,7 +114,8 @@ func (v *View) sharedAnswer() []string {
 			if g.High > g.Low {
 				ratio += " " + wording.Interval(g.Low, g.High)
 			}
-			sentences = append(sentences, fmt.Sprintf("Over the %s %s, they give %s stock's %s; the worst is %s, at %s×.",
+			sentences = append(sentences, fmt.Sprintf(
+				"Over the %s %s, they give %s stock's %s; the worst is %s, at %s×.",
 				wording.Count(g.Kernels, "kernel"), which, ratio, what, g.WorstKernel, wording.Ratio(g.WorstRatio)))
 		}
 		if g != nil && g.Failed != nil {

@@ -135,7 +135,8 @@ func (v *View) Shortened(most int) *View {
 	short.Omitted = fmt.Sprintf("Of %d lines, the %d %s are shown; report.html and --format csv have all.",
 		len(v.Lines), len(short.Lines), which)
 	if len(short.Lines) == 0 {
-		short.Omitted = fmt.Sprintf("None of the %d lines changed; report.html and --format csv have all.", len(v.Lines))
+		short.Omitted = fmt.Sprintf("None of the %d lines changed; report.html and --format csv have all.",
+			len(v.Lines))
 	}
 	return &short
 }

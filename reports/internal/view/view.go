@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -48,8 +49,6 @@ type Row struct {
 	Set *Set
 	// Stock is what a tuned row started from, which may be its baseline. It is nil for any other.
 	Stock *Row
-
-	inFile bool // its name needs its file, since the run has no suite
 }
 
 // New arranges run, and leaves it unchanged.
@@ -85,7 +84,7 @@ func New(run *result.Run) *View {
 func (v *View) emulated() bool { return v.Run.Device.Kind == "emulator" }
 
 func (v *View) newRow(rec result.Record) *Row {
-	r := &Row{Record: rec, inFile: len(v.Run.Paths) > 0}
+	r := &Row{Record: rec}
 	if !v.Timed || r.Failed() || r.Timing == nil || !positive(r.Timing.MedianNS) {
 		r.Timing, r.Comparison = nil, nil
 	}
@@ -107,12 +106,7 @@ func (r *Row) Failed() bool { return r.Status != result.OK }
 func (r *Row) Subject() string { return wording.Join(" ", r.KernelName(), wording.Params(r.Params)) }
 
 // KernelName tells the kernel from the run's others.
-func (r *Row) KernelName() string {
-	if r.inFile {
-		return r.File + ":" + r.Kernel
-	}
-	return r.Kernel
-}
+func (r *Row) KernelName() string { return pin.Name(&r.Record) }
 
 // CaseName is Subject with the target, if there is one, as in "saxpy WG=64 for gfx942".
 func (r *Row) CaseName() string { return wording.Join(" for ", r.Subject(), r.Target) }

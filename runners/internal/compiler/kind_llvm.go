@@ -22,7 +22,9 @@ func findLLVM(ctx context.Context, d *Destination, table *spec.CompilerTable) (b
 		return build.Absent("LLVM has no OpenCL target for " + d.Info.Name), nil
 	}
 	remedy := d.Target.Install
-	if table.Clang != "" {
+	if table.Clang != "" && table.FromCommandLine {
+		remedy = "Only the clang that is named was tried; without --clang, every installed one is.\n  " + remedy
+	} else if table.Clang != "" {
 		remedy = "Only the clang that the table names was tried; without that key, every installed one is.\n  " + remedy
 	}
 	return d.firstFit(llvmTrials(ctx, d, table), "LLVM toolchain", "No clang is installed.", remedy)
@@ -86,7 +88,9 @@ func tryRecipe(ctx context.Context, d *Destination, recipe llvm.Recipe) Trial {
 	if d.Check == nil && recipe.KnownFault != "" {
 		return Trial{Name: recipe.String(), Err: device.Faultf(result.Wrong, "%s", recipe.KnownFault)}
 	}
-	recipe.Target = slices.Concat(recipe.Target, d.Target.Predefined(d.Info))
+	if !recipe.Clang.IsLLC {
+		recipe.Target = slices.Concat(recipe.Target, d.Target.Predefined(d.Info))
+	}
 	tools, err := llvm.New(ctx, d.machine.Supervisor, d.machine.cacheFor(recipe.Clang.Wrapper), recipe)
 	if err != nil {
 		return Trial{Name: recipe.String(), Err: err}

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -24,8 +25,8 @@ func (s *Search) share(ctx context.Context, kernels []*kernelSearch) error {
 		k.spaces[0].pin(k.first)
 		t := newTuner(s, s.Evaluator, k.spaces[0], k.first, k.keys[0])
 		k.at, keys = k.first, append(keys, k.keys[0])
-		k.winners = []winner{{tuner: t, shared: &result.Shared{HeldOut: heldOut[k.first.Kernel.Name], MaxLoss: s.MaxLoss}}}
-		if !k.winners[0].shared.HeldOut {
+		part := &result.Shared{HeldOut: heldOut[k.first.Kernel.Name], MaxLoss: s.MaxLoss}
+		if k.winners = []winner{{tuner: t, shared: part}}; !part.HeldOut {
 			if err := p.admit(ctx, t); err != nil {
 				return err
 			}
@@ -33,12 +34,34 @@ func (s *Search) share(ctx context.Context, kernels []*kernelSearch) error {
 	}
 	outcome, err := s.sharedWinner(ctx, p, &options, digest.Of(keys))
 	for i := 0; i < len(kernels) && err == nil; i++ {
-		w, own := &kernels[i].winners[0], *outcome
-		own.Winner, w.outcome = w.tuner.widen(outcome.Winner)[0], &own
-		w.tuner.trials = append([]result.Trial{}, w.tuner.trials...)
+		if err = kernels[i].winners[0].adopt(ctx, outcome); err != nil {
+			return err
+		}
 		if err = s.prepare(ctx, kernels[i]); err == nil {
 			err = s.conclude(ctx, kernels[i])
 		}
+	}
+	return err
+}
+
+// adopt makes the outcome of a shared search the kernel's own, with what each setting is worth to this kernel.
+func (w *winner) adopt(ctx context.Context, shared *tune.Outcome) error {
+	t := w.tuner
+	t.trials = append([]result.Trial{}, t.trials...)
+	w.outcome = &tune.Outcome{Winner: t.widen(shared.Winner)[0], Without: map[int]tune.Ratio{},
+		Dropped: shared.Dropped, Confirmations: shared.Confirmations}
+	settings := slices.Sorted(maps.Keys(shared.Without))
+	if len(settings) == 0 {
+		return nil
+	}
+	var others []tune.Point
+	for i, d := range settings {
+		others = append(others, slices.Clone(w.outcome.Winner))
+		others[i][d] = 0
+	}
+	ratios, err := t.Compare(ctx, w.outcome.Winner, others)
+	for i, r := range ratios {
+		w.outcome.Without[settings[i]] = r
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/clgap/clgap/internal/grid"
+	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/wording"
 )
 
@@ -30,6 +31,10 @@ func (c *Case) heading() Heading {
 		Symptom: c.kind, Figure: c.figure.name}
 	problem := "is neither wrong nor worse than its baseline"
 	switch c.kind {
+	case "":
+		if c.asked != "" {
+			problem = "has no " + c.asked + " on record that is worse than its baseline's"
+		}
 	case crash:
 		problem = fmt.Sprintf("does not compile (%s): %s", rec.Status, cmp.Or(wording.Lines(rec.Detail)...))
 	case wrong:
@@ -40,7 +45,7 @@ func (c *Case) heading() Heading {
 		problem = fmt.Sprintf("%s, where %s has %.0f", c.words(c.value(rec)), c.Baseline.Compiler, *c.value(c.Baseline))
 	}
 	h.Text = fmt.Sprintf("Built by %s for %s, the kernel %s %s.", rec.Compiler, cmp.Or(rec.Target, c.Run.Device.Name),
-		wording.Join(" ", rec.Kernel, wording.Params(rec.Params)), strings.TrimSuffix(problem, "."))
+		wording.Join(" ", pin.Name(rec), wording.Params(rec.Params)), strings.TrimRight(problem, ".?"))
 	return h
 }
 
@@ -52,7 +57,7 @@ func (c *Case) words(value *float64) string {
 	case c.figure.name == occupancy:
 		return fmt.Sprintf("has an occupancy of %.0f", *value)
 	}
-	return fmt.Sprintf("has %.0f %s", *value, strings.ReplaceAll(c.figure.name, "_", " "))
+	return "has " + wording.Count(int(*value), strings.TrimSuffix(strings.ReplaceAll(c.figure.name, "_", " "), "s"))
 }
 
 // An Answer is the result of blame. docs/blame.md describes its JSON.

@@ -21,6 +21,7 @@ type Case struct {
 	*explain.Suspect
 	symptom
 	bad, good *build // good is nil unless the baseline is another build of LLVM
+	asked     string // the figure that the user has named
 	signature string // of a crash
 	scratch   string
 	progress  func(doing string)
@@ -41,7 +42,7 @@ func Open(ctx context.Context, q explain.Question, figure string, progress func(
 	if err != nil {
 		return nil, err
 	}
-	c := &Case{Suspect: s, symptom: symptomOf(s.Record, s.Baseline, figure), progress: progress}
+	c := &Case{Suspect: s, symptom: symptomOf(s.Record, s.Baseline, figure), asked: figure, progress: progress}
 	if c.kind == "" {
 		return c, nil
 	}
@@ -110,12 +111,14 @@ func (c *Case) investigate(ctx context.Context, a *Answer) (err error) {
 	case err != nil:
 		return err
 	case found == nil && a.CrashedIn != "":
-		a.Pass, a.Confirmed, a.Confirmation = a.CrashedIn, true, "The stack dump names it, and no other pass leads to it."
+		a.Pass, a.Confirmed = a.CrashedIn, true
+		a.Confirmation = "The stack dump names it, and no other pass leads to it."
 		return nil
 	case found == nil:
 		return nil
 	case found.confirmation == "":
-		c.note("The bisection ends at %s on %s, but a second look does not confirm that.", found.pass, found.unit)
+		c.note("The bisection ends at %s on %s, but a second look does not confirm that. "+
+			"From LLVM 22 on, single passes can be switched off instead.", found.pass, found.unit)
 		return nil
 	}
 	if a.Before, a.After, err = c.dumps(ctx, found); err == nil {

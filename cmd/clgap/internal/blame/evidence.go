@@ -63,8 +63,11 @@ func (d *dumpReader) read(line string) bool {
 func (c *Case) dumps(ctx context.Context, found *culprit) (before, after string, _ error) {
 	for _, unit := range []string{c.Record.Kernel, ""} {
 		d := &dumpReader{exact: found.index > 0, wanted: func(in invocation) bool {
-			return in.index == found.index ||
-				found.index == 0 && in.pass == found.pass && strings.HasSuffix(strings.TrimSuffix(in.unit, ")"), unit)
+			if found.index > 0 {
+				return in.index == found.index
+			}
+			return slices.Contains(strings.Split(found.pass, ","), in.pass) &&
+				strings.HasSuffix(strings.TrimSuffix(in.unit, ")"), unit)
 		}}
 		if err := c.stream(ctx, d); err != nil {
 			return "", "", err

@@ -52,6 +52,7 @@ type culprit struct {
 func (c *Case) findPass(ctx context.Context) (*culprit, error) {
 	passes, err := c.invocations(ctx, c.bad)
 	if err != nil || len(passes) == 0 {
+		c.note("The build runs no pass that LLVM can skip.")
 		return nil, err
 	}
 	canDisable, err := c.canDisable(ctx, c.bad)
@@ -95,7 +96,8 @@ func (c *Case) bisect(ctx context.Context, passes []invocation) (*culprit, error
 		shows, _, err := at(middle)
 		if err != nil {
 			return nil, err
-		} else if shows {
+		}
+		if shows {
 			high = middle
 		} else {
 			low = middle
@@ -154,8 +156,28 @@ func samePoint(ours, theirs []invocation) (n int) {
 	return n
 }
 
-// container matches the names of the pass that runs the inliner and most of the optimiser within it.
-var container = regexp.MustCompile(`^(scc-oz-module-inliner|inliner-(wrapper|ml-advisor))`)
+// indispensable matches the passes that are never switched off: the one that runs the inliner and most of
+// the optimiser within it, and those that bring loops into the form without which later passes go wrong.
+var indispensable = regexp.MustCompile(`^(scc-oz-module-inliner|inliner-(wrapper|ml-advisor)|lcssa$|loop-simplify$)`)
+
+// suspects returns what to switch off: each pass, the latest first, and then each pair in which
+// one's name holds the other's. Those, such as loop-unroll and loop-unroll-full, do each other's work.
+func suspects(passes []invocation) (names []string) {
+	for _, in := range slices.Backward(passes) {
+		if !slices.Contains(names, in.pass) && !indispensable.MatchString(in.pass) {
+			names = append(names, in.pass)
+		}
+	}
+	singles := slices.Clip(names)
+	for _, short := range singles {
+		for _, long := range singles {
+			if long != short && strings.Contains(long, short) {
+				names = append(names, short+","+long)
+			}
+		}
+	}
+	return names
+}
 
 // mostConfirmed is how many of the passes that cure the symptom get a second look.
 const mostConfirmed = 4
@@ -163,12 +185,10 @@ const mostConfirmed = 4
 // disableEach switches off each pass in turn. Of those that cure the symptom it prefers the one that comes closest
 // to the baseline, and then the latest, since an earlier one tends to be what prepares the code for it.
 func (c *Case) disableEach(ctx context.Context, passes []invocation) (*culprit, error) {
-	var names []string
+	names := suspects(passes)
 	var recipes []recipe
-	for _, in := range slices.Backward(passes) {
-		if !slices.Contains(names, in.pass) && !container.MatchString(in.pass) {
-			names, recipes = append(names, in.pass), append(recipes, c.bad.recipe(disable(in.pass)))
-		}
+	for _, name := range names {
+		recipes = append(recipes, c.bad.recipe(disable(name)))
 	}
 	probes, err := c.probe(ctx, recipes...)
 	if err != nil {
@@ -191,12 +211,14 @@ func (c *Case) disableEach(ctx context.Context, passes []invocation) (*culprit, 
 	for n, i := range curing[:min(len(curing), mostConfirmed)] {
 		if found, err := c.confirm(ctx, names[i]); found != nil || err != nil {
 			for _, other := range curing[n+1:] {
-				c.others = append(c.others, names[other])
+				if !strings.Contains(names[other], ",") {
+					c.others = append(c.others, names[other])
+				}
 			}
 			return found, err
 		}
 	}
-	c.note("Each of %d passes was switched off in turn, and none accounts for it alone.", len(names))
+	c.note("Each pass was switched off in turn, and none accounts for it alone.")
 	return nil, nil
 }
 
@@ -214,10 +236,14 @@ func (c *Case) confirm(ctx context.Context, pass string) (*culprit, error) {
 		c.note("Switching %s off helps, but it helps the baseline too.", pass)
 		return nil, nil
 	}
-	found := &culprit{invocation: invocation{pass: pass}, without: []string{disable(pass)},
-		confirmation: "With only that pass switched off, the failure is gone."}
-	if v := p[0].Value; v != nil {
-		found.confirmation = fmt.Sprintf("With only that pass switched off, it %s.", c.words(v))
+	found := &culprit{invocation: invocation{pass: pass}, without: []string{disable(pass)}}
+	which, outcome := "that pass", "the failure is gone"
+	if strings.Contains(pass, ",") {
+		which = strings.Replace(pass, ",", " and ", 1) + ", which do each other's work,"
 	}
+	if v := p[0].Value; v != nil {
+		outcome = "it " + c.words(v)
+	}
+	found.confirmation = fmt.Sprintf("With only %s switched off, %s.", which, outcome)
 	return found, nil
 }

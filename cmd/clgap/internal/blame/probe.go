@@ -88,6 +88,14 @@ func (c *Case) shows(p Probe) bool {
 }
 
 // cures reports whether a probe passes, and has less than a third of the gap left against a reference value.
+// Nothing checks the code behind a figure, and a build that is far better than the reference may have lost some.
 func (c *Case) cures(p Probe, reference *float64) bool {
-	return p.Status == result.OK && (c.kind == crash || c.kind == wrong || c.between(p.Value, reference) < c.gap/3)
+	left := c.between(p.Value, reference)
+	switch c.kind {
+	case slower:
+		return left < c.gap/3
+	case worse:
+		return left < c.gap/3 && left > -c.gap
+	}
+	return p.Status == result.OK
 }

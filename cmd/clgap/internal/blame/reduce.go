@@ -60,11 +60,13 @@ func (r *Reduction) Holds() bool { return len(r.Rows) > 0 }
 func (r *Reduction) Page() grid.Page {
 	p := grid.Page{Closing: append([]string{r.Text}, r.Notes...)}
 	if r.Reduced {
-		p.Closing = append(p.Closing, fmt.Sprintf("llvm-reduce took the IR from %d lines to %d.", r.LinesBefore, r.LinesAfter))
+		p.Closing = append(p.Closing,
+			fmt.Sprintf("llvm-reduce took the IR from %d lines to %d.", r.LinesBefore, r.LinesAfter))
 	}
 	if r.Holds() {
-		p.Closing = append(p.Closing, fmt.Sprintf("%s has %s, %s, which tests for it, and the text of a bug report in %s.",
-			filepath.Dir(r.Rows[0].Path), reducedFile, scriptFile, reportFile))
+		p.Closing = append(p.Closing,
+			fmt.Sprintf("The folder %s has the test %s, its script %s and a bug report, %s.",
+				filepath.Dir(r.Rows[0].Path), reducedFile, scriptFile, reportFile))
 	}
 	return p
 }
@@ -84,7 +86,8 @@ func (c *Case) Reduce(ctx context.Context, q Request) (*Reduction, error) {
 	if err != nil {
 		return nil, err
 	} else if t == nil {
-		r.Notes = []string{"It does not show when the build starts from IR, so there is nothing to reduce; " +
+		r.Notes = []string{"It does not depend on the IR, or does not show when the build starts from IR. " +
+			"So there is nothing to reduce; " +
 			"`clgap explain --export` writes the sources and the commands."}
 		return r, nil
 	}
@@ -115,6 +118,11 @@ func (c *Case) Reduce(ctx context.Context, q Request) (*Reduction, error) {
 func (c *Case) firstTest(ctx context.Context, a *Answer, self []string) (*test, []byte, error) {
 	tests, err := c.tests(a, self)
 	for _, t := range tests {
+		if isVacuous, err := c.holds(ctx, t, nil); err != nil {
+			return nil, nil, err
+		} else if isVacuous { // as with an option that the compiler refuses
+			continue
+		}
 		p, err := c.make(ctx, t.source)
 		if err != nil {
 			return nil, nil, err

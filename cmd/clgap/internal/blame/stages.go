@@ -32,7 +32,8 @@ func (x crossing) recipe() recipe {
 	bitcode := []string{"-c", "-emit-llvm", "-o"}
 	return recipe{strings.Join(parts, ", "), x[library].dir, append([][]string{
 		slices.Concat(front, builtins, noPasses, bitcode, []string{"clgap-front.bc"}),
-		slices.Concat(x[optimiser].forIR(), noPasses[2:], []string{"clgap-front.bc"}, bitcode, []string{"clgap-opt.bc"}),
+		slices.Concat(x[optimiser].forIR(), noPasses[2:], []string{"clgap-front.bc"},
+			bitcode, []string{"clgap-opt.bc"}),
 	}, x[backEnd].finish(slices.Concat(x[backEnd].forIR(), noPasses, []string{"clgap-opt.bc"}))...)}
 }
 

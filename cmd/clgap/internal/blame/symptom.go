@@ -121,6 +121,8 @@ var (
 	failures    = []*regexp.Regexp{
 		regexp.MustCompile(`(Assertion .* failed)`),
 		regexp.MustCompile(`(UNREACHABLE executed at \S+)`),
+		regexp.MustCompile(`(Cannot select: intrinsic \S+)`),
+		regexp.MustCompile(`Cannot select: .*?(= [\w:]+)`),
 		regexp.MustCompile(`(?:LLVM ERROR|error in backend): ([^:\d%\n]+)`),
 		regexp.MustCompile(`(?s).*(Running pass ["'][^\n]+?["']) on`),
 		regexp.MustCompile(`error: (?:.*: )?([^:\d%\n]+)`),

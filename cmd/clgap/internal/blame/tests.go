@@ -52,10 +52,11 @@ var toolName = regexp.MustCompile(`clang|llc|opt|^.*$`)
 // ir returns the recipe for a build's IR, after as many passes as its options let run.
 func (b *build) ir(options ...string) recipe {
 	const file = "clgap-input.ll"
-	if source := b.compile[len(b.compile)-1]; b.isLLC() {
-		return recipe{dir: b.dir, commands: [][]string{{cmp.Or(pin.Tool(b.tools.Path, "opt"), "opt"), "-S", source, "-o", file}}}
+	command := slices.Concat(b.compile, options, []string{"-S", "-emit-llvm", "-o", file})
+	if b.isLLC() {
+		command = []string{cmp.Or(pin.Tool(b.tools.Path, "opt"), "opt"), "-S", b.compile[len(b.compile)-1], "-o", file}
 	}
-	return recipe{dir: b.dir, commands: [][]string{slices.Concat(b.compile, options, []string{"-S", "-emit-llvm", "-o", file})}}
+	return recipe{dir: b.dir, commands: [][]string{command}}
 }
 
 // toAssembly returns the command that prints the assembly of IR, with some of LLVM's own options.
@@ -63,10 +64,14 @@ func (b *build) toAssembly(options ...string) []string {
 	if b.isLLC() {
 		return append(b.with(b.forIR(), options...), "-o", "-")
 	}
-	return append(b.with(b.forIR(), options...), "-fno-crash-diagnostics", "-S", "-o", "-")
+	command := append(b.with(b.forIR(), options...), "-fno-crash-diagnostics", "-S", "-o", "-")
+	if slices.Contains(b.emit, "-emit-llvm") { // the driver generates the code
+		command = append(command, "-emit-llvm")
+	}
+	return command
 }
 
-// direct returns a command of opt or llc with what applies there of the build's options, or nil if there is no such tool.
+// direct returns a command of opt or llc with those of the build's options that apply, or nil if it is missing.
 func (b *build) direct(tool string, more ...string) []string {
 	command := []string{pin.Tool(b.tools.Path, tool)}
 	if command[0] == "" || b.isLLC() {
@@ -93,11 +98,15 @@ func (c *Case) tests(a *Answer, self []string) (tests []*test, _ error) {
 	b := c.bad
 	sources := []test{{source: b.ir(noPasses[:2]...), input: "the IR before optimisation"}}
 	if a.Index > 0 && !b.isLLC() {
-		sources = slices.Insert(sources, 0, test{source: b.ir("-mllvm", limitTo(a.Index-1)), input: "the input of " + a.Pass})
+		sources = slices.Insert(sources, 0,
+			test{source: b.ir("-mllvm", limitTo(a.Index-1)), input: "the input of " + a.Pass})
 	}
 	if c.kind == wrong || c.kind == slower { // only a launch can tell
 		for _, t := range sources {
 			t.commands, t.body = [][]string{b.toAssembly()}, "exec "+wording.Shell(self...)+` --check "$ir"`+"\n"
+			if c.good != nil {
+				t.commands = append(t.commands, c.good.toAssembly())
+			}
 			tests = append(tests, &t)
 		}
 		return tests, nil
@@ -123,11 +132,12 @@ func (c *Case) tests(a *Answer, self []string) (tests []*test, _ error) {
 			tests = append(tests, c.figureTest(older, g.toAssembly()))
 		}
 	}
-	if a.Without != nil && a.Without[0] == disable(a.Pass) {
+	if a.Without != nil && strings.HasPrefix(a.Without[0], disable("")) {
 		tests = append(tests, c.figureTest(b, b.toAssembly(a.Without...)))
 	}
 	if len(tests) == 0 {
-		return nil, errors.New("there is no second build to compare the figure with: that needs a pass to switch off, " +
+		return nil, errors.New("there is no second build to compare the figure with: " +
+			"that needs a pass to switch off, " +
 			"or a baseline that is LLVM, with the older compiler's llvm-reduce installed")
 	}
 	return tests, nil

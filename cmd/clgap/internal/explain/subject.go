@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,9 +32,12 @@ func (q Question) subject(run *result.Run) (stock *result.Record, others int, er
 	return stock, 0, nil
 }
 
-// names reports whether the question is about a record's kernel. In a build of files, it may name the file too.
+// names reports whether the question is about a record's kernel. In a build of
+// files, it may name the file too, or the file alone, by any end of its path.
 func (q Question) names(rec *result.Record) bool {
-	return q.Kernel == rec.Kernel || rec.File != "" && (q.Kernel == rec.File || q.Kernel == rec.File+":"+rec.Kernel)
+	end := "/" + filepath.Clean(q.Kernel)
+	matches := func(path string) bool { return q.Kernel == path || strings.HasSuffix("/"+path, end) }
+	return q.Kernel == rec.Kernel || pin.Name(rec) != rec.Kernel && (matches(rec.File) || matches(pin.Name(rec)))
 }
 
 // records returns the records of the question's kernel and target. With anyTarget, it need not name a target.
@@ -41,7 +45,7 @@ func (q Question) records(run *result.Run, anyTarget bool) (records []*result.Re
 	var kernels, targets []string
 	for i := range run.Records {
 		rec := &run.Records[i]
-		if kernels = append(kernels, rec.Kernel); !q.names(rec) {
+		if kernels = append(kernels, pin.Name(rec)); !q.names(rec) {
 			continue
 		}
 		target := cmp.Or(rec.Target, run.Device.Target)
@@ -53,6 +57,9 @@ func (q Question) records(run *result.Run, anyTarget bool) (records []*result.Re
 	case len(targets) == 0:
 		return nil, fmt.Errorf("the run in %s has no kernel %q; it has [%s]",
 			q.Dir, q.Kernel, wording.Shorten(strings.Join(distinct(kernels), ", "), 1000))
+	case len(records) == 0 && len(run.Paths) > 0:
+		return nil, fmt.Errorf("the run in %s has %q only for [%s]; where its file did not build, name the file",
+			q.Dir, q.Kernel, strings.Join(targets, ", "))
 	case len(records) == 0:
 		return nil, fmt.Errorf("the run in %s has no target %q; it has [%s]",
 			q.Dir, q.Target, strings.Join(targets, ", "))

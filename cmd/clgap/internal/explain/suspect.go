@@ -53,7 +53,8 @@ func (q Question) Suspect(badness func(rec, baseline *result.Record) float64) (*
 		if err != nil {
 			return nil, err
 		}
-		if worst == nil || badness(rec, e.Baseline.record) > badness(worst.Record, worst.Baseline) {
+		if worst == nil || badness(rec, e.Baseline.record) > badness(worst.Record, worst.Baseline) ||
+			worst.Record == worst.Baseline && badness(worst.Record, worst.Baseline) == 0 {
 			worst = &Suspect{Run: run, Record: rec, Baseline: e.Baseline.record, e: e}
 		}
 	}
@@ -146,8 +147,8 @@ func (s *Suspect) Measure(ctx context.Context, binaries []string, timed bool) (_
 func (s *Suspect) suite(ctx context.Context, scratch string) (*spec.Suite, error) {
 	if len(s.Run.Paths) > 0 { // binaries need no source
 		empty := filepath.Join(scratch, "empty.cl")
-		return &spec.Suite{Paths: s.Run.Paths, Kernels: []*spec.Kernel{{Name: s.Record.File, Sources: []string{empty}}}},
-			os.WriteFile(empty, nil, 0o666)
+		file := &spec.Kernel{Name: s.Record.File, Sources: []string{empty}}
+		return &spec.Suite{Paths: s.Run.Paths, Kernels: []*spec.Kernel{file}}, os.WriteFile(empty, nil, 0o666)
 	}
 	narrow, err := s.e.narrowedSuite()
 	if err != nil {

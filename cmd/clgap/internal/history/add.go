@@ -110,7 +110,8 @@ func insertPoint(tx *sql.Tx, number int, device string, run *result.Run, rec *re
 	err := tx.QueryRow("SELECT id FROM variants WHERE variant = ? AND device = ?", rec.ID, device).Scan(&variant)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = tx.QueryRow("INSERT INTO variants VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", rec.ID, device,
-			rec.Target, rec.Kernel, wording.Params(rec.Params), rec.Compiler, wording.Flags(rec.Flags)).Scan(&variant)
+			rec.Target, pin.Name(rec), wording.Params(rec.Params), rec.Compiler, wording.Flags(rec.Flags),
+		).Scan(&variant)
 	}
 	if err != nil {
 		return err
