@@ -118,3 +118,16 @@ func TestIntegersAreExactAndPaddingIsIgnored(t *testing.T) {
 		}
 	}
 }
+
+func TestWrongValuesFarApartAreCountedAndNamedInOrder(t *testing.T) {
+	uchar, _ := spec.ParseType("uchar")
+	d := &spec.Data{Name: "y", Type: uchar, Count: 300_000, Want: make([]byte, 300_000)}
+	got := make([]byte, d.Count)
+	for _, i := range []int{65_535, 65_536, 200_000, 299_999} {
+		got[i] = 1
+	}
+	const want = "y: 4 of 300000 values are wrong: y[65535] = 1, want 0; y[65536] = 1, want 0; y[200000] = 1, want 0"
+	if m := Compare(d, got); m.Detail != want {
+		t.Errorf("got %q, want %q", m.Detail, want)
+	}
+}

@@ -8,10 +8,14 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/kernels/internal/parallel"
 )
 
 // shown is the number of wrong values that a mismatch spells out.
 const shown = 3
+
+// partLen is the number of elements that one goroutine compares at a time.
+const partLen = 1 << 16
 
 // Output compares got with d.Want under d.Check.
 func Output(d *spec.Data, got []byte) spec.Mismatch {
@@ -28,8 +32,16 @@ func Output(d *spec.Data, got []byte) spec.Mismatch {
 	if d.Check.Unordered {
 		d, got = alignElements(d, got)
 	}
+	parts, lanes := make([]comparison, (d.Count+partLen-1)/partLen), lanesOf(d)
+	parallel.For(len(parts), func(i int) {
+		part := comparison{data: d, got: got}
+		part.walk(lanes, i*partLen, min(d.Count, (i+1)*partLen))
+		parts[i] = part
+	})
 	c := comparison{data: d, got: got}
-	c.walk()
+	for _, part := range parts {
+		c.add(part)
+	}
 	c.Detail = c.describe()
 	return c.Mismatch
 }
@@ -44,9 +56,15 @@ type comparison struct {
 	smallErrors int
 }
 
-func (c *comparison) walk() {
-	d, lanes := c.data, lanesOf(c.data)
-	for e := range d.Count {
+// add takes in the comparison of later elements.
+func (c *comparison) add(later comparison) {
+	c.Count, c.smallErrors = c.Count+later.Count, c.smallErrors+later.smallErrors
+	c.MaxAbs, c.MaxRel, c.MaxULP = max(c.MaxAbs, later.MaxAbs), max(c.MaxRel, later.MaxRel), max(c.MaxULP, later.MaxULP)
+	c.first = append(c.first, later.first[:min(len(later.first), shown-len(c.first))]...)
+}
+
+func (c *comparison) walk(lanes []func() *lane, from, to int) {
+	for d, e := c.data, from; e < to; e++ {
 		for i, part := range d.Type.Components {
 			s, at := part.Scalar, e*d.Type.Size+part.Offset
 			g, w := s.Load(c.got[at:]), s.Load(d.Want[at:])
@@ -57,7 +75,7 @@ func (c *comparison) walk() {
 			if d.Initial != nil {
 				initial = s.Load(d.Initial[at:])
 			}
-			if s.IsFloat() && !c.near(s, g, w, initial, lanes(i)) || !s.IsFloat() && !c.adjacent(s, g, w) {
+			if s.IsFloat() && !c.near(s, g, w, initial, lanes[i]()) || !s.IsFloat() && !c.adjacent(s, g, w) {
 				c.reject(e*len(d.Type.Components) + i)
 			}
 		}

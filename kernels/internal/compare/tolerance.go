@@ -2,6 +2,7 @@ package compare
 
 import (
 	"math"
+	"sync"
 
 	"github.com/clgap/clgap/internal/spec"
 )
@@ -33,15 +34,12 @@ type lane struct {
 	byChange bool
 }
 
-// lanesOf returns a function that gives each lane of d, and studies a lane only when it is first asked for.
-func lanesOf(d *spec.Data) func(i int) *lane {
-	lanes := make([]*lane, len(d.Type.Components))
-	return func(i int) *lane {
-		if lanes[i] == nil {
-			lanes[i] = newLane(d, d.Type.Components[i])
-		}
-		return lanes[i]
+// lanesOf returns a function for each lane of d, which studies that lane only when it is first asked for.
+func lanesOf(d *spec.Data) (lanes []func() *lane) {
+	for _, c := range d.Type.Components {
+		lanes = append(lanes, sync.OnceValue(func() *lane { return newLane(d, c) }))
 	}
+	return lanes
 }
 
 func newLane(d *spec.Data, c spec.Component) *lane {

@@ -56,12 +56,12 @@ func sorted(t spec.Type, data []byte) [][]byte {
 	})
 }
 
-func matches(t spec.Type, got, want []byte, lanes func(int) *lane) bool {
+func matches(t spec.Type, got, want []byte, lanes []func() *lane) bool {
 	var trial comparison // whose errors count for nothing
 	for i, c := range t.Components {
 		s := c.Scalar
 		g, w := s.Load(got[c.Offset:]), s.Load(want[c.Offset:])
-		if g != w && (!s.IsFloat() || !trial.near(s, g, w, 0, lanes(i))) {
+		if g != w && (!s.IsFloat() || !trial.near(s, g, w, 0, lanes[i]())) {
 			return false
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"math/rand/v2"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/suite/result"
@@ -23,13 +25,21 @@ type Bench struct {
 	guards   [][]byte        // the content of each buffer's guard zones
 	flush    []device.Buffer // made at the first cold launch
 	staging  []byte
+	// compared has the outcome for each content that a buffer with a right answer has had. Most variants give the same.
+	compared map[content]spec.Mismatch
 	// intact says that the inputs and guard zones were found unchanged, and nothing has run since.
 	intact bool
 }
 
+type content struct {
+	buffer int
+	hash   xxh3.Uint128
+}
+
 // New allocates the buffers. Check fills them.
 func New(dev device.Handle, data []spec.Data) (*Bench, error) {
-	b := &Bench{dev: dev, data: data, pristine: make([]device.Buffer, len(data))}
+	b := &Bench{dev: dev, data: data, pristine: make([]device.Buffer, len(data)),
+		compared: map[content]spec.Mismatch{}}
 	for i := range data {
 		if err := b.add(i); err != nil {
 			b.Free()

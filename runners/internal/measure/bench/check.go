@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/kernels"
 	"github.com/clgap/clgap/runners/internal/device"
@@ -190,7 +192,13 @@ func (c *checker) compare(i int, got []byte, firstLaunch bool) {
 	if d.Want == nil {
 		return
 	}
-	m := kernels.Compare(&d, got)
+	key := content{i, xxh3.Hash128(got)}
+	m, known := c.compared[key]
+	if !known {
+		if m = kernels.Compare(&d, got); !isOwn {
+			c.compared[key] = m
+		}
+	}
 	c.errors.MaxAbsError = max(c.errors.MaxAbsError, m.MaxAbs)
 	c.errors.MaxRelError = max(c.errors.MaxRelError, m.MaxRel)
 	c.errors.MaxULPError = max(c.errors.MaxULPError, m.MaxULP)
