@@ -132,7 +132,7 @@ func (b *build) forIR() []string {
 	return command
 }
 
-var ofSource = regexp.MustCompile(`^-([DIU].|cl-std=)`)
+var ofSource = regexp.MustCompile(`^-([DIU].|cl-std=|Wno-error=)`)
 
 // command returns a process that leaves no crash report behind, and ends with ctx.
 func command(ctx context.Context, dir string, args []string) *exec.Cmd {

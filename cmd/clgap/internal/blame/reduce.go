@@ -116,6 +116,9 @@ func (c *Case) Reduce(ctx context.Context, q Request) (*Reduction, error) {
 
 // firstTest returns the most telling test that shows the symptom, with its IR, or nil if none does.
 func (c *Case) firstTest(ctx context.Context, a *Answer, self []string) (*test, []byte, error) {
+	if p, err := c.make(ctx, c.bad.ir(noPasses...)); p.path == "" { // the front end fails
+		return nil, nil, err
+	}
 	tests, err := c.tests(a, self)
 	for _, t := range tests {
 		if isVacuous, err := c.holds(ctx, t, nil); err != nil {

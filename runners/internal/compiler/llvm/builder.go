@@ -184,6 +184,9 @@ func (t *Builder) compileCommand(q build.Request, options []string) []string {
 	if q.Language() == spec.OpenCLC && hasBareInline(q.Source) {
 		command = append(command, "-fgnu89-inline")
 	}
+	if q.Language() == spec.OpenCLC && r.Clang.Major >= 22 { // which refuses what drivers only warn of
+		command = append(command, "-Wno-error=incompatible-pointer-types")
+	}
 	command = append(command, r.Target...)
 	for _, extension := range r.Unlisted {
 		if assumes(q.Source, extension) {
