@@ -33,10 +33,7 @@ func Classify(mnemonic string) ([]spec.Operation, int) { return target.Classify(
 // by name. It returns neither for a binary that llvm-objdump does not list.
 func Disassemble(ctx context.Context, binary []byte) (string, map[string]*result.Resources, error) {
 	for _, b := range target.All() {
-		if b.KernelsOf == nil {
-			continue
-		}
-		if _, ok := b.KernelsOf(binary); ok {
+		if b.Owns != nil && b.Owns(binary) {
 			listing, err := objdump(ctx, binary)
 			kernels := map[string]*result.Resources{}
 			for _, k := range b.Kernels(target.Evidence{Binary: binary, Disassembly: listing}) {

@@ -41,8 +41,8 @@ func runFiles(ctx context.Context, model *spec.Suite, o Options) (*result.Run, e
 		return nil, errors.New("--shard and --tag need a suite's kernels; name only the files that you want")
 	}
 	for _, pattern := range o.Kernels {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return nil, fmt.Errorf("--kernel %q is no pattern; use a name, with * for any text", pattern)
+		if err := plan.CheckPattern(pattern); err != nil {
+			return nil, err
 		}
 	}
 	if o.DryRun {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"
@@ -52,7 +51,7 @@ func (j *job) findSteps(ctx context.Context, model *spec.Suite) error {
 			}
 			found := "never changes"
 			if len(values) > 1 {
-				found = "changes at " + strings.ReplaceAll(strings.Trim(fmt.Sprint(values[1:]), "[]"), " ", ", ")
+				found = "changes at " + wording.Sizes(values[1:], ", ")
 			}
 			j.Progress(Progress{Note: wording.Line(fmt.Sprintf("Over the range of %s's sweep %q, the code %s (%s).",
 				table.Name, axis.Name, found, wording.Count(built, "build")))})

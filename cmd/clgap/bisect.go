@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/clgap/clgap/cmd/clgap/internal/bisect"
+	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/suite"
 	"github.com/clgap/clgap/suite/result"
@@ -57,7 +58,7 @@ func bisectCommand() *cobra.Command {
 		if judge.By != result.Time && !flags.Changed("threshold") {
 			judge.Threshold = 0
 		}
-		if judge.Suite, err = loadSuite(args); err != nil {
+		if judge.Suite, err = (configs.Choice{Paths: args}).Load(); err != nil {
 			return err
 		}
 		if err := judge.Check(); err != nil {

@@ -80,13 +80,6 @@ func addDeviceFlags(cmd *cobra.Command, o *suite.Options) {
 	flags.Var((*percentFlag)(&m.LeastEffect), "least-effect", "the smallest difference that is called faster or slower")
 }
 
-func loadSuite(args []string) (*configs.Suite, error) {
-	if len(args) == 0 {
-		return configs.Embedded()
-	}
-	return configs.Load(args[0])
-}
-
 // softMemoryLimit makes Go collect garbage sooner while it reports on tens of thousands of kernels.
 const softMemoryLimit = 350 << 20
 

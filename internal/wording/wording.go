@@ -98,6 +98,6 @@ func Param(value any) string {
 }
 
 // Sizes joins numbers by a separator, as in "16×16".
-func Sizes(sizes []int, separator string) string {
+func Sizes[T int | int64](sizes []T, separator string) string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(sizes), "[]"), " ", separator)
 }

@@ -58,6 +58,13 @@ func (e *Extreme) factor() float64 {
 	return math.Abs(math.Log(float64(e.After+1) / float64(e.Before+1)))
 }
 
+// beforeAndAfter returns the figure of a row's baseline and its own, with no name.
+func (f Figure) beforeAndAfter(r *Row) (_ Extreme, known bool) {
+	change, known := f.Change(r)
+	after, _ := f.Of(r)
+	return Extreme{Before: int64(after - change), After: int64(after)}, known
+}
+
 const compileTime = "compile_ns"
 
 var summed = []struct {
@@ -103,9 +110,9 @@ func summarise(target string, set *Set, rows []*Row) Summary {
 	for _, f := range summed {
 		var pairs []Extreme
 		for _, r := range both {
-			if change, known := f.Change(r); known {
-				after, _ := f.Of(r)
-				pairs = append(pairs, Extreme{r.Subject(), int64(after - change), int64(after)})
+			if pair, known := f.beforeAndAfter(r); known {
+				pair.Name = r.Subject()
+				pairs = append(pairs, pair)
 			}
 		}
 		s.total(Total{Figure: f.Name, title: f.title}, pairs, f.MoreIsBetter)

@@ -110,9 +110,8 @@ func (r *Row) Growth() (sum float64) {
 		return math.Inf(1)
 	}
 	for _, f := range summed {
-		if change, known := f.Change(r); known {
-			after, _ := f.Of(r)
-			sum += (&Extreme{Before: int64(after - change), After: int64(after)}).factor()
+		if pair, known := f.beforeAndAfter(r); known {
+			sum += pair.factor()
 		}
 	}
 	return sum

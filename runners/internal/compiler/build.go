@@ -90,7 +90,7 @@ func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
 		return v.unbuilt(out, warnings, err)
 	}
 	var disassembly string
-	if request.Listings && d.Target.KernelsOf != nil {
+	if request.Listings && d.Target.Owns != nil {
 		if disassembly, err = d.machine.Disassemble(ctx, out.Code()); err != nil {
 			return nil, err
 		}

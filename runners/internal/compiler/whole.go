@@ -29,7 +29,7 @@ func (v *Variant) BuildWhole(ctx context.Context) (*Artifact, []target.Kernel, e
 		return a, nil, err
 	}
 	evidence := target.Evidence{Binary: out.Code()}
-	if d.Target.KernelsOf != nil {
+	if d.Target.Owns != nil {
 		if evidence.Disassembly, err = d.machine.Disassemble(ctx, out.Code()); err != nil {
 			return nil, nil, err
 		}

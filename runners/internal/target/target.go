@@ -47,9 +47,8 @@ type Backend struct {
 	Resources func(e Evidence, entry string) *result.Resources
 	// Split, if set, returns every kernel of a binary. Without it, only their names are known.
 	Split func(Evidence) []Kernel
-	// KernelsOf is set if llvm-objdump can disassemble the back end's binaries. It returns
-	// the names of the kernels in a binary, and whether the binary belongs to this back end.
-	KernelsOf func(binary []byte) ([]string, bool)
+	// Owns is set if llvm-objdump can disassemble the back end's binaries. It reports whether a binary is one of them.
+	Owns func(binary []byte) bool
 	// Operations gives a pattern for the start of the mnemonics that do each operation.
 	Operations map[spec.Operation]string
 	// LoadBytes returns the bytes that a load with such a mnemonic moves.

@@ -37,6 +37,14 @@ func Select(s *spec.Suite, patterns, tags []string) ([]*spec.Kernel, error) {
 	return kernels, nil
 }
 
+// CheckPattern returns an error for a value of --kernel that path.Match cannot take.
+func CheckPattern(pattern string) error {
+	if _, err := path.Match(pattern, ""); err != nil {
+		return fmt.Errorf("--kernel %q is no pattern; use a name, with * for any text", pattern)
+	}
+	return nil
+}
+
 func selectByName(s *spec.Suite, patterns []string) ([]*spec.Kernel, error) {
 	if len(patterns) == 0 {
 		return s.Kernels, nil
@@ -47,8 +55,8 @@ func selectByName(s *spec.Suite, patterns []string) ([]*spec.Kernel, error) {
 	}
 	chosen := map[string]bool{}
 	for _, pattern := range patterns {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return nil, fmt.Errorf("--kernel %q is no pattern; use a name, with * for any text", pattern)
+		if err := CheckPattern(pattern); err != nil {
+			return nil, err
 		}
 		matched := false
 		for _, name := range names {

@@ -71,20 +71,17 @@ func (sc *schedule) begin(k *spec.Kernel, assumes bool, atOnce int) (trials, up 
 		weight *= specializedWeight
 	}
 	part := min(1, weight*float64(atOnce)/sc.waiting)
-	if sc.waiting -= weight; sc.end.IsZero() {
+	sc.waiting -= weight
+	return sc.deadlines(part)
+}
+
+// deadlines is begin for a search that has a given part of the time.
+func (sc *schedule) deadlines(part float64) (trials, up time.Time) {
+	if sc.end.IsZero() {
 		return trials, up
 	}
 	left := float64(time.Until(sc.end) - time.Duration(sc.unconcluded)*sc.closing)
 	return time.Now().Add(time.Duration(0.5 * part * left)), time.Now().Add(time.Duration((1 - 0.15*part) * left))
-}
-
-// whole is begin for a search that has all the time.
-func (sc *schedule) whole() (trials, up time.Time) {
-	if sc.end.IsZero() {
-		return trials, up
-	}
-	left := time.Until(sc.end) - time.Duration(sc.unconcluded)*sc.closing
-	return time.Now().Add(left / 2), time.Now().Add(left * 85 / 100)
 }
 
 // conclude notes that a kernel's final measurement has taken so long.

@@ -88,7 +88,7 @@ func (s *Search) sharedWinner(ctx context.Context, p *panel, options *space, key
 		return &tune.Outcome{Winner: options.with(p.stock, kept.Choices)}, nil
 	}
 	task := s.taskOf(options, p.stock, nil)
-	task.Deadline, task.End = s.schedule.whole()
+	task.Deadline, task.End = s.schedule.deadlines(1)
 	outcome, err := tune.Run(ctx, p, task)
 	if err != nil {
 		return nil, err

@@ -66,13 +66,11 @@ func (c *Case) findPass(ctx context.Context) (*culprit, error) {
 		}
 	}
 	if first != nil { // the first pass to show a failure may only have opened the way for a later one
-		p, err := c.probe(ctx, c.bad.recipe(disable(first.pass)))
-		if err != nil {
+		if found, err := c.confirm(ctx, first.pass); err != nil {
 			return nil, err
-		} else if c.cures(p[0], nil) {
-			first.with, first.without = nil, []string{disable(first.pass)}
-			first.confirmation = "With only that pass switched off, the failure is gone."
-			return first, nil
+		} else if found != nil {
+			found.invocation = first.invocation
+			return found, nil
 		}
 		c.note("The failure first shows after %s on %s, but switching that pass off does not cure it.",
 			first.pass, first.unit)

@@ -107,11 +107,8 @@ func (e *Explanation) search(ctx context.Context, q Question) error {
 	if err := e.admit(ctx, s.Spec); err != nil {
 		return err
 	}
-	method := e.run.Method
-	o := suite.Options{Device: e.selector(), Method: &method, Progress: q.Progress}
-	if e.Target != "" {
-		o.Device, o.Targets = "", []string{e.Target}
-	}
+	o := e.options()
+	o.Progress = q.Progress
 	if err := e.verify(ctx, s, o); err != nil {
 		return err
 	}
@@ -202,15 +199,20 @@ func (e *Explanation) verify(ctx context.Context, s *configs.Suite, o suite.Opti
 	return nil
 }
 
-// selector returns the value of --device for the run's device.
-func (e *Explanation) selector() string {
+// options returns the run's target or device, with a copy of its method.
+func (e *Explanation) options() suite.Options {
+	o := suite.Options{Method: new(e.run.Method)}
 	switch emulator := "emu:" + e.Device.Name; {
+	case e.Target != "":
+		o.Targets = []string{e.Target}
 	case e.Device.Kind != string(spec.Emulator):
-		return cmp.Or(e.Device.Board, e.Device.Name)
+		o.Device = cmp.Or(e.Device.Board, e.Device.Name)
 	case slices.Contains(runners.Selectors(), emulator):
-		return emulator
+		o.Device = emulator
+	default:
+		o.Device = "oclgrind"
 	}
-	return "oclgrind"
+	return o
 }
 
 func (e *Explanation) deviceGone() error {

@@ -108,12 +108,8 @@ func (s *Suspect) Unpack(ctx context.Context, rec *result.Record, dir string) (c
 
 // Measure returns a record for each of some binaries, as the run would have made it in the suspect's place.
 func (s *Suspect) Measure(ctx context.Context, binaries []string, timed bool) (_ []result.Record, err error) {
-	method := s.Run.Method
-	method.CheckOnly = s.e.Target == "" && !timed
-	o := suite.Options{Device: s.e.selector(), Method: &method, NoCache: true}
-	if s.e.Target != "" {
-		o.Device, o.Targets = "", []string{s.e.Target}
-	}
+	o := s.e.options()
+	o.Method.CheckOnly, o.NoCache = s.e.Target == "" && !timed, true
 	if o.Out, err = os.MkdirTemp("", "clgap-blame-"); err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ var _ = target.Register(target.Backend{
 		return resources(e.Binary, e.Disassembly, entry)
 	},
 	Split:      split,
-	KernelsOf:  kernelsOf,
+	Owns:       owns,
 	Operations: operations,
 	LoadBytes:  loadBytes,
 
@@ -100,12 +100,9 @@ func (t processor) finish(clang *llvm.Clang, file *binfmt.Description) (input st
 		"-I", filepath.Dir(file.Path), "-c", "kernel.s", "-o", "kernel.o"}, link}, nil
 }
 
-func kernelsOf(binary []byte) (names []string, ok bool) {
-	found, err := codeobject.Kernels(binary)
-	for _, k := range found {
-		names = append(names, k.Name)
-	}
-	return names, err == nil
+func owns(binary []byte) bool {
+	_, err := codeobject.Kernels(binary)
+	return err == nil
 }
 
 // schedulers are the values of -amdgpu-sched-strategy. LLVM silently ignores any other.
