@@ -91,9 +91,9 @@ func (e *Explanation) addIR(ctx context.Context, files map[string][]byte, side s
 			files[name] = ir
 		case errors.Is(err, errNotAllowed):
 			e.note("There is no IR, and reproduce.sh runs what the folder records, so read it first: %v", err)
-		case ctx.Err() != nil:
+		case ctx.Err() != nil, rec == e.Stock.record && rec.Build.SHA256 != "":
 			return err
-		default: // as after a crash; the export is still useful
+		default: // the export is still useful after a crash, and without the baseline's IR
 			e.note("There is no %s: %v", name, err)
 		}
 	}
