@@ -27,6 +27,8 @@ require (
 	gonum.org/v1/plot v0.17.0
 )
 
+require github.com/ianlancetaylor/demangle v0.0.0-20260724033716-83e58baca724 // indirect
+
 require (
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0

@@ -25,16 +25,16 @@ type Choice struct {
 	Options, FileOptions []string
 	// Each combination of one of the Clangs with one of the Flags is a compiler.
 	Clangs, Flags []string
+	// Language is "cuda" or "hip" to build every kernel of those two languages as that. It
+	// also chooses that part of the corpus. "opencl" and "" change nothing.
+	Language string
 }
 
 // Load returns the suite that is chosen. One that has whole files can only be built, and not launched.
 func (c Choice) Load() (*Suite, error) {
 	var suites, paths []string
 	for _, path := range c.Paths {
-		switch ending := strings.ToLower(filepath.Ext(path)); {
-		case ending == ".cu" || ending == ".hip":
-			return nil, fmt.Errorf("%s: clgap builds OpenCL C and LLVM IR; have clang write the device's IR",
-				path)
+		switch {
 		case c.Files && files.IsCapture(path):
 			suites = append(suites, filepath.Join(path, spec.CaptureSuite))
 		case c.Files && files.HasKernels(path):
@@ -46,7 +46,7 @@ func (c Choice) Load() (*Suite, error) {
 	load := Embedded
 	switch {
 	case len(suites) > 1:
-		return nil, fmt.Errorf("neither %s nor %s is a .cl, .ll or .bc file or a folder of them, "+
+		return nil, fmt.Errorf("neither %s nor %s is a kernel's file or a folder of them, "+
 			"and only one can be a suite or a capture", suites[0], suites[1])
 	case len(paths) == 0 && len(c.Options)+len(c.FileOptions) > 0:
 		return nil, errors.New("-D, -I and --file-options are for kernels' files; a suite has the key options for them")
@@ -54,8 +54,14 @@ func (c Choice) Load() (*Suite, error) {
 		load = func() (*Suite, error) { return Load(suites[0]) }
 	}
 	s, err := load()
+	if err == nil {
+		err = c.takeCorpus(s.Spec)
+	}
 	if err == nil && len(paths) > 0 {
 		err = c.takeFiles(s.Spec, paths)
+	}
+	if err == nil {
+		c.takeLanguage(s.Spec)
 	}
 	if err == nil && len(c.Clangs)+len(c.Flags) > 0 {
 		err = c.takeCompilers(s.Spec)
@@ -63,19 +69,43 @@ func (c Choice) Load() (*Suite, error) {
 	return s, err
 }
 
+// takeCorpus replaces the corpus's kernels in OpenCL C with those in the language that is chosen.
+func (c Choice) takeCorpus(s *spec.Suite) (err error) {
+	switch language := spec.LanguageNamed(c.Language); {
+	case language == nil && c.Language != "":
+		return fmt.Errorf("--language %q is unknown; %s", c.Language, wording.Remedy(c.Language, spec.LanguageKeys()))
+	case language != nil && language.IsCPlusPlus && s.Kernels[0].Embedded:
+		s.Kernels, err = readCorpus("corpus/cuda")
+	}
+	return err
+}
+
+func (c Choice) takeLanguage(s *spec.Suite) {
+	for _, k := range s.Kernels {
+		if language := spec.LanguageNamed(c.Language); language != nil && language.IsCPlusPlus && k.Language().IsCPlusPlus {
+			k.LanguageKey = c.Language
+		}
+	}
+}
+
 func (c Choice) takeFiles(s *spec.Suite, paths []string) (err error) {
-	switch {
-	case !s.Kernels[0].Embedded:
+	if !s.Kernels[0].Embedded {
 		return fmt.Errorf("%s has kernels of its own; beside %s, name a suite that has only compilers",
 			s.Path, paths[0])
-	case s.Path == "":
+	}
+	s.Paths = paths
+	if s.Kernels, err = files.Gather(paths, files.Absolute(c.Options), c.FileOptions); err != nil || s.Path != "" {
+		return err
+	}
+	// The vendors' compilers for CUDA and HIP need no device.
+	hasOthers := slices.ContainsFunc(s.Kernels, func(k *spec.Kernel) bool { return !k.Language().IsCPlusPlus })
+	if hasOthers || len(c.Clangs)+len(c.Flags) > 0 {
 		s.Compilers = []*spec.CompilerTable{s.LLVMTable()}
-		s.Compilers[0].Pos = spec.Pos{}
-		s.Dir, err = os.Getwd()
 	}
-	if s.Paths = paths; err == nil {
-		s.Kernels, err = files.Gather(paths, files.Absolute(c.Options), c.FileOptions)
+	for _, table := range s.Compilers {
+		table.Pos = spec.Pos{}
 	}
+	s.Dir, err = os.Getwd()
 	return err
 }
 

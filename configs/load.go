@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/clgap/clgap/configs/internal/suitefile"
 	"github.com/clgap/clgap/internal/limit"
@@ -39,7 +38,7 @@ func LayOut(k *spec.Kernel, layouts map[string]spec.Type) (*spec.Template, error
 // sources are read when the suite is run. An error in the file starts with path
 // and the line. A file that has only compilers gets the kernels of the corpus.
 func Load(path string) (*Suite, error) {
-	if strings.EqualFold(filepath.Ext(path), ".cl") {
+	if spec.IsKernelFile(path) && spec.LanguageOf(path).IsSource {
 		return nil, fmt.Errorf("%s is a kernel, not a suite; `clgap init %[1]s` writes a suite for it", path)
 	}
 	if within := filepath.Join(path, "suite.toml"); limit.CheckFile(within, limit.SuiteFile) == nil {
@@ -70,17 +69,24 @@ func Load(path string) (*Suite, error) {
 	return &Suite{Spec: suite}, nil
 }
 
-//go:embed corpus/*.toml
+//go:embed corpus
 var corpus embed.FS
 
 // Embedded returns the suite that is built into clgap: every kernel of the
-// corpus, in name order, and the default compilers.
+// corpus that is in OpenCL C, in name order, and the default compilers.
 func Embedded() (*Suite, error) {
-	files, err := fs.Glob(corpus, "corpus/*.toml")
+	kernels, err := readCorpus("corpus")
 	if err != nil {
 		return nil, err
 	}
-	suite := &spec.Suite{Compilers: suitefile.DefaultCompilers("corpus")}
+	return &Suite{Spec: &spec.Suite{Kernels: kernels, Compilers: suitefile.DefaultCompilers("corpus")}}, nil
+}
+
+func readCorpus(dir string) (kernels []*spec.Kernel, _ error) {
+	files, err := fs.Glob(corpus, dir+"/*.toml")
+	if err != nil {
+		return nil, err
+	}
 	for _, file := range files {
 		text, err := corpus.ReadFile(file)
 		if err != nil {
@@ -90,8 +96,8 @@ func Embedded() (*Suite, error) {
 		if err != nil {
 			return nil, err
 		}
-		suite.Kernels = append(suite.Kernels, part.Kernels...)
+		kernels = append(kernels, part.Kernels...)
 	}
-	slices.SortFunc(suite.Kernels, func(a, b *spec.Kernel) int { return cmp.Compare(a.Name, b.Name) })
-	return &Suite{Spec: suite}, nil
+	slices.SortFunc(kernels, func(a, b *spec.Kernel) int { return cmp.Compare(a.Name, b.Name) })
+	return kernels, nil
 }

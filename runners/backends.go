@@ -3,8 +3,12 @@ package runners
 import (
 	"github.com/clgap/clgap/runners/internal/worker"
 
-	// Each target and each runtime registers itself. This is the only list of them.
+	// Each language, each runtime and each target registers itself. This is the only list of them.
+	_ "github.com/clgap/clgap/runners/internal/language/cuda"
+	_ "github.com/clgap/clgap/runners/internal/language/hip"
+	_ "github.com/clgap/clgap/runners/internal/runtime/cuda"
 	_ "github.com/clgap/clgap/runners/internal/runtime/emulator"
+	_ "github.com/clgap/clgap/runners/internal/runtime/hip"
 	_ "github.com/clgap/clgap/runners/internal/runtime/oclgrind"
 	_ "github.com/clgap/clgap/runners/internal/runtime/opencl"
 	_ "github.com/clgap/clgap/runners/internal/target/amdgpu"

@@ -49,6 +49,11 @@ func Open(ctx context.Context, selector string, targets []string) (*Environment,
 	return environment.Open(ctx, selector, targets)
 }
 
+// OpenFor is Open for some kernels, which may be in other languages than OpenCL C. The device is one that launches them.
+func OpenFor(ctx context.Context, selector string, targets []string, kernels []*spec.Kernel) (*Environment, error) {
+	return environment.Open(ctx, selector, targets, kernels...)
+}
+
 // DigestSources returns a name that changes with every source of a suite, and
 // with every header that one of its variants might include. It needs no compiler.
 func DigestSources(s *spec.Suite) (string, error) { return compiler.DigestSources(s) }

@@ -22,7 +22,7 @@ func list(ctx context.Context, model *spec.Suite, o Options, makePlan planner) (
 	sizes, targets := spec.CPU, []string{""}
 	hasSizedParams := func(k *spec.Kernel) bool { return len(k.Template.Sizes) > 0 && len(k.Params) > 0 }
 	if len(o.Targets) > 0 || o.Device != "" || slices.ContainsFunc(kernels, hasSizedParams) {
-		env, err := runners.Open(ctx, o.Device, o.Targets)
+		env, err := runners.OpenFor(ctx, o.Device, o.Targets, kernels)
 		if err != nil {
 			return nil, err
 		}

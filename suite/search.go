@@ -78,6 +78,9 @@ func Search(ctx context.Context, s *configs.Suite, o Options, so SearchOptions) 
 		return firstGroups(kernels, sizes, targets, plan.Stock(model.Compilers[0]))
 	}
 	return execute(ctx, &needed, o, makePlan, func(j *job) error {
+		if len(j.environment.Destinations[0].Dialects()) > 1 {
+			return errors.New("a search takes kernels of one language; choose them with --kernel")
+		}
 		return (&search.Search{
 			Options: search.Options(so), Method: j.Method, Jobs: j.Jobs, Started: started, Dir: model.Dir,
 			Baseline: model.Compilers[0], Tuned: tuned,

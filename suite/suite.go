@@ -56,14 +56,14 @@ func execute(
 			err = fmt.Errorf("%w\n  Make room and run the same command again: it goes on where it stopped", err)
 		}
 	}()
-	var kernels []*spec.Kernel
+	kernels := model.Kernels
 	if makePlan != nil {
 		if kernels, err = plan.Select(model, o.Kernels, o.Tags); err != nil {
 			return nil, err
 		}
 	}
 	o.Progress(Progress{Doing: "looking for devices"})
-	env, err := runners.Open(ctx, o.Device, o.Targets)
+	env, err := runners.OpenFor(ctx, o.Device, o.Targets, kernels)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +145,7 @@ func (j *job) findToolchains(ctx context.Context, model *spec.Suite) error {
 			if err != nil {
 				return err
 			}
-			j.toolchains[d.Label][table], j.run.Compilers = t, append(j.run.Compilers, t.Record())
+			j.toolchains[d.Label][table], j.run.Compilers = t, append(j.run.Compilers, t.Records()...)
 			for _, warning := range t.Warnings() {
 				if !slices.Contains(j.run.Warnings, warning) {
 					j.run.Warnings = append(j.run.Warnings, warning)

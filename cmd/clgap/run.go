@@ -33,6 +33,8 @@ func newSuiteCommand(cmd *cobra.Command) *suiteCommand {
 	cmd.Args, cmd.RunE = arguments(0, 1), c.execute
 	addSelectionFlags(cmd, &c.options, spec.DefaultFolder)
 	cmd.Flags().BoolVar(&c.options.DryRun, "dry-run", false, "list the variants and stop")
+	cmd.Flags().StringVar(&c.choice.Language, "language", "",
+		"cuda or hip: build the kernels of both as this `language`, or take that part of the corpus")
 	cmd.Flags().StringArrayVar(&c.choice.Clangs, "clang", nil,
 		"a `clang` in place of the suite's compilers; if repeated, the first is the baseline")
 	cmd.Flags().StringArrayVar(&c.choice.Flags, "flags", nil,

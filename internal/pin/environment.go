@@ -7,7 +7,10 @@ import (
 )
 
 // HiddenInputs are variables through which clang would take files or options that no digest sees.
-var HiddenInputs = []string{"CPATH", "C_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS", "HIP_DEVICE_LIB_PATH"}
+var HiddenInputs = []string{
+	"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS", "HIP_DEVICE_LIB_PATH",
+	"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
+}
 
 // Environment returns the environment in which a build's commands run.
 func Environment() []string {

@@ -49,7 +49,7 @@ func Binary(rec *result.Record) string {
 // Tools returns the compiler that built rec, or the zero value if the run does not describe it.
 func Tools(run *result.Run, rec *result.Record) result.Compiler {
 	for _, c := range run.Compilers {
-		if c.Name == rec.Compiler && c.Target == rec.Target {
+		if c.Name == rec.Compiler && c.Target == rec.Target && c.Language == rec.Language {
 			return c
 		}
 	}

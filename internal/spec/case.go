@@ -101,6 +101,11 @@ type Step struct {
 	Offset []int // nil: none
 	Args   []Arg
 	Setup  bool // its time does not count
+
+	// Shared is the bytes of dynamic shared memory.
+	Shared int `json:",omitzero"`
+	// Variables are buffers and scalars whose content the program's variables of their names have during the launch.
+	Variables []Arg `json:",omitzero"`
 }
 
 // An ArgKind says how an argument is passed.

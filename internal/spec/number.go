@@ -74,6 +74,12 @@ func (s Scalar) FloatBits(f float64) uint64 {
 	switch s {
 	case Half:
 		return uint64(float16.Fromfloat32(float32(f)).Bits())
+	case BFloat: // the upper half of a float, rounded to the nearest and then to even
+		bits := math.Float32bits(float32(f))
+		if math.IsNaN(f) {
+			return uint64(bits>>16 | 0x40)
+		}
+		return uint64((bits + 0x7fff + bits>>16&1) >> 16)
 	case Float:
 		return uint64(math.Float32bits(float32(f)))
 	default:
@@ -86,6 +92,8 @@ func (s Scalar) Float(bits uint64) float64 {
 	switch s {
 	case Half:
 		return float64(float16.Frombits(uint16(bits)).Float32())
+	case BFloat:
+		return float64(math.Float32frombits(uint32(bits) << 16))
 	case Float:
 		return float64(math.Float32frombits(uint32(bits)))
 	default:

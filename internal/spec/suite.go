@@ -39,6 +39,8 @@ type Kernel struct {
 	// reference of the kernel's name gives the right answer.
 	Embedded bool
 	Sources  []string // absolute paths, unless Embedded
+	// LanguageKey, unless empty, names the language in place of the ending of the sources.
+	LanguageKey string `json:",omitzero"`
 	// Link says that each source is compiled by itself, and that the results are linked.
 	Link    bool
 	Options []string // one argument each; paths in them are relative to Suite.Dir
@@ -103,6 +105,7 @@ const (
 	Vendor CompilerKind = "vendor"
 	LLVM   CompilerKind = "llvm"
 	Comgr  CompilerKind = "comgr"
+	NVCC   CompilerKind = "nvcc"
 	Binary CompilerKind = "binary"
 )
 

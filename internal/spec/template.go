@@ -1,15 +1,18 @@
 package spec
 
+import "slices"
+
 // A Template is the part of a kernel's table that holds expressions. configs.Case
 // evaluates it for one kind of device and one value of each param.
 type Template struct {
 	Names []string // the params and then the vars, in file order
 	Vars  map[string]*Expression
 	// Sizes holds all the vars once more for each kind of device that overrides any.
-	Sizes map[DeviceKind]map[string]*Expression
-	Where []*Expression
-	Args  []*ArgTemplate
-	Steps []*StepTemplate
+	Sizes     map[DeviceKind]map[string]*Expression
+	Where     []*Expression
+	Args      []*ArgTemplate
+	Variables []*ArgTemplate `json:",omitzero"`
+	Steps     []*StepTemplate
 	// Bytes, Flops and Ops become the case's Work. Each may be nil.
 	Bytes, Flops, Ops *Expression
 }
@@ -51,4 +54,16 @@ type StepTemplate struct {
 	Entry                 string
 	Global, Local, Offset []*Expression
 	Args                  []*ArgTemplate
+	// InBlocks says that Global counts work-groups.
+	InBlocks bool        `json:",omitzero"`
+	Shared   *Expression `json:",omitzero"` // nil means none
+}
+
+// NeedsModules reports whether the kernel has what only the runtimes of CUDA and HIP can give it.
+func (t *Template) NeedsModules() bool {
+	return t != nil && (len(t.Variables) > 0 || slices.ContainsFunc(t.Steps, (*StepTemplate).hasShared))
+}
+
+func (s *StepTemplate) hasShared() bool {
+	return s.Shared != nil || slices.ContainsFunc(s.Group, (*StepTemplate).hasShared)
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// A Scalar is one of OpenCL C's arithmetic types, by its name.
+// A Scalar is an arithmetic type, by its name in OpenCL C, which lacks only bfloat16.
 type Scalar string
 
 // The scalar types.
@@ -20,19 +20,20 @@ const (
 	Long   Scalar = "long"
 	ULong  Scalar = "ulong"
 	Half   Scalar = "half"
+	BFloat Scalar = "bfloat16"
 	Float  Scalar = "float"
 	Double Scalar = "double"
 )
 
 // Scalars lists every scalar type.
-var Scalars = []Scalar{Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double}
+var Scalars = []Scalar{Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, BFloat, Float, Double}
 
 // Size returns the type's width in bytes.
 func (s Scalar) Size() int {
 	switch s {
 	case Char, UChar:
 		return 1
-	case Short, UShort, Half:
+	case Short, UShort, Half, BFloat:
 		return 2
 	case Int, UInt, Float:
 		return 4
@@ -41,8 +42,8 @@ func (s Scalar) Size() int {
 	}
 }
 
-// IsFloat reports whether s is half, float or double.
-func (s Scalar) IsFloat() bool { return s == Half || s == Float || s == Double }
+// IsFloat reports whether s is a floating-point type.
+func (s Scalar) IsFloat() bool { return s == Half || s == BFloat || s == Float || s == Double }
 
 // IsSigned reports whether s is a signed integer type.
 func (s Scalar) IsSigned() bool { return s == Char || s == Short || s == Int || s == Long }
@@ -64,11 +65,11 @@ type Component struct {
 
 // ParseType returns the scalar or vector type of that name, such as "float3".
 func ParseType(name string) (Type, bool) {
-	base := strings.TrimRight(name, "0123456789")
-	s := Scalar(base)
-	if !slices.Contains(Scalars, s) {
+	at := slices.IndexFunc(Scalars, func(s Scalar) bool { return strings.HasPrefix(name, string(s)) })
+	if at < 0 {
 		return Type{}, false
 	}
+	s, base := Scalars[at], string(Scalars[at])
 	if base == name {
 		return Type{Name: name, Size: s.Size(), Components: []Component{{Scalar: s}}}, true
 	}
@@ -84,6 +85,14 @@ func ParseType(name string) (Type, bool) {
 		t.Components = append(t.Components, Component{".s" + strconv.FormatInt(int64(i), 16), s, i * s.Size()})
 	}
 	return t, true
+}
+
+// Packed returns a vector as C++ lays it out, where one of three components has no padding.
+func (t Type) Packed() Type {
+	if len(t.Components) == 3 {
+		t.Size = 3 * t.Components[0].Scalar.Size()
+	}
+	return t
 }
 
 // RawBytes is the name of the type of a value that is given byte by byte.

@@ -38,6 +38,8 @@ type Record struct {
 	File     string         `json:"file,omitempty"`
 	Params   map[string]any `json:"params"`   // numbers are read back as json.Number
 	Compiler string         `json:"compiler"` // the Name of one of the run's Compilers
+	// Language is "cuda" or "hip" for a kernel that is built and launched as that, and "" for OpenCL C.
+	Language string `json:"language,omitempty"`
 	// Target is set in a run that only builds, which can have several.
 	Target string   `json:"target,omitempty"`
 	Flags  []string `json:"flags"`

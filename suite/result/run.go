@@ -87,12 +87,18 @@ func (d Device) Model() string {
 // Compiler identifies the tools behind one compiler table of the suite.
 type Compiler struct {
 	Name    string `json:"name"`
-	Kind    string `json:"kind"`              // "vendor", "llvm", "comgr" or "binary"
+	Kind    string `json:"kind"`              // "vendor", "llvm", "comgr", "nvcc" or "binary"
 	Target  string `json:"target,omitempty"`  // in a run that only builds, each target has its own tools
 	Version string `json:"version"`           // such as "clang 22.1.8"
 	Path    string `json:"path,omitempty"`    // the executable or shared library
 	Library string `json:"library,omitempty"` // the builtin library
 	Format  string `json:"format,omitempty"`  // of the binaries, such as "PTX"
+	// Language is "cuda" or "hip" for the tools of those kernels. Each language has its own, and that of OpenCL C is "".
+	Language string `json:"language,omitempty"`
+	// Assembler is the ptxas that turns PTX into the binaries, unless the driver does that.
+	Assembler string `json:"assembler,omitempty"`
+	// FloatMode says how it rounds where no flag says otherwise, if that is not what OpenCL C demands.
+	FloatMode string `json:"float_mode,omitempty"`
 	// FromCommandLine says that --clang or --flags made it from the suite's first LLVM compiler.
 	FromCommandLine bool `json:"from_command_line,omitempty"`
 	// LibraryFiles maps each file of the builtin library to its SHA-256.

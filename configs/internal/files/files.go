@@ -41,7 +41,7 @@ func Gather(paths, options, rules []string) (all []*spec.Kernel, _ error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot list the kernels: %w; %s", err, limit.Remedy(err, "check the path"))
 		} else if len(names) == 0 {
-			return nil, fmt.Errorf("%s holds no .cl, .ll or .bc file; name a folder that does", path)
+			return nil, fmt.Errorf("%s holds no .cl, .cu, .hip, .ll or .bc file; name a folder that does", path)
 		}
 		for _, name := range names {
 			source, err := filepath.Abs(name)

@@ -26,28 +26,42 @@ var argumentKinds = []spec.ArgKind{spec.BufferArg, spec.ScalarArg, spec.LocalArg
 
 const argumentExample = `{ name = "x", buffer = "float", count = "n" }`
 
-func (r *reader) arguments(kernel document.Value, s *scope) []*spec.ArgTemplate {
+// arguments reads a kernel's args and its variables, which share one list of buffers.
+func (r *reader) arguments(t *spec.Template, kernel document.Value, s *scope) {
 	check := readCheck(kernel.Get("check"), spec.Tolerance{Default: true})
-	var args []*spec.ArgTemplate
 	checkable, buffers := false, 0
-	for i, table := range arguments(kernel.Get("args")) {
-		table = table.As("argument %d", i+firstArgument)
-		a := r.argument(table, i, s, check)
-		if a.Data != nil {
-			a.Buffer, buffers = buffers, buffers+1
+	read := func(list document.Value, what string) (args []*spec.ArgTemplate) {
+		for i, table := range arguments(list) {
+			table = table.As("%s %d", what, i+firstArgument)
+			a := r.argument(table, i, s, check)
+			if a.Data != nil {
+				a.Buffer, buffers = buffers, buffers+1
+			}
+			if j := slices.IndexFunc(args, func(other *spec.ArgTemplate) bool { return other.Name == a.Name }); j >= 0 {
+				table.Get("name").Failf("%s %d is called %q too; rename one", what, j+firstArgument, a.Name)
+			}
+			checkable = checkable || a.Data != nil && a.Data.Access.IsOutput()
+			args = append(args, a)
 		}
-		if j := slices.IndexFunc(args, func(other *spec.ArgTemplate) bool { return other.Name == a.Name }); j >= 0 {
-			table.Get("name").Failf("argument %d is called %q too; rename one", j+firstArgument, a.Name)
-		}
-		checkable = checkable || a.Data != nil && a.Data.Access.IsOutput()
-		args = append(args, a)
+		return args
 	}
-	resolveAliases(kernel.Get("args"), args)
+	t.Args = read(kernel.Get("args"), "argument")
+	resolveAliases(kernel.Get("args"), t.Args)
+	variables := kernel.Get("variables")
+	r.onlyInModules(variables, "pass the data in a __constant argument")
+	t.Variables = read(variables, "variable")
+	for i, a := range t.Variables {
+		switch table := variables.Items()[i].As("variable %d", i+firstArgument); {
+		case !table.Get("name").Present() || !qualified.MatchString(a.Name):
+			table.Get("name").Expected(`the name of a __constant__ or __device__ variable, such as "weights"`)
+		case a.Kind != spec.ScalarArg && (a.Kind != spec.BufferArg || a.Data == nil):
+			table.Failf("a variable is a scalar, or a buffer with content of its own; write it as one of those")
+		}
+	}
 	if !checkable {
 		kernel.Get("args").Failf(`no buffer is an output, so nothing could be checked; ` +
 			`give one access = "out" or "inout"`)
 	}
-	return args
 }
 
 // firstArgument is the number that messages give to a kernel's first argument.
@@ -77,7 +91,9 @@ func (r *reader) argument(table document.Value, i int, s *scope, check spec.Tole
 	case isStruct:
 		a.Type, known = r.layout(name)
 	default:
-		a.Type = readType(table.Get(string(a.Kind)))
+		if a.Type = readType(table.Get(string(a.Kind))); r.language.IsCPlusPlus {
+			a.Type = a.Type.Packed()
+		}
 	}
 	if table.Err() != nil || readPointer(a, table, s) {
 		return a
@@ -137,7 +153,7 @@ func readArgumentKind(table document.Value) spec.ArgKind {
 	return kind
 }
 
-// foreignTypes gives OpenCL C's names for those of NumPy and C.
+// foreignTypes gives OpenCL C's names for those of NumPy, C and CUDA.
 var foreignTypes = map[string]string{
 	"float32": "float", "float64": "double",
 	"int32": "int", "int64": "long", "uint32": "uint", "uint64": "ulong",
@@ -145,6 +161,8 @@ var foreignTypes = map[string]string{
 	"uint8_t": "uchar", "uint16_t": "ushort", "uint32_t": "uint", "uint64_t": "ulong",
 	"unsigned": "uint", "unsigned char": "uchar", "unsigned short": "ushort",
 	"unsigned int": "uint", "unsigned long": "ulong", "size_t": "ulong",
+	"long long": "long", "unsigned long long": "ulong", "bool": "uchar", "__half": "half", "__half2": "half2",
+	"__nv_bfloat16": "bfloat16", "__nv_bfloat162": "bfloat162", "__hip_bfloat16": "bfloat16",
 }
 
 func readType(v document.Value) spec.Type {

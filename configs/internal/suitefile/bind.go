@@ -43,7 +43,8 @@ func Case(k *spec.Kernel, device spec.DeviceKind, values []any) (*spec.Case, err
 }
 
 func bind(k *spec.Kernel, t *spec.Template, device spec.DeviceKind, values []any) *binding {
-	b := &binding{vars: t.Vars, values: make(map[string]any, len(t.Names)), failed: map[string]error{}}
+	b := &binding{vars: t.Vars, variables: t.Variables,
+		values: make(map[string]any, len(t.Names)), failed: map[string]error{}}
 	if t.Sizes[device] != nil {
 		b.vars = t.Sizes[device]
 	}
@@ -87,7 +88,7 @@ func evaluate(k *spec.Kernel, t *spec.Template, device spec.DeviceKind, values [
 		b.fail(err)
 	}
 	c := &spec.Case{Kernel: k, Vars: b.values}
-	for _, a := range t.Args {
+	for _, a := range slices.Concat(t.Args, t.Variables) {
 		if a.Data != nil {
 			c.Buffers = append(c.Buffers, b.buffer(a))
 		}

@@ -18,11 +18,12 @@ var errUnbound = errors.New("a parameter has no value")
 // A binding evaluates expressions for one case. A method that has no result
 // returns false, and leaves the first real error in err.
 type binding struct {
-	vars   map[string]*spec.Expression
-	values map[string]any   // the params, and the vars evaluated so far
-	failed map[string]error // the vars that have no value, and why
-	turns  int              // of the steps so far
-	err    error
+	vars      map[string]*spec.Expression
+	values    map[string]any      // the params, and the vars evaluated so far
+	failed    map[string]error    // the vars that have no value, and why
+	variables []*spec.ArgTemplate // which every launch has
+	turns     int                 // of the steps so far
+	err       error
 }
 
 // Lookup evaluates a var on first use, so that where can rule a case out

@@ -34,6 +34,7 @@ var compilerKinds = []compilerKind{
 		byDefault: true,
 	},
 	{kind: spec.Comgr, keys: []string{"library_path", "code_object_version"}},
+	{kind: spec.NVCC, keys: []string{"library_path"}},
 	{kind: spec.Binary, keys: []string{"files"}},
 }
 

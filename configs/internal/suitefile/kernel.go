@@ -1,6 +1,7 @@
 package suitefile
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -19,7 +20,7 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 	}
 	table.Table("[kernel.NAME]", "source", "entry", "options", "vars", "sizes", "params", "where",
 		"global", "local", "offset", "check", "timeout", "args", "steps", "tags", "work", "link", "unrepeatable",
-		"macros", "problem", "present", "varies", "share")
+		"macros", "problem", "present", "varies", "share", "language", "grid", "block", "shared", "variables")
 	k := &spec.Kernel{
 		Name:     name,
 		Pos:      table.Pos(),
@@ -30,6 +31,14 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 
 		Link:         readSwitch(table.Get("link"), false),
 		Unrepeatable: readSwitch(table.Get("unrepeatable"), false),
+	}
+	if language := table.Get("language"); language.Present() {
+		if k.LanguageKey = language.Choice(spec.LanguageKeys()...); !spec.LanguageOf(cmp.Or(k.Sources...)).IsSource {
+			language.Failf("the source is LLVM IR, whose triple says how it is launched; remove this key")
+		}
+	}
+	if r.language = k.Language(); k.Link && r.language.IsCPlusPlus {
+		table.Get("link").Failf("%s is built as one unit; remove this key", r.language.Name)
 	}
 	k.Params, k.Template = readNames(table)
 	t, s := k.Template, scope{k.Template.Names}
@@ -62,7 +71,7 @@ func (r *reader) kernel(table document.Value, timeout spec.Timeout) (*spec.Kerne
 }
 
 func (r *reader) sources(v document.Value) []string {
-	const wanted = `the path of an OpenCL C file, such as "saxpy.cl"`
+	const wanted = `the path of a source file, such as "saxpy.cl" or "saxpy.cu"`
 	var paths []string
 	for _, item := range atMost(limit.Sources, v.Items(), "source files", "join them with #include") {
 		name := item.Text(wanted)
@@ -89,14 +98,28 @@ func (r *reader) sources(v document.Value) []string {
 	return paths
 }
 
-func readEntry(v document.Value, entry string) string {
-	if v.Present() {
-		entry = v.Text("the name of a __kernel function")
+// qualified matches a name in C++, with any namespaces, template arguments and parameter types.
+var qualified = regexp.MustCompile(`^(::)?[A-Za-z_]\w*(::[A-Za-z_]\w*)* *(<[^;{}\n]*>)? *(\([^;{}\n]*\))?$`)
+
+func (r *reader) entry(v document.Value, entry string) string {
+	form, wanted := identifier, "__kernel function"
+	if r.language != spec.OpenCLC {
+		form, wanted = qualified, `kernel, such as "scale" or "ns::scale<float, 4>"`
 	}
-	if !identifier.MatchString(entry) {
-		v.Failf("%q cannot name a function; set entry to the name of the __kernel function", entry)
+	if v.Present() {
+		entry = v.Text("the name of a " + wanted)
+	}
+	if !form.MatchString(entry) {
+		v.Failf("%q cannot name a function; set entry to the name of the %s", entry, wanted)
 	}
 	return entry
+}
+
+// onlyInModules fails if a kernel in OpenCL C has a key that it cannot use.
+func (r *reader) onlyInModules(v document.Value, remedy string) {
+	if v.Present() && r.language == spec.OpenCLC {
+		v.Failf("this is for CUDA and HIP, and the kernel is OpenCL C; %s", remedy)
+	}
 }
 
 // dimensions reads a range, which must be as long as global unless that is nil.

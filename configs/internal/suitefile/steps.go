@@ -1,6 +1,7 @@
 package suitefile
 
 import (
+	"math"
 	"slices"
 
 	"github.com/clgap/clgap/internal/document"
@@ -9,7 +10,7 @@ import (
 	"github.com/clgap/clgap/internal/wording"
 )
 
-var launchKeys = []string{"entry", "global", "local", "offset"}
+var launchKeys = []string{"entry", "global", "local", "offset", "grid", "block", "shared"}
 
 const stepExample = `{ entry = "scan", global = ["n"], args = ["y", "x"] }`
 
@@ -18,8 +19,8 @@ func (r *reader) launches(t *spec.Template, table document.Value) {
 	s, steps := scope{t.Names}, table.Get("steps")
 	if !steps.Present() {
 		only := &spec.StepTemplate{}
-		s.launch(only, table, table.Key())
-		t.Args = r.arguments(table, &s)
+		r.launch(only, table, &s, table.Key())
+		r.arguments(t, table, &s)
 		only.Args, t.Steps = t.Args, []*spec.StepTemplate{only}
 		return
 	}
@@ -28,17 +29,48 @@ func (r *reader) launches(t *spec.Template, table document.Value) {
 			v.Failf("the kernel has steps; move this key into each of them")
 		}
 	}
-	t.Args = r.arguments(table, &s)
+	r.arguments(t, table, &s)
 	t.Steps = r.steps(steps, s, t.Args)
 }
 
-func (s *scope) launch(into *spec.StepTemplate, table document.Value, entry string) {
-	into.Pos, into.Entry = table.Pos(), readEntry(table.Get("entry"), entry)
-	if into.Global = s.dimensions(table.Get("global"), nil); len(into.Global) == 0 {
-		table.Get("global").Expected(`the number of work-items, such as ["n"]`)
+func (r *reader) launch(into *spec.StepTemplate, table document.Value, s *scope, entry string) {
+	into.Pos, into.Entry = table.Pos(), r.entry(table.Get("entry"), entry)
+	if into.InBlocks = table.Get("grid").Present() || table.Get("block").Present(); into.InBlocks {
+		s.blocks(into, table)
+	} else {
+		if into.Global = s.dimensions(table.Get("global"), nil); len(into.Global) == 0 {
+			table.Get("global").Expected(`the number of work-items, such as ["n"]`)
+		}
+		into.Local = s.dimensions(table.Get("local"), into.Global)
 	}
-	into.Local = s.dimensions(table.Get("local"), into.Global)
 	into.Offset = s.dimensions(table.Get("offset"), into.Global)
+	if offset := table.Get("offset"); offset.Present() && r.language.IsCPlusPlus {
+		offset.Failf("%s has no global offset; remove this key", r.language.Name)
+	}
+	if shared := table.Get("shared"); shared.Present() {
+		r.onlyInModules(shared, `pass an argument such as { local = "float", count = 256 }`)
+		into.Shared = s.expression(shared)
+	}
+}
+
+// blocks reads grid and block. As in a dim3, a dimension that one of them lacks is 1.
+func (s *scope) blocks(into *spec.StepTemplate, table document.Value) {
+	for _, key := range []string{"global", "local"} {
+		if v := table.Get(key); v.Present() {
+			v.Failf("give either global and local, or grid and block")
+		}
+	}
+	if into.Global = s.dimensions(table.Get("grid"), nil); len(into.Global) == 0 {
+		table.Get("grid").Expected(`the number of blocks, such as ["ceil(n / 256)"]`)
+	}
+	if into.Local = s.dimensions(table.Get("block"), nil); len(into.Local) == 0 {
+		table.Get("block").Expected("the number of threads in a block, such as [256]")
+	}
+	for _, sizes := range []*[]*spec.Expression{&into.Global, &into.Local} {
+		for len(*sizes) < max(len(into.Global), len(into.Local)) {
+			*sizes = append(*sizes, constant(table, int64(1)))
+		}
+	}
 }
 
 func (r *reader) steps(list document.Value, outer scope, shared []*spec.ArgTemplate) []*spec.StepTemplate {
@@ -70,9 +102,9 @@ func (r *reader) steps(list document.Value, outer scope, shared []*spec.ArgTempl
 			st.Group = r.steps(group, inner, shared)
 		} else {
 			if !table.Get("entry").Present() {
-				table.Get("entry").Expected("the name of a __kernel function")
+				table.Get("entry").Expected("the name of a kernel")
 			}
-			inner.launch(st, table, "")
+			r.launch(st, table, &inner, "")
 			st.Args = r.stepArguments(table.Get("args"), &inner, shared)
 		}
 		steps = append(steps, st)
@@ -147,7 +179,21 @@ func (b *binding) launch(l *spec.StepTemplate, setup bool, c *spec.Case) spec.St
 		offset, _ := b.size(e, 0, maxSize)
 		step.Offset = append(step.Offset, offset)
 	}
-	for _, a := range l.Args {
+	for i := 0; l.InBlocks && i < len(step.Global); i++ {
+		if step.Local[i] > 0 && step.Global[i] > maxSize/step.Local[i] {
+			b.fail(document.Errorf(l.Global[i].Place, "that is more threads than any device can take; give fewer"))
+		}
+		step.Global[i] *= step.Local[i]
+	}
+	if l.Shared != nil {
+		step.Shared, _ = b.size(l.Shared, 0, math.MaxInt32)
+	}
+	step.Args, step.Variables = b.arguments(l.Args, c), b.arguments(b.variables, c)
+	return step
+}
+
+func (b *binding) arguments(templates []*spec.ArgTemplate, c *spec.Case) (args []spec.Arg) {
+	for _, a := range templates {
 		arg := a.Arg
 		switch {
 		case a.Start != nil:
@@ -161,7 +207,7 @@ func (b *binding) launch(l *spec.StepTemplate, setup bool, c *spec.Case) spec.St
 				component.Scalar.Store(arg.Value[component.Offset:], bits)
 			}
 		}
-		step.Args = append(step.Args, arg)
+		args = append(args, arg)
 	}
-	return step
+	return args
 }

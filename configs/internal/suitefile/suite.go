@@ -81,6 +81,7 @@ type reader struct {
 	needsSource bool
 	layouts     map[string]spec.Type // of the structs that are known
 	launchCount int                  // launches of the kernels so far
+	language    *spec.Language       // of the present kernel
 	structs     []string             // those that the present kernel names
 }
 

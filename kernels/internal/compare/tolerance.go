@@ -17,6 +17,7 @@ type precision struct {
 
 var precisions = map[spec.Scalar]precision{
 	spec.Half:   {1e-2, 1e-1, 0x1p-10, 0x1p-14},
+	spec.BFloat: {4e-2, 2e-1, 0x1p-7, 0x1p-126},
 	spec.Float:  {1e-4, 1e-2, 0x1p-23, 0x1p-126},
 	spec.Double: {1e-10, 1e-5, 0x1p-52, 0x1p-1022},
 }

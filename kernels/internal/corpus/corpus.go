@@ -1,5 +1,5 @@
-// Package corpus holds the embedded kernels. Each is NAME.cl and NAME.go, which
-// registers a reference: a second, independent way to the same answer.
+// Package corpus holds the embedded kernels. Each is NAME.cl or NAME.cu, and NAME.go,
+// which registers a reference: a second, independent way to the same answer.
 package corpus
 
 import (
@@ -11,10 +11,9 @@ import (
 	"github.com/clgap/clgap/internal/spec"
 )
 
-// Sources holds the OpenCL C files. The pattern takes in .cl and .h, and would
-// fail to compile as two patterns while there is no header.
+// Sources holds the kernels and their headers.
 //
-//go:embed *.[ch]*
+//go:embed *.cl *.cu *.h
 var Sources embed.FS
 
 // A kernel is the Go side of one of the corpus's kernels.

@@ -29,7 +29,7 @@ func disagree(format string, args ...any) disagreement {
 	return disagreement(fmt.Sprintf(format, args...))
 }
 
-// number is the Go type of a component. A half appears as its bits, in a uint16.
+// number is the Go type of a component. A half or a bfloat16 appears as its bits, in a uint16.
 type number interface {
 	int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64 | float32 | float64
 }
@@ -39,7 +39,7 @@ var goKinds = map[spec.Scalar]reflect.Kind{
 	spec.Short: reflect.Int16, spec.UShort: reflect.Uint16,
 	spec.Int: reflect.Int32, spec.UInt: reflect.Uint32,
 	spec.Long: reflect.Int64, spec.ULong: reflect.Uint64,
-	spec.Half: reflect.Uint16, spec.Float: reflect.Float32, spec.Double: reflect.Float64,
+	spec.Half: reflect.Uint16, spec.BFloat: reflect.Uint16, spec.Float: reflect.Float32, spec.Double: reflect.Float64,
 }
 
 // size returns an integer from the table's vars.
@@ -74,6 +74,17 @@ func input[T number](v *view, name string) []T {
 		panic(disagree("%q is not an input", name))
 	}
 	return components[T](name, d.Type, d.Initial)
+}
+
+// floats returns the values of a floating-point input of any type.
+func (v *view) floats(name string) []float64 {
+	d := v.buffer(name)
+	values := make([]float64, d.Count*len(d.Type.Components))
+	for i := range values {
+		s, offset := d.Type.At(i)
+		values[i] = s.Float(s.Load(d.Initial[offset:]))
+	}
+	return values
 }
 
 // output returns the place for a buffer's right answer. It starts as zeros for

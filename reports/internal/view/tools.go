@@ -21,7 +21,7 @@ func (v *View) Tools(describe func(result.Compiler) string) []Fact {
 		if names = appendNew(names, c.Name); targets[t] == nil {
 			tools = append(tools, t)
 		}
-		targets[t] = append(targets[t], c.Target)
+		targets[t] = append(targets[t], wording.Join(" in ", c.Target, strings.ToUpper(c.Language)))
 	}
 	var facts []Fact
 	for _, name := range names {
@@ -40,5 +40,5 @@ func (v *View) Tools(describe func(result.Compiler) string) []Fact {
 // identity says which program or library a compiler is, and which builtins it links.
 func identity(c result.Compiler) string {
 	return wording.Join(", ", wording.Join(" ", cmp.Or(c.Version, c.Kind), labelled("at", c.Path)),
-		labelled("library", c.Library))
+		labelled("library", c.Library), labelled("assembled by", c.Assembler), c.FloatMode)
 }

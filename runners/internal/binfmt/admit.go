@@ -3,10 +3,10 @@ package binfmt
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -32,8 +32,8 @@ func Admit(data []byte, path string, l Loader, kernels []string) (*Description, 
 func (d *Description) Lacks(kernels []string) error {
 	has := d.KernelNames()
 	for _, name := range kernels {
-		if has != nil && !slices.Contains(has, name) {
-			return device.NoSuchKernel(name, has)
+		if has != nil && symbol.Find(has, name) < 0 {
+			return device.NoSuchKernel(name, symbol.Listed(has))
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject/elffile"
@@ -44,6 +45,8 @@ func readELF(d *Description, data []byte) error {
 		return fmt.Errorf("%w (an ELF file that is not little-endian)", ErrUnknown)
 	case machine == elf.EM_AMDGPU:
 		d.Format = CodeObject
+	case machine == elf.EM_CUDA:
+		d.Format = Cubin
 	case legacyKind(machine) != "":
 		d.Format = LegacyAMD
 	default:
@@ -55,6 +58,8 @@ func readELF(d *Description, data []byte) error {
 	}
 	if d.Format == LegacyAMD {
 		return readLegacy(d, f)
+	} else if d.Format == Cubin {
+		return readCubin(d, f)
 	}
 	o, err := codeobject.Read(f)
 	if err != nil {
@@ -122,4 +127,23 @@ func (d *Description) noteProducer(name string) {
 	if d.Producer == "" || llvmMajor(name) > llvmMajor(d.Producer) {
 		d.Producer = name
 	}
+}
+
+// Variables returns the symbols of the variables that an ELF file defines.
+func Variables(data []byte) (symbols []string) {
+	f, err := elffile.Read(data)
+	if err != nil {
+		return nil
+	}
+	for s := range f.Symbols() {
+		if elf.ST_TYPE(s.Info) == elf.STT_OBJECT && s.Section != elf.SHN_UNDEF && !IsOwnData(string(s.Name)) {
+			symbols = append(symbols, string(s.Name))
+		}
+	}
+	return symbols
+}
+
+// IsOwnData reports whether a symbol of data is one that a compiler adds, such as a kernel's descriptor.
+func IsOwnData(name string) bool {
+	return strings.ContainsAny(name, ".$") || strings.HasPrefix(name, "__hip_cuid")
 }

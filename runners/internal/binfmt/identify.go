@@ -23,6 +23,7 @@ const (
 	LegacyAMD  Format = "legacy_amd"
 	Bundle     Format = "bundle"
 	PTX        Format = "ptx"
+	Cubin      Format = "cubin"
 	SPIRV      Format = "spirv"
 	Bitcode    Format = "bitcode"
 	PoCL       Format = "pocl"
@@ -31,7 +32,7 @@ const (
 var formatNames = map[Format]string{
 	CodeObject: "an AMD code object", Unlinked: "an unlinked AMDGPU object", Assembly: "AMDGPU assembly text",
 	LegacyAMD: "an ELF of AMD's legacy driver", Bundle: "a clang offload bundle",
-	PTX: "PTX text", SPIRV: "a SPIR-V module", Bitcode: "LLVM bitcode", PoCL: "a PoCL binary",
+	PTX: "PTX text", Cubin: "a cubin", SPIRV: "a SPIR-V module", Bitcode: "LLVM bitcode", PoCL: "a PoCL binary",
 }
 
 // Words returns the format's name as it stands in a sentence.

@@ -47,6 +47,8 @@ func (d *Description) CheckLoad(l Loader) LoadCheck {
 		return d.checkUnlistedFormat(l)
 	case d.Format == PTX:
 		return d.checkPTX(l)
+	case d.Format == Cubin:
+		return d.checkCubin(l)
 	case d.Format == Bitcode:
 		return d.checkBitcode(l)
 	case d.Format == SPIRV:

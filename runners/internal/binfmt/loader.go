@@ -51,6 +51,8 @@ func (l Loader) takesAs(f Format) string {
 		return "the legacy driver's own ELF container, which LLVM does not write"
 	case f == PTX:
 		return fmt.Sprintf("PTX text for sm_%d or older", l.SM)
+	case f == Cubin:
+		return fmt.Sprintf("cubins for sm_%d", l.SM)
 	case f == PoCL:
 		return "PoCL's own binaries"
 	case f == SPIRV:

@@ -2,8 +2,6 @@ package compiler
 
 import (
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,10 +49,8 @@ func (a *Artifact) Sources() (name string, write func(dir string) error) {
 		return "", nil
 	}
 	return digest.Of(tree.FilesDigest(), a.output.OwnSources)[:12], func(dir string) error {
-		for name, text := range a.output.OwnSources {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
-				return err
-			}
+		if err := build.WriteFiles(dir, a.output.OwnSources); err != nil {
+			return err
 		}
 		return tree.Write(dir)
 	}
@@ -125,7 +121,7 @@ func (a *Artifact) Load(load func(device.Binary) (log string, _ error)) (*result
 	}
 	log, err := load(a.binary())
 	if f := device.AsFault(build.Explain(err, log)); f != nil {
-		target.MarkUnsupported(a.Variant.toolchain.destination.Info, a.Variant.request.Standard(), f)
+		a.Variant.toolchain.destination.markUnsupported(a.Variant.request, f)
 		if f.Status == result.LoadFailed {
 			f.Detail += "\n" + found.WhyNotLoaded(loader)
 		}

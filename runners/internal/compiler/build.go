@@ -7,6 +7,7 @@ import (
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
@@ -26,7 +27,7 @@ type Variant struct {
 
 // Variant reads the sources of a case, and returns it as this toolchain will build it with flags.
 func (t *Toolchain) Variant(c *spec.Case, flags []string) (*Variant, error) {
-	if kinds[t.table.Kind].prebuilt {
+	if t = t.For(c.Kernel); kinds[t.table.Kind].prebuilt {
 		return t.VariantOf(c, &source.Tree{Options: flags, Digest: digest.Of(flags)}), nil
 	}
 	tree, err := t.sources(c.Kernel, slices.Concat(c.Kernel.Options, flags))
@@ -38,7 +39,9 @@ func (t *Toolchain) Variant(c *spec.Case, flags []string) (*Variant, error) {
 		wrapped.general = tree
 		return wrapped, nil
 	}
-	return t.VariantOf(c, tree), nil
+	v := t.VariantOf(c, withEntries(tree, c))
+	v.general = tree
+	return v, nil
 }
 
 // VariantOf is Variant for sources that have been read.
@@ -50,12 +53,15 @@ func (t *Toolchain) VariantOf(c *spec.Case, tree *source.Tree) *Variant {
 			request.Entries = append(request.Entries, step.Entry)
 		}
 	}
-	return &Variant{t, c, request, digest.Of(build.Key(t.tools.Fingerprint().Portable, request),
+	return &Variant{t, c, request, digest.Of(build.Key(t.cached.Fingerprint().Portable, request),
 		d.online.Fingerprint().Portable, c.Steps, timeout), tree}
 }
 
 // Case returns the case that the variant launches.
 func (v *Variant) Case() *spec.Case { return v.kernelCase }
+
+// Language returns the language as which the variant is built and launched.
+func (v *Variant) Language() *spec.Language { return v.toolchain.destination.Language }
 
 // Key changes with the sources, the tools, the driver, the launch and the flags.
 func (v *Variant) Key() string { return v.key }
@@ -121,7 +127,7 @@ func (v *Variant) unbuilt(out build.Output, warnings []string, err error) (*Arti
 	if f == nil {
 		return nil, err
 	}
-	target.MarkUnsupported(v.toolchain.destination.Info, v.request.Standard(), f)
+	v.toolchain.destination.markUnsupported(v.request, f)
 	return &Artifact{Variant: v, Fault: f, Warnings: warnings, output: build.Output{OwnSources: out.OwnSources},
 		Build: result.Build{Commands: out.Commands, Log: out.Log}}, nil
 }
@@ -133,7 +139,7 @@ func (v *Variant) artifact(out build.Output, disassembly string, warnings []stri
 	a := &Artifact{Variant: v, Warnings: warnings, output: out, Build: result.Build{
 		Commands: out.Commands, Log: out.Log, SHA256: digest.Bytes(out.Binary.Bytes), Origin: out.Origin,
 		Inputs:    v.inputs(),
-		Resources: v.resources(target.Evidence{Binary: out.Code(), Disassembly: disassembly}),
+		Resources: v.resources(target.Evidence{Binary: out.Code(), Disassembly: disassembly, LoadLog: out.Report}),
 	}}
 	for _, other := range out.Alternatives {
 		a.Alternatives = append(a.Alternatives, v.artifact(other, "", warnings))
@@ -145,7 +151,7 @@ func (v *Variant) artifact(out build.Output, disassembly string, warnings []stri
 // not by its files, so that a machine that is reinstalled each night keeps the same digest.
 func (v *Variant) inputs() string {
 	t, d := v.toolchain, v.toolchain.destination
-	tools := t.tools.Fingerprint().Portable
+	tools := t.cached.Fingerprint().Portable
 	if t.tools == d.online {
 		tools = digest.Of(d.Info.Name, d.Info.Version, d.Info.DriverVersion, d.Info.PlatformVersion, runtime.Settings())
 	}
@@ -155,10 +161,19 @@ func (v *Variant) inputs() string {
 // resources returns the resources of the case's timed kernel that uses the most.
 func (v *Variant) resources(e target.Evidence) (most *result.Resources) {
 	read := v.toolchain.destination.Target.Resources
+	var symbols []string
+	if v.kernelCase.Kernel.Language() != spec.OpenCLC { // whose symbols are its names
+		if found, err := binfmt.Identify(e.Binary); err == nil {
+			symbols = found.KernelNames()
+		}
+	}
 	for _, entry := range v.request.Entries {
 		isTimed := func(s spec.Step) bool { return s.Entry == entry && !s.Setup }
 		if read == nil || !slices.ContainsFunc(v.kernelCase.Steps, isTimed) {
 			continue
+		}
+		if i := symbol.Find(symbols, entry); i >= 0 {
+			entry = symbols[i]
 		}
 		if r := read(e, entry); target.Heavier(r, most) {
 			most = r

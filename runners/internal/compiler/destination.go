@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/clgap/clgap/internal/spec"
@@ -9,6 +10,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/online"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/language"
 	"github.com/clgap/clgap/runners/internal/target"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -25,6 +27,13 @@ type Destination struct {
 	// can be launched. Builds then keep their listings, which are their only result.
 	Check func(context.Context, *Artifact, []spec.Data) error
 
+	// Language is the one that its toolchains build. refusal, unless empty, says why they cannot.
+	Language *spec.Language
+	refusal  string
+	// dialects holds the same device or target for each language of the run, and languages that of each kernel by name.
+	dialects  []*Destination
+	languages map[string]*spec.Language
+
 	machine *Machine
 	online  *online.Builder
 	// vendor is the compiler whose macros LLVM is given. It is nil until a suite or a source needs it.
@@ -35,10 +44,39 @@ type Destination struct {
 
 // Destination returns the destination that info describes, with no Label and no Check.
 func (m *Machine) Destination(info *device.Info) *Destination {
-	d := &Destination{machine: m, Info: info, Target: target.For(info), Loader: target.LoaderFor(info)}
+	d := &Destination{machine: m, Info: info, Language: spec.OpenCLC,
+		Target: target.For(info), Loader: target.LoaderFor(info)}
 	d.online = online.New(m.Supervisor, info, d.Target.FileName)
 	d.pools = append(d.pools, d.online)
 	return d
+}
+
+// Prepare makes the destination serve kernels of some languages. byKernel has each kernel's,
+// and any other has the first. Call it once Label, Loader and Check are set, and before any build.
+func (d *Destination) Prepare(languages []*spec.Language, byKernel map[string]*spec.Language) {
+	d.dialects, d.languages = nil, byKernel
+	for _, l := range languages {
+		in := d
+		if l != d.Language {
+			in = &Destination{Label: d.Label, Info: d.Info, Loader: d.Loader, Check: d.Check, Language: l,
+				machine: d.machine, online: d.online}
+			in.Target, in.refusal = language.Adapt(d.Target, l)
+		}
+		d.dialects = append(d.dialects, in)
+	}
+}
+
+// Dialects returns the destination as it serves each of its languages.
+func (d *Destination) Dialects() []*Destination {
+	if d.dialects == nil {
+		return []*Destination{d}
+	}
+	return d.dialects
+}
+
+// dialectOf returns the index among Dialects of a kernel's language.
+func (d *Destination) dialectOf(k *spec.Kernel) int {
+	return max(0, slices.IndexFunc(d.dialects, func(in *Destination) bool { return in.Language == d.languages[k.Name] }))
 }
 
 // Record returns what a run records of the device.
@@ -54,7 +92,22 @@ func (d *Destination) StopWorkers() {
 	for _, pool := range d.pools {
 		stopping.Go(pool.Close)
 	}
+	for _, in := range d.dialects {
+		if in != d {
+			stopping.Go(in.StopWorkers)
+		}
+	}
 	stopping.Wait()
 }
 
-func (d *Destination) hasDriver() bool { return d.Info.Driver.Library != "" }
+// hasDriver reports whether there is an OpenCL driver, with its own compiler.
+func (d *Destination) hasDriver() bool {
+	return d.Info.Driver.Library != "" && d.Language == spec.OpenCLC
+}
+
+// markUnsupported is target.MarkUnsupported, which knows what OpenCL's devices may lack.
+func (d *Destination) markUnsupported(r build.Request, f *device.Fault) {
+	if d.Language == spec.OpenCLC {
+		target.MarkUnsupported(d.Info, r.Standard(), f)
+	}
+}

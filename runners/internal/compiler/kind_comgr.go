@@ -33,7 +33,7 @@ func comgrTrials(ctx context.Context, d *Destination, table *spec.CompilerTable)
 			t := Trial{Name: library, Err: err}
 			if err == nil {
 				d.pools = append(d.pools, tools)
-				t = Trial{tools.Info().Version + ", " + library, tools, d.tryCanary(ctx, tools)}
+				t = Trial{tools.Info().Version + ", " + library, tools, d.tryCanary(ctx, table, tools)}
 				tools.Close()
 			}
 			if !yield(t) {

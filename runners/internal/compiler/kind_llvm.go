@@ -49,7 +49,7 @@ func llvmTrials(ctx context.Context, d *Destination, table *spec.CompilerTable) 
 						"no upstream clang works here, so its rows are "+
 							"those of %s; install an upstream one, or name this one with the key clang", clang))
 				}
-				if recipe.Wrap = table.Wrap; !yield(tryRecipe(ctx, d, recipe)) {
+				if recipe.Wrap = table.Wrap; !yield(tryRecipe(ctx, d, table, recipe)) {
 					return
 				}
 			}
@@ -84,11 +84,11 @@ func (m *Machine) clangsFor(ctx context.Context, table *spec.CompilerTable) ([]*
 	return []*llvm.Clang{clang}, err
 }
 
-func tryRecipe(ctx context.Context, d *Destination, recipe llvm.Recipe) Trial {
+func tryRecipe(ctx context.Context, d *Destination, table *spec.CompilerTable, recipe llvm.Recipe) Trial {
 	if d.Check == nil && recipe.KnownFault != "" {
 		return Trial{Name: recipe.String(), Err: device.Faultf(result.Wrong, "%s", recipe.KnownFault)}
 	}
-	if !recipe.Clang.IsLLC {
+	if !recipe.Clang.IsLLC && d.Language == spec.OpenCLC {
 		recipe.Target = slices.Concat(recipe.Target, d.Target.Predefined(d.Info))
 	}
 	tools, err := llvm.New(ctx, d.machine.Supervisor, d.machine.cacheFor(recipe.Clang.Wrapper), recipe)
@@ -97,7 +97,7 @@ func tryRecipe(ctx context.Context, d *Destination, recipe llvm.Recipe) Trial {
 	} else if recipe.Clang.IsLLC { // the canary is OpenCL C
 		return Trial{recipe.String(), tools, nil}
 	}
-	err = d.tryCanary(ctx, tools, "-O3")
+	err = d.tryCanary(ctx, table, tools, "-O3")
 	if device.Ended(err, result.Wrong) && recipe.KnownFault != "" {
 		err = device.Faultf(result.Wrong, "the canary's status is wrong: %s", recipe.KnownFault)
 	}

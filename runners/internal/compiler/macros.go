@@ -69,7 +69,7 @@ func askedMacros(r build.Request) (names []string) {
 // prelude compares the two compilers' macros. It asks nothing of either for a source that asks for no macro.
 func (t *Toolchain) prelude(ctx context.Context, r build.Request) (prelude, error) {
 	// Whole files are built as clang would build them, unless the vendor is compared too.
-	if !kinds[t.table.Kind].upstream || !r.Language().IsSource || r.Once && t.destination.vendor == nil {
+	if !kinds[t.table.Kind].upstream || r.Language() != spec.OpenCLC || r.Once && t.destination.vendor == nil {
 		return prelude{}, nil
 	}
 	overrides := slices.DeleteFunc(r.Options(), func(o string) bool {

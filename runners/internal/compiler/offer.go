@@ -15,7 +15,8 @@ func (s *Signatures) Offer(
 	ctx context.Context, c *spec.Case, flags []string, regroup bool,
 ) (_ *assume.Offer, reason string, _ error) {
 	nothing := assume.New(c, new(signature.Program), false)
-	if s.reader == nil || !hasSignatures(c.Kernel) || c.Kernel.Link && len(c.Kernel.Sources) > 1 {
+	if s.reader == nil || !hasSignatures(c.Kernel) || c.Kernel.Language() != spec.OpenCLC ||
+		c.Kernel.Link && len(c.Kernel.Sources) > 1 {
 		return nothing, "that needs clang, and one unit of OpenCL C", nil
 	}
 	tree, err := s.sources(c.Kernel, flags)

@@ -19,7 +19,9 @@ import (
 // safe for concurrent use.
 type Signatures struct {
 	reader *signature.Reader // nil where no clang is installed
-	dir    string
+	// frontEnd reads CUDA and HIP. It is nil where nothing can.
+	frontEnd *Toolchain
+	dir      string
 	// flags holds the flags of each compiler's first variant. varied says that some
 	// compiler's flags can change a declaration; without that, flags is one empty list.
 	flags  [][]string
@@ -49,6 +51,9 @@ func (d *Destination) Signatures(
 ) (*Signatures, error) {
 	reader, err := d.machine.SignatureReader(ctx, d.Target.FrontEnd)
 	s := &Signatures{reader: reader, dir: dir}
+	if err == nil && slices.ContainsFunc(d.Dialects(), func(in *Destination) bool { return in.Language.IsCPlusPlus }) {
+		s.frontEnd, err = d.frontEnd(ctx, dir, compilers)
+	}
 	for _, c := range compilers {
 		if kinds[c.Kind].prebuilt {
 			continue
@@ -74,6 +79,11 @@ func (s *Signatures) sources(k *spec.Kernel, flags []string) (*source.Tree, erro
 }
 
 func (s *Signatures) read(ctx context.Context, c *spec.Case, tree *source.Tree) (*signature.Program, error) {
+	if c.Kernel.Language().IsCPlusPlus && s.frontEnd == nil {
+		return &signature.Program{Broken: true, Errors: []string{"no clang builds " + c.Kernel.Language().Name}}, nil
+	} else if c.Kernel.Language().IsCPlusPlus {
+		return s.frontEnd.Declarations(ctx, c, tree)
+	}
 	return s.reader.Read(ctx, build.Request{Source: tree, Defines: c.Defines, Timeout: c.Kernel.Timeout.Build})
 }
 
@@ -176,7 +186,7 @@ func (s *Signatures) Layouts(ctx context.Context, c *spec.Case) (map[string]spec
 	subject := func(name string) string { return placeOfStruct(c, name) + ": cannot lay out struct " + name }
 	switch {
 	case !hasSignatures(k):
-		return nil, fmt.Errorf("%s without an OpenCL C source; give its bytes as uchar", subject(k.Structs[0]))
+		return nil, fmt.Errorf("%s without a source; give its bytes as uchar", subject(k.Structs[0]))
 	case s.reader == nil:
 		return nil, fmt.Errorf("%s without clang; install it", subject(k.Structs[0]))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/kernels"
+	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 )
 
@@ -36,10 +37,32 @@ func snapshot(k *spec.Kernel, dir string, options []string) (*source.Tree, error
 	if err != nil {
 		return nil, fmt.Errorf("%s: kernel %q: %w", k.Pos, k.Name, err)
 	}
-	if k.Link {
+	if tree.ReadAs(k.Language()); k.Link {
 		tree.Separate(len(k.Sources))
 	}
 	return tree, nil
+}
+
+// withEntries returns a tree that instantiates the templates that a case launches, and keeps the variables that it fills.
+func withEntries(tree *source.Tree, c *spec.Case) *source.Tree {
+	if !c.Kernel.Language().IsCPlusPlus {
+		return tree
+	}
+	var parts []string
+	for _, step := range c.Steps {
+		if marker := symbol.Marker(step.Entry); marker != "" && !slices.Contains(parts, marker) {
+			parts = append(parts, marker)
+		}
+	}
+	for i := 0; len(c.Steps) > 0 && i < len(c.Steps[0].Variables); i++ {
+		// clang takes a static variable for a constant, unless the host's code could write it.
+		parts = append(parts, fmt.Sprintf("#ifndef __CUDACC_RTC__\nconst void *clgap_variable_%d() { return &%s; }\n#endif\n",
+			i, c.Steps[0].Variables[i].Name))
+	}
+	if parts == nil {
+		return tree
+	}
+	return tree.Then("clgap-entries.h", strings.Join(parts, ""))
 }
 
 // DigestSources implements runners.DigestSources.

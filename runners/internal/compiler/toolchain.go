@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/catalogue"
 	"github.com/clgap/clgap/runners/internal/compiler/llvm"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
+	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/host"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -24,9 +26,12 @@ type Toolchain struct {
 	table       *spec.CompilerTable
 	dir         string
 	tools       build.Builder
-	cached      build.Builder
+	cached      build.Builder // tools, with all that the target adds to them and with the cache
 	cache       cache.Cache
-	preludes    memo[string, prelude]
+	// all has the table's toolchain for each dialect of asked, the destination whose method made them.
+	all      []*Toolchain
+	asked    *Destination
+	preludes memo[string, prelude]
 
 	trees      memo[string, *source.Tree] // each snapshot is taken once
 	firstTrees sync.Map                   // the first snapshot of each kernel, by its name
@@ -48,19 +53,42 @@ type kind struct {
 
 var kinds = map[spec.CompilerKind]kind{}
 
-// Toolchain finds the tools for a compiler table. Relative paths in the options of its variants start at dir.
+// Toolchain finds the tools for a compiler table, for each of the destination's languages. It fails
+// if there are none for any. Relative paths in the options of its variants start at dir.
 func (d *Destination) Toolchain(ctx context.Context, table *spec.CompilerTable, dir string) (*Toolchain, error) {
-	tools, err := d.findTools(ctx, table)
-	if err != nil {
-		return nil, &spec.ToolsError{Table: table, Err: err}
+	var all []*Toolchain
+	var lacks []error
+	for _, in := range d.Dialects() {
+		tools, err := in.findTools(ctx, table)
+		if err != nil {
+			if lacks = append(lacks, err); device.AsFault(err) == nil || len(lacks) == len(d.Dialects()) {
+				return nil, &spec.ToolsError{Table: table, Err: errors.Join(lacks...)}
+			}
+			tools = build.Absent(err.Error())
+		}
+		if _, absent := tools.(build.Absent); table.Kind == spec.Vendor && !absent && in.vendor == nil {
+			in.vendor = tools
+		}
+		all = append(all, in.toolchain(table, dir, tools))
 	}
-	if _, absent := tools.(build.Absent); table.Kind == spec.Vendor && !absent && d.vendor == nil {
-		d.vendor = tools
+	all[0].all, all[0].asked = all, d
+	return all[0], nil
+}
+
+// For returns the toolchain of the same table that builds a kernel's language.
+func (t *Toolchain) For(k *spec.Kernel) *Toolchain {
+	if t.all == nil {
+		return t
 	}
-	return d.toolchain(table, dir, tools), nil
+	return t.all[t.asked.dialectOf(k)]
 }
 
 func (d *Destination) findTools(ctx context.Context, table *spec.CompilerTable) (build.Builder, error) {
+	if d.refusal != "" {
+		return build.Absent(d.refusal), nil
+	} else if !d.Language.TakenBy(table.Kind) {
+		return build.Absent(fmt.Sprintf("a compiler of kind %s does not take %s", table.Kind, d.Language.Name)), nil
+	}
 	if d.Check == nil && table.Clang == "" { // listings need a disassembler
 		if _, err := d.machine.Clangs(ctx); err != nil {
 			return nil, err
@@ -74,9 +102,12 @@ func (d *Destination) findTools(ctx context.Context, table *spec.CompilerTable) 
 }
 
 func (d *Destination) toolchain(table *spec.CompilerTable, dir string, tools build.Builder) *Toolchain {
-	memory := d.machine.cacheFor(tools.Fingerprint().Volatile)
+	memory, complete := d.machine.cacheFor(tools.Fingerprint().Volatile), tools
+	if _, absent := tools.(build.Absent); !absent && d.Target.Complete != nil {
+		complete = d.Target.Complete(d.machine.Supervisor, table, tools, d.Check != nil)
+	}
 	return &Toolchain{
-		destination: d, table: table, dir: dir, tools: tools, cache: memory, cached: build.Cached(tools, memory),
+		destination: d, table: table, dir: dir, tools: tools, cache: memory, cached: build.Cached(complete, memory),
 	}
 }
 
@@ -92,10 +123,19 @@ func (t *Toolchain) Warnings() (warnings []string) {
 
 // Record returns what a run records of the toolchain.
 func (t *Toolchain) Record() result.Compiler {
-	info := t.tools.Info()
+	info := t.cached.Info()
+	info.Language = t.destination.Language.InRecords()
 	info.Name, info.Kind, info.Target = t.table.Name, string(t.table.Kind), t.destination.Label
 	info.FromCommandLine = t.table.FromCommandLine
 	return info
+}
+
+// Records is Record for each language.
+func (t *Toolchain) Records() (records []result.Compiler) {
+	for _, own := range t.all {
+		records = append(records, own.Record())
+	}
+	return records
 }
 
 // Catalogue returns the options that a search may vary for a kernel with
@@ -107,9 +147,12 @@ func (t *Toolchain) Catalogue(
 ) ([]catalogue.Entry, []string, error) {
 	d, k := t.destination, kinds[t.table.Kind]
 	subject := catalogue.Subject{
-		Vendor: !k.upstream, Target: d.Target.Name, Shipped: d.Target.Catalogue,
+		Language: d.Language, Vendor: !k.upstream, Target: d.Target.Name, Shipped: d.Target.Catalogue,
 		Library: t.tools.Info().Library, LibraryFixed: t.table.Library != "",
 		Flags: slices.Concat(kernelOptions, t.table.Flags), Relaxed: relaxed,
+	}
+	if d.Language.IsCPlusPlus {
+		subject.Flags = append(subject.Flags, spec.ExactDivideSqrt)
 	}
 	if tools, ok := t.tools.(build.FromLLVM); ok {
 		subject.LLVM = tools.LLVM()
@@ -121,7 +164,7 @@ func (t *Toolchain) Catalogue(
 	if _, absent := t.tools.(build.Absent); err != nil || absent || k.prebuilt {
 		return nil, nil, err
 	}
-	prober := catalogue.Prober{Builder: t.cached, Cache: t.cache, CheckFlag: d.Target.CheckFlag}
+	prober := catalogue.Prober{Builder: t.cached, Language: d.Language, Cache: t.cache, CheckFlag: d.Target.CheckFlag}
 	if k.upstream {
 		prober.Flags = []string{"-O3"}
 	}

@@ -54,13 +54,15 @@ func (d *Destination) firstFit(trials iter.Seq[Trial], what, none, remedy string
 }
 
 // tryCanary builds the canary with some tools, and checks its output if it can be launched.
-func (d *Destination) tryCanary(ctx context.Context, tools build.Builder, options ...string) error {
-	tree, err := canary.Source(options)
+func (d *Destination) tryCanary(
+	ctx context.Context, table *spec.CompilerTable, tools build.Builder, options ...string,
+) error {
+	tree, err := canary.Source(d.Language, options)
 	if err != nil {
 		return err
 	}
-	toolchain := d.toolchain(&spec.CompilerTable{}, "", tools)
-	for _, probe := range canary.Probes(d.Target.SplitsLaunches) {
+	toolchain := d.toolchain(table, "", tools)
+	for _, probe := range canary.Probes(d.Language, d.Target.SplitsLaunches) {
 		a, err := toolchain.VariantOf(probe.Case, tree).Build(ctx, Purpose{Candidate: true})
 		if err != nil {
 			return err

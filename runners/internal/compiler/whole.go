@@ -16,7 +16,8 @@ func (t *Toolchain) Whole(file *spec.Kernel, flags []string) (*Variant, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.VariantOf(&spec.Case{Kernel: file}, tree), nil
+	tree.ReadAs(file.Language())
+	return t.For(file).VariantOf(&spec.Case{Kernel: file}, tree), nil
 }
 
 // BuildWhole builds a variant, never from the cache, and returns every kernel of its binary.
@@ -28,7 +29,7 @@ func (v *Variant) BuildWhole(ctx context.Context) (*Artifact, []target.Kernel, e
 		a, err := v.unbuilt(out, warnings, err)
 		return a, nil, err
 	}
-	evidence := target.Evidence{Binary: out.Code()}
+	evidence := target.Evidence{Binary: out.Code(), LoadLog: out.Report}
 	if d.Target.Owns != nil {
 		if evidence.Disassembly, err = d.machine.Disassemble(ctx, out.Code()); err != nil {
 			return nil, nil, err

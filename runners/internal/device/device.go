@@ -3,6 +3,7 @@
 package device
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -127,3 +128,23 @@ type Program interface {
 
 // Stamps are the device's clock at the start and end of a launch, in nanoseconds.
 type Stamps struct{ Start, End uint64 }
+
+// ChooseGroup returns a work-group of at most so many items. Each dimension in turn gets the largest divisor that fits.
+func ChooseGroup(global []int, items int) (local []int) {
+	for _, size := range global {
+		n := items
+		for size%n != 0 {
+			n--
+		}
+		local, items = append(local, n), items/n
+	}
+	return local
+}
+
+// FormatUUID returns the usual text of a device's UUID, or "" if it is all zeros.
+func FormatUUID(b [16]byte) string {
+	if b == [16]byte{} {
+		return ""
+	}
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}

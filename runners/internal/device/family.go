@@ -23,8 +23,12 @@ const (
 	Other     Family = "other"
 )
 
-// EmulatorPlatform is the Platform of clgap's emulated devices.
-const EmulatorPlatform = "clgap emulator"
+// The Platform of the devices that are not reached through OpenCL.
+const (
+	EmulatorPlatform = "clgap emulator"
+	CUDAPlatform     = "CUDA driver"
+	HIPPlatform      = "HIP runtime"
+)
 
 // Family tells which line of drivers the device belongs to. ROCm and the legacy
 // driver share a platform name; only ROCm's version names the LLVM compiler, "LC".
@@ -32,6 +36,8 @@ func (i *Info) Family() Family {
 	switch p := i.Platform; {
 	case p == EmulatorPlatform:
 		return Emulator
+	case p == HIPPlatform:
+		return ROCm
 	case i.ComputeCapability > 0:
 		return NVIDIA
 	case strings.HasPrefix(p, "AMD Accelerated") || strings.HasPrefix(p, "ATI Stream"):

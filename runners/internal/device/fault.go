@@ -86,6 +86,17 @@ func NoSuchKernel(name string, has []string) *Fault {
 	return Faultf(result.LoadFailed, "the program has no kernel %q, only %q; set entry to one of them", name, has)
 }
 
+// NoSuchVariable is the fault of a program that has other variables than the one asked for.
+func NoSuchVariable(name string, has []string) *Fault {
+	return Faultf(result.LoadFailed, "the program has no __constant__ or __device__ variable %q, only %q; "+
+		"correct the name, or remove it from variables", name, has)
+}
+
+// TooLargeFor is the fault of a variable that is given more bytes than it has.
+func TooLargeFor(name string, given, has int) *Fault {
+	return Faultf(result.LaunchFailed, "the variable %s has %d bytes, and the suite gives it %d; give fewer", name, has, given)
+}
+
 // Ended reports whether err is a Fault with one of the statuses.
 func Ended(err error, statuses ...result.Status) bool {
 	f := AsFault(err)

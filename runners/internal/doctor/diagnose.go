@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -34,7 +35,7 @@ func Diagnose(ctx context.Context, selector string, onWait func(note string)) (_
 		env := environment.OnDevice(m, info)
 		defer env.StopWorkers()
 		env.Executor.OnWait = onWait
-		found := diagnose(ctx, env.Destinations[0])
+		found := diagnose(ctx, env.Destinations[0].Dialects()[0])
 		found.Selector, found.Default = selector, isDefault
 		report.Devices = append(report.Devices, found)
 	}
@@ -60,6 +61,14 @@ func Diagnose(ctx context.Context, selector string, onWait func(note string)) (_
 	for i, info := range devices {
 		if selector == "" || i == chosen {
 			add(info, strconv.Itoa(i), i == byDefault)
+		}
+	}
+	for _, r := range runtime.All() {
+		if selector == "" && r.Languages[0] != spec.OpenCLC {
+			others, _, _ := environment.Of(ctx, m, r) // most machines have none; with its --device, doctor says why
+			for i, info := range others {
+				add(info, fmt.Sprint(r.Prefix, ":", i), false)
+			}
 		}
 	}
 	return report, ctx.Err()

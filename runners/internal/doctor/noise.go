@@ -44,7 +44,7 @@ func MeasureNoise(
 	case spec.CPU:
 		items, launch = 1<<11, 2*time.Millisecond
 	}
-	tree, err := spin.Source()
+	tree, err := spin.Source(d.Dialects()[0].Language)
 	if err != nil {
 		return nil, err
 	}

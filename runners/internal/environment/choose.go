@@ -24,10 +24,18 @@ var gpuVendors = []string{"amd", "advanced micro devices", "ati", "radeon", "nvi
 
 var pciAddress = regexp.MustCompile(`^([0-9a-f]{4,8}:)?[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]$`)
 
-// choose returns the device that selector means, and warnings if it may not be the one that the user wants.
-func choose(ctx context.Context, m *compiler.Machine, selector string) (*device.Info, []string, error) {
+// choose returns the device that selector means for a language, and
+// warnings if it may not be the one that the user wants.
+func choose(
+	ctx context.Context, m *compiler.Machine, selector string, language *spec.Language,
+) (*device.Info, []string, error) {
 	if info, err := Requested(ctx, m, selector); info != nil || err != nil {
 		return info, nil, err
+	}
+	for _, r := range runtime.All() {
+		if language != spec.OpenCLC && r.Languages[0] == language {
+			return among(ctx, m, r, selector)
+		}
 	}
 	devices, problems, err := Devices(ctx, m)
 	if err != nil {

@@ -112,7 +112,7 @@ func Devices(ctx context.Context, m *compiler.Machine) (devices []*device.Info, 
 // Requested returns the device that selector names among those that are used only on request, or else nil.
 func Requested(ctx context.Context, m *compiler.Machine, selector string) (*device.Info, error) {
 	selector = strings.ToLower(selector)
-	prefix, _, _ := strings.Cut(selector, ":")
+	prefix, rest, _ := strings.Cut(selector, ":")
 	i := slices.IndexFunc(runtime.All(), func(r *runtime.Runtime) bool { return r.Prefix != "" && r.Prefix == prefix })
 	if i < 0 {
 		return nil, nil
@@ -121,9 +121,26 @@ func Requested(ctx context.Context, m *compiler.Machine, selector string) (*devi
 	if r.Describe != nil {
 		return r.Describe(selector)
 	}
-	devices, problems, err := discover(ctx, m, driversOf(r))
+	info, _, err := among(ctx, m, r, rest)
+	return info, err
+}
+
+// Of returns the devices of one runtime, and what is wrong with its drivers that gave none.
+func Of(ctx context.Context, m *compiler.Machine, r *runtime.Runtime) ([]*device.Info, []string, error) {
+	return discover(ctx, m, driversOf(r))
+}
+
+// among returns the one of a runtime's devices that selector means.
+func among(
+	ctx context.Context, m *compiler.Machine, r *runtime.Runtime, selector string,
+) (*device.Info, []string, error) {
+	devices, problems, err := Of(ctx, m, r)
 	if err != nil || len(devices) == 0 {
-		return nil, cmp.Or(err, errors.New(strings.Join(append(problems, r.Missing), "\n  ")))
+		return nil, nil, cmp.Or(err, errors.New(strings.Join(append(problems, r.Missing), "\n  ")))
 	}
-	return devices[0], nil
+	i, warnings, err := Pick(devices, problems, selector)
+	if err != nil {
+		return nil, nil, err
+	}
+	return devices[i], warnings, nil
 }

@@ -4,6 +4,7 @@ package environment
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/compiler"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/language"
 	"github.com/clgap/clgap/runners/internal/measure"
 	"github.com/clgap/clgap/runners/internal/runtime"
 	"github.com/clgap/clgap/suite/result"
@@ -29,31 +31,77 @@ type Environment struct {
 	machine *compiler.Machine
 }
 
-// Open implements runners.Open.
-func Open(ctx context.Context, selector string, targets []string) (*Environment, error) {
+// Open implements runners.OpenFor.
+func Open(ctx context.Context, selector string, targets []string, kernels ...*spec.Kernel) (*Environment, error) {
 	m, err := compiler.NewMachine()
 	if err != nil {
 		return nil, err
 	}
-	env := &Environment{machine: m}
-	var info *device.Info
-	var warnings []string
+	env, byKernel := &Environment{machine: m}, language.Launching(kernels, len(targets) == 0)
 	if len(targets) > 0 {
 		env.Destinations, err = openTargets(ctx, m, selector, targets)
-	} else if info, warnings, err = choose(ctx, m, selector); err == nil {
-		env = OnDevice(m, info)
-		env.Warnings = warnings
+	} else {
+		env, err = openDevice(ctx, m, selector, kernels, byKernel)
 	}
 	if err != nil {
 		return nil, errors.Join(err, m.Close())
 	}
+	for i := 0; i < len(env.Destinations) && len(kernels) > 0; i++ {
+		env.Destinations[i].Prepare(languagesOf(kernels, byKernel), byKernel)
+	}
 	return env, nil
 }
 
-// OnDevice returns the environment of a device that has been found.
+func languagesOf(kernels []*spec.Kernel, byKernel map[string]*spec.Language) (languages []*spec.Language) {
+	for _, k := range kernels {
+		if !slices.Contains(languages, byKernel[k.Name]) {
+			languages = append(languages, byKernel[k.Name])
+		}
+	}
+	return languages
+}
+
+// openDevice chooses a device that launches all the kernels. It gives those of LLVM IR the language of its runtime.
+func openDevice(
+	ctx context.Context, m *compiler.Machine, selector string, kernels []*spec.Kernel, byKernel map[string]*spec.Language,
+) (*Environment, error) {
+	wanted := append(languagesOf(kernels, byKernel), spec.OpenCLC)[0]
+	info, warnings, err := choose(ctx, m, selector, wanted)
+	if err != nil {
+		return nil, err
+	}
+	r, err := runtime.Of(info.Driver)
+	if err != nil {
+		return nil, err
+	}
+	for _, k := range kernels {
+		isIR, hasModules := !k.Language().IsSource, slices.ContainsFunc(r.Languages, isCPlusPlus)
+		if isIR && (hasModules || !k.Template.NeedsModules()) {
+			byKernel[k.Name] = r.Languages[0]
+		} else if isIR {
+			return nil, fmt.Errorf("%v: kernel %q has shared or variables, which %s cannot give it; "+
+				"choose --device cuda, hip or an emulator", k.Pos, k.Name, info.Platform)
+		}
+		if l := byKernel[k.Name]; !slices.Contains(r.Languages, l) {
+			return nil, fmt.Errorf("%v: kernel %q is %s, and %s (%s) does not launch that; a run has one device, "+
+				"so choose it with --device, and its kernels with --kernel or --language",
+				k.Pos, k.Name, l.Name, info.Name, info.Platform)
+		}
+	}
+	env := OnDevice(m, info)
+	env.Warnings = warnings
+	return env, nil
+}
+
+func isCPlusPlus(l *spec.Language) bool { return l.IsCPlusPlus }
+
+// OnDevice returns the environment of a device that has been found, for the first language of its runtime.
 func OnDevice(m *compiler.Machine, info *device.Info) *Environment {
 	d, executor := m.Destination(info), measure.NewExecutor(m.Supervisor, info)
 	d.Check = executor.Main.Check
+	if r, err := runtime.Of(info.Driver); err == nil { // without one, the first launch fails
+		d.Prepare(r.Languages[:1], nil)
+	}
 	return &Environment{Destinations: []*compiler.Destination{d}, Executor: executor, machine: m}
 }
 

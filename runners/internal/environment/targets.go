@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/target"
@@ -83,7 +84,7 @@ func offline(ctx context.Context, m *compiler.Machine, selector, part string) ([
 func offlineDevices(ctx context.Context, m *compiler.Machine, selector string) ([]device.Info, error) {
 	drivers, _ := usual()
 	if selector != "" {
-		info, _, err := choose(ctx, m, selector)
+		info, _, err := choose(ctx, m, selector, spec.OpenCLC)
 		if err != nil {
 			return nil, err
 		}

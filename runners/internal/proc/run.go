@@ -1,7 +1,9 @@
 package proc
 
 import (
+	"cmp"
 	"context"
+	"io"
 	"os"
 	"os/exec"
 	"strings"
@@ -33,17 +35,20 @@ func (o Outcome) killedFromOutside() bool {
 
 // Run runs cmd until it ends, its time is up, it takes too much memory or ctx is cancelled.
 // Only cancellation and a failure to start are errors. A command that is killed from outside
-// is run once more. So cmd must have no Stdin, and its Stdout must be nil or have a Reset
-// method, as a *bytes.Buffer does. With a Stdout, Outcome.Output has only standard error.
+// is run once more. So cmd must have no Stdin, and its Stdout and Stderr must be nil or
+// have a Reset method, as a *bytes.Buffer does. Outcome.Output has only the streams that are nil.
 func (s *Supervisor) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
 	for retry := new(Retry); ; {
-		again := &exec.Cmd{Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Dir: cmd.Dir, Stdout: cmd.Stdout}
+		again := &exec.Cmd{Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Dir: cmd.Dir,
+			Stdout: cmd.Stdout, Stderr: cmd.Stderr}
 		out, err := s.runOnce(ctx, cmd, limit)
 		if !retry.Allow(err == nil && out.killedFromOutside()) {
 			return out, err
 		}
-		if partial, ok := again.Stdout.(interface{ Reset() }); ok {
-			partial.Reset()
+		for _, stream := range []io.Writer{again.Stdout, again.Stderr} {
+			if partial, ok := stream.(interface{ Reset() }); ok {
+				partial.Reset()
+			}
 		}
 		cmd = again
 	}
@@ -51,9 +56,7 @@ func (s *Supervisor) Run(ctx context.Context, cmd *exec.Cmd, limit time.Duration
 
 func (s *Supervisor) runOnce(ctx context.Context, cmd *exec.Cmd, limit time.Duration) (Outcome, error) {
 	var log Log
-	if cmd.Stderr = &log; cmd.Stdout == nil {
-		cmd.Stdout = &log
-	}
+	cmd.Stdout, cmd.Stderr = cmp.Or[io.Writer](cmd.Stdout, &log), cmp.Or[io.Writer](cmd.Stderr, &log)
 	p, err := s.Start(cmd)
 	if err != nil {
 		return Outcome{}, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
@@ -13,6 +14,8 @@ import (
 type Runtime struct {
 	// Name is the value of device.Driver.Runtime for its devices.
 	Name string
+	// Languages are those whose binaries it launches; none means OpenCL C. LLVM IR is launched as the first.
+	Languages []*spec.Language
 	// Open makes a device ready for work. It runs in a worker.
 	Open func(device.Info) (device.Handle, error)
 
@@ -23,8 +26,8 @@ type Runtime struct {
 	// Missing is the error message for when the drivers have no device. It says what to install.
 	Missing string
 
-	// If Prefix is set, the runtime's devices are left out of the usual list. They are
-	// used only if --device is Prefix, or starts with Prefix and a colon.
+	// If Prefix is set, the runtime's devices are left out of the usual list. They are used only if
+	// --device is Prefix or starts with Prefix and a colon, or if only its drivers launch the kernels' language.
 	Prefix string
 	// Selectors lists those values of --device.
 	Selectors func() []string
@@ -44,6 +47,9 @@ var registered []*Runtime
 
 // Register adds a runtime. Call it while the package is initialised, so that workers have it too.
 func Register(r Runtime) *Runtime {
+	if r.Languages == nil {
+		r.Languages = []*spec.Language{spec.OpenCLC}
+	}
 	registered = append(registered, &r)
 	return &r
 }

@@ -3,6 +3,8 @@ package target
 import (
 	"slices"
 	"strings"
+
+	"github.com/clgap/clgap/internal/spec"
 )
 
 // relaxing maps each OpenCL option that relaxes floating-point rules to the flags
@@ -12,6 +14,7 @@ var relaxing = map[string][]string{
 	"-cl-unsafe-math-optimizations": {
 		"-funsafe-math-optimizations", "-fassociative-math", "-freciprocal-math", "-fapprox-func", "-mreassociate",
 		"-menable-unsafe-fp-math", "-enable-unsafe-fp-math", "-enable-approx-func-fp-math",
+		"-fgpu-approx-transcendentals",
 	},
 	"-cl-finite-math-only": {
 		"-ffinite-math-only", "-fno-honor-nans", "-fno-honor-infinities", "-menable-no-nans", "-menable-no-infs",
@@ -32,6 +35,7 @@ var relaxing = map[string][]string{
 func FloatMode(flags []string) []string {
 	var options []string
 	var forcesWidth, keepsOrder bool
+	isExact := slices.Contains(flags, spec.ExactDivideSqrt)
 	for _, flag := range flags {
 		flag = bare(flag)
 		forcesWidth = forcesWidth || strings.HasPrefix(flag, "-force-vector-width=") && flag != "-force-vector-width=0"
@@ -41,6 +45,9 @@ func FloatMode(flags []string) []string {
 			if flag == option || slices.Contains(equivalents, flag) || slices.ContainsFunc(backends, inBackend) {
 				options = append(options, option)
 			}
+		}
+		if isExact && slices.ContainsFunc(backends, func(b *Backend) bool { return slices.Contains(b.Inexact, flag) }) {
+			options = append(options, "-cl-unsafe-math-optimizations")
 		}
 	}
 	if forcesWidth && !keepsOrder { // a forced vector width lets LLVM reorder float sums

@@ -1,14 +1,13 @@
 package target
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/runners/internal/compiler/llvm"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/host"
@@ -44,18 +43,10 @@ func FindLibclc(clang *llvm.Clang, want *spec.CompilerTable, name string) []stri
 		host.Toolchains("share/clc/"+name), host.Toolchains("lib/clc/"+name))
 }
 
-var mangled = regexp.MustCompile(`^_Z(\d+)`)
-
-// plainName returns a symbol's name in OpenCL C, and whether it is overloaded, as the builtins are.
-func plainName(symbol string) (name string, overloaded bool) {
-	if m := mangled.FindStringSubmatch(symbol); m != nil {
-		var length int
-		if _, err := fmt.Sscan(m[1], &length); err == nil && length <= len(symbol)-len(m[0]) {
-			return symbol[len(m[0]):][:length], true
-		}
-	}
-	name, _, overloaded = strings.Cut(symbol, "(")
-	return name, overloaded
+// plainName returns a symbol's name in a source, and whether it is overloaded, as OpenCL's builtins are.
+func plainName(mangled string) (name string, overloaded bool) {
+	name, _, overloaded = strings.Cut(symbol.Plain(mangled), "(")
+	return name, overloaded || name != mangled
 }
 
 // Undefined returns the fault of a build that lacks symbols, or nil if it lacks none.
@@ -67,8 +58,8 @@ func Undefined(symbols []string, library, elsewhere string, special func(name st
 	}
 	all := &device.Fault{Status: result.Unsupported, Cause: device.BadSource}
 	var lines []string
-	for _, symbol := range symbols {
-		name, builtin := plainName(symbol)
+	for _, mangled := range symbols {
+		name, builtin := plainName(mangled)
 		f := special(name)
 		switch {
 		case f != nil:

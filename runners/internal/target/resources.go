@@ -5,6 +5,7 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -45,7 +46,7 @@ func Count(mix *result.Instructions, mnemonic string, class result.InstructionCl
 type Evidence struct {
 	Binary      []byte
 	Disassembly string // llvm-objdump's
-	LoadLog     string // the driver's
+	LoadLog     string // the driver's, or its assembler's
 }
 
 // Classify returns the operations that an instruction of any target counts as,
@@ -68,15 +69,22 @@ type Kernel struct {
 	Listing   []byte            // of the kernel and what it calls; nil if there is none
 }
 
-// Kernels returns every kernel of one of the back end's binaries.
+// Kernels returns every kernel of one of the back end's binaries, under the name that a source would give it.
 func (b *Backend) Kernels(e Evidence) (kernels []Kernel) {
 	if b.Split != nil {
-		return b.Split(e)
-	}
-	if found, err := binfmt.Identify(e.Binary); err == nil {
+		kernels = b.Split(e)
+	} else if found, err := binfmt.Identify(e.Binary); err == nil {
 		for _, k := range found.Kernels {
 			kernels = append(kernels, Kernel{Name: k.Name})
 		}
+	}
+	kernels = slices.DeleteFunc(kernels, func(k Kernel) bool { return symbol.IsMarker(k.Name) })
+	var symbols []string
+	for _, k := range kernels {
+		symbols = append(symbols, k.Name)
+	}
+	for i, name := range symbol.Names(symbols) {
+		kernels[i].Name = name
 	}
 	return kernels
 }

@@ -4,6 +4,7 @@ package target
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,9 +12,11 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binfmt"
+	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/catalogue"
 	"github.com/clgap/clgap/runners/internal/compiler/llvm"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -61,6 +64,8 @@ type Backend struct {
 	// Relaxing gives, for an OpenCL option that relaxes floating-point rules,
 	// the back end's own flags that relax the same rules or some of them.
 	Relaxing map[string][]string
+	// Inexact are flags that stay within OpenCL's error limits, but round a division or a square root wrongly.
+	Inexact []string
 
 	operations map[spec.Operation]*regexp.Regexp
 }
@@ -84,10 +89,25 @@ type Target struct {
 	// the name to save the file under, and the commands that turn it into FileName. For
 	// any other file it returns no name. clang is nil if no installed clang has a linker.
 	Finish func(clang *llvm.Clang, file *binfmt.Description) (input string, commands [][]string, _ error)
+	// Complete, if set, adds to a compiler of any kind what every build for this target goes through.
+	// launches says that the binaries will be loaded.
+	Complete func(_ *proc.Supervisor, _ *spec.CompilerTable, _ build.Builder, launches bool) build.Builder
+	// Vendors holds the vendor's compilers that are no part of a driver, by their kind.
+	Vendors map[spec.CompilerKind]Finder
 	// OtherVendor says that the catalogue's options for the vendor's compiler are meant for another driver.
 	OtherVendor bool
 	// HasUnlistedTypes says that the vendor's compiler takes types whose extensions the device does not list.
 	HasUnlistedTypes bool
+}
+
+// A Finder returns the tools for a compiler table. A *device.Fault says that none works.
+type Finder func(context.Context, *proc.Supervisor, *spec.CompilerTable) (build.Builder, error)
+
+// Copy returns a target that can be changed, with its back end.
+func (t *Target) Copy() *Target {
+	other := *t
+	other.Backend = new(*t.Backend)
+	return &other
 }
 
 // IRListing selects the optimised IR as text.

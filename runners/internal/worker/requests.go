@@ -9,6 +9,7 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler/rocm/comgr"
+	"github.com/clgap/clgap/runners/internal/compiler/rtc/library"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/measure/bench"
 	"github.com/clgap/clgap/runners/internal/measure/sensors"
@@ -31,12 +32,13 @@ type Reply struct {
 	Answers [][]byte
 	Samples []bench.Sample
 	Comgr   comgr.Outcome
+	RTC     library.Outcome
 	Reading sensors.Reading
 }
 
 func init() {
 	for _, r := range []Request{
-		List{}, Open{}, Compile{}, dataHead{}, Load{}, Preload{}, Free{}, Check{}, Time{}, Sense{}, Comgr{},
+		List{}, Open{}, Compile{}, dataHead{}, Load{}, Preload{}, Free{}, Check{}, Time{}, Sense{}, Comgr{}, RTC{},
 	} {
 		gob.Register(r)
 	}

@@ -25,6 +25,7 @@ func assemble(v *Variant, a *runners.Artifact, o runners.Outcome, w *Workload) R
 	a = cmp.Or(o.Picked, a)
 	rec := v.Planned
 	rec.Status, rec.Build, rec.Timing, rec.Comparison = result.OK, a.Build, o.Timing, o.Comparison
+	rec.Language = a.Variant.Language().InRecords()
 	rec.Build.Resources = cmp.Or(o.Resources, a.Build.Resources)
 	if rec.Warnings = slices.Concat(a.Warnings, o.Warnings, rec.Warnings); o.Note != "" {
 		rec.Warnings = append(rec.Warnings, o.Note)

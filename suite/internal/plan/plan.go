@@ -44,7 +44,7 @@ func Make(
 		if err != nil {
 			return nil, err
 		}
-		lineUps := lineUp(compilers, k.Options)
+		lineUps := lineUp(compilers, k.OptionsInEffect())
 		for _, c := range cases {
 			for _, target := range targets {
 				for _, entrants := range lineUps {
@@ -59,7 +59,7 @@ func Make(
 // Whole lists the groups of a file that has no launches. Their variants stand for all of its kernels.
 func Whole(file *spec.Kernel, compilers []*spec.CompilerTable, targets []string) (groups []Group) {
 	for _, target := range targets {
-		for _, entrants := range lineUp(compilers, file.Options) {
+		for _, entrants := range lineUp(compilers, file.OptionsInEffect()) {
 			groups = append(groups, group(&spec.Case{Kernel: file}, target, entrants))
 		}
 	}

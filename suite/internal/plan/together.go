@@ -29,14 +29,14 @@ func Stock(table *spec.CompilerTable) Entry {
 
 // Together returns one group of the entries, each with every floating-point mode that any has.
 func Together(c *spec.Case, target string, entries ...Entry) Group {
-	all := slices.Clone(c.Kernel.Options)
+	all := slices.Clone(c.Kernel.OptionsInEffect())
 	for _, e := range entries {
 		all = append(all, e.Flags...)
 	}
 	var entrants []entrant
 	for _, e := range entries {
 		planned := entrant{table: e.Table, flags: e.Flags}
-		entrants = append(entrants, planned.inMode(runners.FloatMode(all), c.Kernel.Options))
+		entrants = append(entrants, planned.inMode(runners.FloatMode(all), c.Kernel.OptionsInEffect()))
 	}
 	g := group(c, target, entrants)
 	for i := range g.Variants {

@@ -59,7 +59,7 @@ func (s *Search) spaceOf(
 	if s.Shared { // all kernels need the same space
 		options = nil
 	}
-	entries, warnings, err := own.Catalogue(ctx, s.Catalogues, s.RelaxedMath, options)
+	entries, warnings, err := own.For(k).Catalogue(ctx, s.Catalogues, s.RelaxedMath, options)
 	if err != nil {
 		return nil, nil, err
 	}

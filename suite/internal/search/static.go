@@ -96,7 +96,8 @@ func (t *tuner) emulate(ctx context.Context, p tune.Point) (result.Record, error
 func (t *tuner) onEmulator(ctx context.Context, p tune.Point, c *spec.Case) (_ *evaluate.Variant, err error) {
 	s, e := t.search, &t.search.emulation
 	if e.environment == nil {
-		if e.environment, err = runners.Open(ctx, s.Environment.Emulator(), nil); err != nil {
+		e.environment, err = runners.OpenFor(ctx, s.Environment.Emulator(), nil, []*spec.Kernel{c.Kernel})
+		if err != nil {
 			return nil, err
 		}
 		e.toolchains = map[[2]string]*runners.Toolchain{}

@@ -8,6 +8,7 @@ import (
 	"context"
 	"maps"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,6 +52,13 @@ func FingerprintOf(files []string, facts ...any) Fingerprint {
 	}
 }
 
+// With returns the fingerprint of tools that have some more files.
+func (f Fingerprint) With(files ...string) Fingerprint {
+	more := FingerprintOf(files)
+	f.Local, f.Portable = digest.Of(f.Local, more.Local), digest.Of(f.Portable, more.Portable)
+	return f
+}
+
 // FromLLVM is implemented by a Builder that knows the major version of its LLVM.
 type FromLLVM interface{ LLVM() int }
 
@@ -68,6 +76,8 @@ type Request struct {
 	MayShare bool
 	// Once says that the build is neither taken from a cache nor put into one.
 	Once bool
+	// Declarations asks LLVM for no binary, but for the front end's IR with debug information.
+	Declarations bool
 	// OwnStandard leaves the version of the language to the compiler.
 	OwnStandard bool
 }
@@ -76,7 +86,7 @@ type Request struct {
 // among them, because compilers differ in their default.
 func (r Request) Options() []string {
 	options := slices.Concat(r.Source.Options, r.Defines)
-	if !r.OwnStandard && !source.NamesStandard(options) {
+	if !r.OwnStandard && !r.Language().IsCPlusPlus && !source.NamesStandard(options) {
 		return append([]string{"-cl-std=CL1.2"}, options...)
 	}
 	return options
@@ -93,7 +103,7 @@ func (r Request) Standard() (standard string) {
 }
 
 // Language returns the language of the request's sources.
-func (r Request) Language() *spec.Language { return spec.LanguageOf(cmp.Or(r.Source.Sources...)) }
+func (r Request) Language() *spec.Language { return cmp.Or(r.Source.Language, spec.OpenCLC) }
 
 // Mentions reports whether any of the request's files holds the text.
 func (r Request) Mentions(text string) bool {
@@ -118,18 +128,41 @@ func (r Request) InFolder(supervisor *proc.Supervisor, work func(dir string) err
 	return work(dir)
 }
 
+// WithOptions returns the request with other options in place of those of its snapshot.
+func (r Request) WithOptions(options []string) Request {
+	r.Source = new(*r.Source)
+	r.Source.Options = options
+	return r
+}
+
+// WriteFiles puts texts into dir, under their relative paths.
+func WriteFiles(dir string, files map[string]string) error {
+	for name, text := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // An Output is a finished build.
 type Output struct {
 	Binary   device.Binary
 	FileName string // for the binary, with the extension of its format
 	Commands [][]string
 	Log      string
+	// Report is what the vendor's assembler says of each kernel's resources.
+	Report string
 	// CPUTime is what the compiler took, without its linker. It is 0 if that is not known, as for a cached build.
 	CPUTime  time.Duration
 	Listings map[string][]byte // by file name: kernel.ll and kernel.s
 	// OwnSources are clgap's own files that Commands read, by name.
 	OwnSources map[string]string
-	// Unwrapped is the compiler's own output, where Binary is a container made from it.
+	// Unwrapped is the compiler's own output, where Binary is a container or machine code made from it.
 	Unwrapped *File
 	// Alternatives are other binaries that may suit the device, best first. Only a launch can tell.
 	Alternatives []Output
@@ -176,7 +209,8 @@ var (
 )
 
 var (
-	aboutSource  = regexp.MustCompile(`:\d+:\d+: error: |error: unknown argument|Unknown command line argument`)
+	aboutSource = regexp.MustCompile(
+		`(:\d+:\d+|\(\d+\)): error: |error: unknown argument|Unknown command line argument`)
 	aboutVersion = regexp.MustCompile(`support that OpenCL C version`)
 	aboutMachine = regexp.MustCompile(
 		`(?i)not found|cannot open|could not open|unable to|no such file|denied|[ _]memory|out_of_resources`)

@@ -1,10 +1,12 @@
 package build
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -19,13 +21,29 @@ import (
 func (out *Output) Run(
 	ctx context.Context, supervisor *proc.Supervisor, dir string, command []string, limit time.Duration,
 ) error {
+	return out.RunFiltered(ctx, supervisor, dir, command, limit, nil)
+}
+
+// RunFiltered is Run for a tool that prints figures as well. The lines that match
+// figures go to the Report, which is never shortened, and not to the log.
+func (out *Output) RunFiltered(
+	ctx context.Context, supervisor *proc.Supervisor, dir string, command []string, limit time.Duration,
+	figures *regexp.Regexp,
+) error {
+	var printed bytes.Buffer
 	cmd := exec.Command(command[0], command[1:]...)
-	cmd.Dir = dir
+	if cmd.Dir = dir; figures != nil {
+		cmd.Stderr = &printed
+	}
 	cmd.Env = append(pin.Environment(), "TMPDIR="+dir, "LLVM_DISABLE_SYMBOLIZATION=1")
 	out.Commands = append(out.Commands, command)
 	outcome, err := supervisor.Run(ctx, cmd, limit)
 	if err != nil {
 		return fmt.Errorf("cannot run %s: %w", command[0], err)
+	}
+	if figures != nil {
+		out.Report += strings.Join(figures.FindAllString(printed.String(), -1), "")
+		outcome.Output += proc.Clip(figures.ReplaceAllString(printed.String(), ""))
 	}
 	out.Log = strings.TrimSpace(out.Log + "\n" + outcome.Output)
 	out.CPUTime += outcome.State.UserTime() + outcome.State.SystemTime()

@@ -13,7 +13,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 )
 
-//go:embed canary.cl
+//go:embed canary.cl canary.cu
 var files embed.FS
 
 // A Probe is one launch of the canary with its right answers.
@@ -23,13 +23,19 @@ type Probe struct {
 }
 
 // Source returns the kernel, to be built with options.
-func Source(options []string) (*source.Tree, error) {
-	return source.Snapshot(files, "", []string{"canary.cl"}, options)
+func Source(language *spec.Language, options []string) (*source.Tree, error) {
+	return source.Own(files, "canary", language, options)
 }
 
 // Probes returns the launches to check: several work-groups with a global offset and,
 // for a driver that splits launches, more groups than the hardware takes in one launch.
-func Probes(splitsLaunches bool) []Probe {
+func Probes(language *spec.Language, splitsLaunches bool) []Probe {
+	if language.IsCPlusPlus { // which has no offset, and takes its shared memory by size
+		p := probe([2]int{48, 8}, [2]int{16, 4}, [2]int{})
+		step := &p.Case.Steps[0]
+		step.Args, step.Shared, step.Offset = step.Args[:3], 4*step.Args[3].Count, nil
+		return []Probe{p}
+	}
 	probes := []Probe{probe([2]int{48, 8}, [2]int{16, 4}, [2]int{5, 3})}
 	if splitsLaunches {
 		probes = append(probes, probe([2]int{1, 140_000}, [2]int{1, 2}, [2]int{0, 7}))

@@ -3,9 +3,11 @@
 package catalogue
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,10 +23,11 @@ type File struct {
 
 // A Subject is the compiler that options are wanted for.
 type Subject struct {
-	Vendor  bool   // the vendor's compiler or comgr, not clang
-	Target  string // such as "sm_90" or "gfx90a:xnack-"; empty if LLVM has none for the device
-	Shipped File   // the target's catalogue
-	LLVM    int    // the compiler's major version, or 0 if it is not known
+	Language *spec.Language // nil means OpenCL C
+	Vendor   bool           // the vendor's compiler or comgr, not clang
+	Target   string         // such as "sm_90" or "gfx90a:xnack-"; empty if LLVM has none for the device
+	Shipped  File           // the target's catalogue
+	LLVM     int            // the compiler's major version, or 0 if it is not known
 	// Library is the builtin library in use, and LibraryFixed says that the suite chose it.
 	Library      string
 	LibraryFixed bool
@@ -44,6 +47,7 @@ type Entry struct {
 	off              bool
 	minLLVM, maxLLVM int
 	targets, unless  []string
+	languages        []string
 	attributes       []string // one for each of Choices, if the option is a kernel attribute
 }
 
@@ -96,8 +100,21 @@ func (e *Entry) isFor(s Subject) bool {
 		ok, _ := path.Match(pattern, processor) // parse checked the pattern
 		return ok
 	}
-	return e.vendor == s.Vendor && s.LLVM >= e.minLLVM && (e.maxLLVM == 0 || s.LLVM > 0 && s.LLVM <= e.maxLLVM) &&
+	return e.vendor == s.Vendor && e.suits(cmp.Or(s.Language, spec.OpenCLC)) &&
+		s.LLVM >= e.minLLVM && (e.maxLLVM == 0 || s.LLVM > 0 && s.LLVM <= e.maxLLVM) &&
 		(len(e.targets) == 0 || slices.ContainsFunc(e.targets, matches))
+}
+
+// ofOpenCL matches the flags that only OpenCL C has: those for its drivers' compilers, and those that name a kernel.
+var ofOpenCL = regexp.MustCompile(`-cl-nv-|-W[fb],|\{entry\}`)
+
+func (e *Entry) suits(l *spec.Language) bool {
+	if e.languages != nil {
+		return slices.Contains(e.languages, l.Key)
+	}
+	return l == spec.OpenCLC || e.attributes == nil && !slices.ContainsFunc(e.Choices, func(c spec.Choice) bool {
+		return c.Library != "" || ofOpenCL.MatchString(strings.Join(c.Flags, " "))
+	})
 }
 
 // keepApplicable leaves out the options that the suite already sets or forbids. It warns of those from a user's file.

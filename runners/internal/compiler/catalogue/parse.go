@@ -46,7 +46,7 @@ func parse(file string, content []byte, byUser bool) ([]Entry, error) {
 
 func (e *Entry) read(t table) {
 	t.Table("[llvm.NAME]", "description", "flags", "choices", "attribute", "library", "values", "from", "to", "step",
-		"factor", "likely", "relaxed", "unless", "min_llvm", "max_llvm", "targets", "off")
+		"factor", "likely", "relaxed", "unless", "min_llvm", "max_llvm", "targets", "languages", "off")
 	e.Description = get[string](t, "description", "a line of text, in quotes")
 	e.Relaxed = get[bool](t, "relaxed", "true or false")
 	e.off = get[bool](t, "off", "true or false")
@@ -61,6 +61,9 @@ func (e *Entry) read(t table) {
 		if _, err := path.Match(pattern, ""); err != nil || strings.Contains(pattern, ":") {
 			t.failf("targets", `%q is no pattern of processors; write one such as "gfx9*"`, pattern)
 		}
+	}
+	for _, language := range t.Get("languages").Items() {
+		e.languages = append(e.languages, language.Choice(spec.LanguageKeys()...))
 	}
 	e.Choices = []spec.Choice{{Label: "default"}}
 	if !e.off {

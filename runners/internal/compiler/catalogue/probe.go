@@ -1,6 +1,7 @@
 package catalogue
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/cache"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
@@ -20,14 +22,15 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-//go:embed probe.cl
+//go:embed probe.cl probe.cu
 var probeKernel embed.FS
 
 // A Prober asks a compiler which choices it accepts, and remembers the answers.
 type Prober struct {
-	Builder build.Builder
-	Cache   cache.Cache
-	Flags   []string // the flags that every probe has
+	Builder  build.Builder
+	Language *spec.Language // nil means OpenCL C
+	Cache    cache.Cache
+	Flags    []string // the flags that every probe has
 	// CheckFlag, if set, says what is wrong with a flag that the compiler would silently ignore.
 	CheckFlag func(flag string) string
 }
@@ -136,7 +139,7 @@ func (p Prober) refusal(ctx context.Context, flags []string) (refusal string, er
 			return p.CheckFlag(flag), nil
 		}
 	}
-	tree, err := source.Snapshot(probeKernel, "", []string{"probe.cl"}, slices.Concat(p.Flags, flags))
+	tree, err := source.Own(probeKernel, "probe", cmp.Or(p.Language, spec.OpenCLC), slices.Concat(p.Flags, flags))
 	if err != nil { // the flags include a file, which only the kernel's own build can find
 		return "", nil
 	}

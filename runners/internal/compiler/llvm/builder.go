@@ -118,6 +118,9 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 	if err := t.addInputs(ctx, q, &out); err != nil {
 		return out, err
 	}
+	if q.Declarations {
+		return t.declarations(ctx, q, out)
+	}
 	var options []string
 	for _, option := range q.Options() {
 		if strings.HasPrefix(option, "-cl-nv-") { // for the assembler inside NVIDIA's driver
@@ -154,6 +157,20 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 	return out, err
 }
 
+// declarations returns the front end's IR, with debug information, in place of a binary.
+func (t *Builder) declarations(ctx context.Context, q build.Request, out build.Output) (build.Output, error) {
+	const file = "clgap-declarations.ll"
+	err := t.inFolder(q, out.OwnSources, func(dir string) (err error) {
+		command := append(t.compileCommand(q, q.Options()), "-nogpulib", "-w", "-O0", "-g", "-fstandalone-debug",
+			"-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", file)
+		if err = out.Run(ctx, t.supervisor, dir, command, q.Timeout); err == nil {
+			out.Binary.Bytes, err = readOutput(dir, file)
+		}
+		return err
+	})
+	return out, err
+}
+
 // inFolder calls work with a scratch folder that holds the sources, clgap's own builtins and the files of own.
 func (t *Builder) inFolder(q build.Request, own map[string]string, work func(dir string) error) error {
 	return q.InFolder(t.supervisor, func(dir string) error {
@@ -162,10 +179,8 @@ func (t *Builder) inFolder(q build.Request, own map[string]string, work func(dir
 				return err
 			}
 		}
-		for name, text := range own {
-			if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
-				return err
-			}
+		if err := build.WriteFiles(dir, own); err != nil {
+			return err
 		}
 		return work(dir)
 	})
@@ -187,7 +202,11 @@ func (t *Builder) compileCommand(q build.Request, options []string) []string {
 	if q.Language() == spec.OpenCLC && r.Clang.Major >= 22 { // which refuses what drivers only warn of
 		command = append(command, "-Wno-error=incompatible-pointer-types")
 	}
-	command = append(command, r.Target...)
+	if q.Language().IsCPlusPlus {
+		command = append(command, r.Offload...)
+	} else {
+		command = append(command, r.Target...)
+	}
 	for _, extension := range r.Unlisted {
 		if assumes(q.Source, extension) {
 			command = append(command, "-Xclang", "-cl-ext=+"+extension)

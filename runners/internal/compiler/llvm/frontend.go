@@ -48,7 +48,7 @@ type frontEnds struct {
 
 // frontEndOf returns the front end of a build, or nil if it can share none.
 func (t *Builder) frontEndOf(q build.Request, options []string) *frontEnd {
-	if !q.MayShare || !t.recipe.Staged || !q.Language().IsSource || q.Source.IsLinked() || q.Mentions("printf") {
+	if !q.MayShare || !t.recipe.Staged || q.Language() != spec.OpenCLC || q.Source.IsLinked() || q.Mentions("printf") {
 		return nil
 	}
 	var early []string

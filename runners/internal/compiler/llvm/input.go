@@ -54,21 +54,26 @@ func assumes(tree *source.Tree, extension string) (named bool) {
 // refuseForeignIR gives a fault for IR that was made for another architecture.
 // clang would take it, with the other's calling conventions and address spaces.
 func (t *Builder) refuseForeignIR(tree *source.Tree) error {
-	if spec.LanguageOf(tree.Sources[0]) != spec.LLVMIR {
+	if tree.Language != spec.LLVMIR {
 		return nil
 	}
-	content, triple := tree.Content(tree.Sources[0]), ""
-	if m := tripleLine.FindSubmatch(content); m != nil {
-		triple = string(m[1])
-	} else if found, err := binfmt.Identify(content); err == nil {
-		triple = found.Target
-	}
+	triple := Triple(tree.Content(tree.Sources[0]))
 	ours := strings.TrimPrefix(t.recipe.Target[slices.Index(t.recipe.Target, "-target")+1], "-mtriple=")
 	if triple != "" && architecture(triple) != architecture(ours) {
 		return device.Faultf(result.Unsupported, "%s is IR for %s, and this device needs %s; "+
 			"have the front end write that", tree.Sources[0], triple, ours)
 	}
 	return nil
+}
+
+// Triple returns the target triple of IR, as text or as bitcode, or "" if it has none.
+func Triple(ir []byte) string {
+	if m := tripleLine.FindSubmatch(ir); m != nil {
+		return string(m[1])
+	} else if found, err := binfmt.Identify(ir); err == nil {
+		return found.Target
+	}
+	return ""
 }
 
 // architecture returns the first part of a triple. SPIR and SPIR-V share their IR.

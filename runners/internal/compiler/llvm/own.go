@@ -22,10 +22,16 @@ func (t *Builder) addInputs(ctx context.Context, q build.Request, out *build.Out
 	if q.Prelude != "" {
 		out.OwnSources[preludeFile] = q.Prelude
 	}
-	if t.recipe.Renamed == nil || t.recipe.Renamed(q) == nil {
+	if q.Language().IsCPlusPlus {
+		maps.Copy(out.OwnSources, t.recipe.Headers(q))
+	}
+	var r *Renaming
+	if t.recipe.Renamed != nil {
+		r = t.recipe.Renamed(q)
+	}
+	if r == nil {
 		return nil
 	}
-	r := t.recipe.Renamed(q)
 	bitcode, err := t.rename(ctx, r)
 	out.OwnSources[r.Name] = string(bitcode)
 	return err

@@ -13,7 +13,11 @@ type Recipe struct {
 	FileName string
 
 	Target []string // the arguments that select the processor
-	Emit   []string // the arguments that select the output
+	// Offload, unless empty, takes the place of Target for a source in CUDA or HIP.
+	Offload []string
+	// Headers, if set, returns the files of clgap's own that such a source needs, by their paths.
+	Headers func(build.Request) map[string]string `json:"-"`
+	Emit    []string                              // the arguments that select the output
 	// Staged says that clang generates the code, and can do so from IR that it wrote earlier.
 	Staged bool
 	// Builtins are bitcode libraries, linked in order, each for what is still undefined.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -67,12 +68,41 @@ func (p *Program) Check(c *spec.Case, swept bool) Findings {
 				v.Warnings = append(v.Warnings, message)
 			}
 		}
+		if k.HasDynamicShared && step.Shared == 0 {
+			v.Warnings = append(v.Warnings, fmt.Sprintf("%s: %s: it declares extern __shared__ memory, and gets none; "+
+				"give its bytes with the key shared", step.Pos, subject))
+		}
+		if problem := p.checkVariables(step); problem != "" {
+			return mistake(result.LaunchFailed, "%s: %s: %s", step.Pos, subject, problem)
+		}
 		if problem := k.fitGroup(step); problem != "" && v.Fault == nil {
 			v.Fault = device.Faultf(result.LaunchFailed, "%s: %s: %s", step.Pos, subject, problem)
 			v.Mistake = len(c.Kernel.Params) == 0
 		}
 	}
 	return v
+}
+
+// checkVariables returns what is wrong with a launch's variables, or "".
+func (p *Program) checkVariables(step *spec.Step) string {
+	var symbols []string
+	for _, v := range p.Variables {
+		symbols = append(symbols, v.Symbol)
+	}
+	for _, given := range step.Variables {
+		i := symbol.Find(symbols, given.Name)
+		if i < 0 {
+			return device.NoSuchVariable(given.Name, symbol.Names(symbols)).Detail
+		}
+		param := Param{Element: p.Variables[i].Element, IsCPlusPlus: true}
+		if given.Kind == spec.BufferArg {
+			param.Space = Global
+		}
+		if problem, fatal := param.compare(given, nil, false); fatal {
+			return "variable " + given.Name + ": " + problem
+		}
+	}
+	return ""
 }
 
 // Unsupported says why no suite can launch k, or returns "".
@@ -90,7 +120,10 @@ func (p *Program) lacks(entry string) string {
 	for _, k := range p.Kernels {
 		names = append(names, k.Name)
 	}
-	if len(names) == 0 {
+	if len(names) == 0 && p.IsCPlusPlus {
+		return fmt.Sprintf("the source has no kernel %q, nor any other; mark the function __global__, "+
+			"and give a template its arguments, as in entry = \"%[1]s<float>\"", entry)
+	} else if len(names) == 0 {
 		return fmt.Sprintf("the source has no kernel %q, nor any other; "+
 			"mark the function __kernel, or define the macro that it depends on", entry)
 	}
@@ -141,6 +174,9 @@ func (p *Param) declaration() string {
 	}
 	if p.Space == ByValue {
 		return name + " " + p.Name
+	}
+	if p.IsCPlusPlus {
+		return name + " *" + p.Name
 	}
 	return fmt.Sprintf("%s %s *%s", p.Space, name, p.Name)
 }
@@ -201,6 +237,10 @@ func (p *Param) compareKind(arg spec.Arg) string {
 		takes, remedy = "a sampler", `sampler = { filter = "nearest" }`
 	case p.Image != "":
 		takes = "an image"
+	case p.IsCPlusPlus && arg.Kind == spec.LocalArg:
+		return "a kernel's dynamic shared memory is no argument; give its bytes with the key shared"
+	case p.IsCPlusPlus && p.Space != ByValue:
+		takes = "a pointer"
 	case p.Space != ByValue:
 		takes = fmt.Sprintf("a %s pointer", p.Space)
 	}

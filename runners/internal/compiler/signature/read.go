@@ -196,7 +196,7 @@ func (r *Reader) run(
 
 var (
 	// meaningful matches the options that can change a declaration. The others may be a vendor's own.
-	meaningful = regexp.MustCompile(`^-([DUI].|cl-std=|cl-fast-relaxed-math$|fpack-struct|fshort-enums$)`)
+	meaningful = regexp.MustCompile(`^-([DUI].|(cl-|-)?std=|cl-fast-relaxed-math$|fpack-struct|fshort-enums$)`)
 	// rewritten matches the options that a snapshot turns into meaningful ones, or into sources.
 	rewritten = regexp.MustCompile(`^-([DUI]$|include$|isystem|iquote|idirafter)`)
 )

@@ -1,9 +1,12 @@
-// Package signature reads the signatures of a source's kernels from clang's syntax tree,
-// and checks a suite's launches against them. Only the front end runs, and errors inside
+// Package signature reads the signatures of a source's kernels from clang's syntax tree or, for CUDA and HIP, from its
+// IR (module.go). It checks a suite's launches against them. Only the front end runs, and in OpenCL C errors inside
 // function bodies are ignored, so a body may hold what only a vendor's compiler accepts.
 package signature
 
-import "github.com/clgap/clgap/internal/spec"
+import (
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
+)
 
 // A Program is what one source declares.
 type Program struct {
@@ -18,6 +21,18 @@ type Program struct {
 	HasState bool
 	// TooLarge says that the program is Broken only because its syntax tree is too large.
 	TooLarge bool
+
+	// IsCPlusPlus says that it is CUDA or HIP. Only then are Symbols, those of all its kernels, and Variables set.
+	IsCPlusPlus bool
+	Symbols     []string
+	Variables   []Variable
+}
+
+// A Variable is __constant__ or __device__, and has Count elements.
+type Variable struct {
+	Symbol string
+	Element
+	Count int
 }
 
 // A Kernel is one __kernel function.
@@ -29,6 +44,12 @@ type Kernel struct {
 	// Synchronizes says that it may wait for other work-items, or read what they write. UsesGroups says
 	// that its result may depend on how the work-items are grouped. Each is false only where that is proved.
 	Synchronizes, UsesGroups bool
+
+	// The rest is known only in CUDA and HIP. Dimensions are those in which it asks for an index.
+	Symbol           string
+	Dimensions       int
+	HasDynamicShared bool
+	Variables        []Variable // those that it uses
 }
 
 // A Space is the address space of an argument.
@@ -54,8 +75,10 @@ type Param struct {
 	// Image is the shape of an image, as a suite writes it. Const then says that it is read_only.
 	Image   string
 	Sampler bool
-	// Object is "a pipe" or "a device queue" for what no suite can pass.
+	// Object names what no suite can pass, such as "a pipe".
 	Object string
+	// IsCPlusPlus says that a pointer has no address space in the source.
+	IsCPlusPlus bool
 }
 
 // An Element is a type with its typedefs resolved.
@@ -70,8 +93,9 @@ type Element struct {
 
 // Kernel returns the kernel of that name, or nil.
 func (p *Program) Kernel(name string) *Kernel {
+	found := symbol.Find(p.Symbols, name)
 	for i := range p.Kernels {
-		if p.Kernels[i].Name == name {
+		if p.Kernels[i].Name == name || found >= 0 && p.Kernels[i].Symbol == p.Symbols[found] {
 			return &p.Kernels[i]
 		}
 	}

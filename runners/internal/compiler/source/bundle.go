@@ -37,8 +37,8 @@ func NewBundle(units []*Unit, linkOptions []string) (*Bundle, error) {
 		var macros strings.Builder
 		for _, option := range u.Options {
 			switch option = relocate.Replace(option); {
-			case !alike && isMacro(option): // options are the same for all the sources of a kernel
-				macros.WriteString(directive(option))
+			case !alike && IsMacro(option): // options are the same for all the sources of a kernel
+				macros.WriteString(Directive(option))
 			case i == 0 || !slices.Contains(b.Options, option):
 				b.Options = append(b.Options, option)
 			}
@@ -139,12 +139,13 @@ func commonFolder(dirs []string) (root string) {
 	return root
 }
 
-func isMacro(option string) bool {
+// IsMacro reports whether an option is a -D or a -U.
+func IsMacro(option string) bool {
 	return strings.HasPrefix(option, "-D") || strings.HasPrefix(option, "-U")
 }
 
-// directive returns the line of source that does what a -D or a -U does.
-func directive(option string) string {
+// Directive returns the line of source that does what a -D or a -U does.
+func Directive(option string) string {
 	name, value, hasValue := strings.Cut(option[len("-D"):], "=")
 	switch {
 	case strings.HasPrefix(option, "-U"):

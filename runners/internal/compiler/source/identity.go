@@ -41,7 +41,7 @@ func Canonical(options []string) []string {
 			slices.Contains([]string{"-w", "-cl-kernel-arg-info", "-cl-nv-verbose"}, option):
 		case strings.HasPrefix(option, "-D") && !hasValue:
 			last["-D"+name[2:]] = option + "=1"
-		case isMacro(option):
+		case IsMacro(option):
 			last["-D"+name[2:]] = option
 		case name == "-cl-std":
 			last[name] = option
@@ -73,5 +73,5 @@ func (t *Tree) AsksForStandard() bool {
 
 // Macros returns the options that define or remove a macro.
 func Macros(options []string) []string {
-	return slices.DeleteFunc(slices.Clone(options), func(o string) bool { return !isMacro(o) })
+	return slices.DeleteFunc(slices.Clone(options), func(o string) bool { return !IsMacro(o) })
 }

@@ -88,7 +88,9 @@ func (s *scanner) addOutside(path string) {
 	}
 }
 
-var headerExtensions = []string{".h", ".cl", ".clh", ".hcl", ".ocl", ".inc", ".inl", ".def", ".c", ".hpp", ".tpp"}
+var headerExtensions = []string{
+	".h", ".cl", ".clh", ".hcl", ".ocl", ".inc", ".inl", ".def", ".c", ".hpp", ".tpp", ".cu", ".cuh", ".hip",
+}
 
 // addEveryHeader adds every file that an #include of a macro could name: whatever
 // looks like source below the search path, and below any path in a macro's value.

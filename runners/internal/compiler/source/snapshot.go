@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/limit"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/host"
 )
 
@@ -18,7 +20,7 @@ import (
 // under options. Relative paths start at dir. With fsys set, the files come
 // from there and not from the disk.
 func Snapshot(fsys fs.FS, dir string, sources, options []string) (*Tree, error) {
-	s := &scanner{fsys: fsys, dir: dir,
+	s := &scanner{fsys: fsys, dir: dir, language: spec.LanguageOf(cmp.Or(sources...)),
 		files: map[string][]byte{}, dirs: map[string]bool{}, outside: map[string]string{}}
 	if fsys != nil {
 		s.dir = "/"
@@ -55,9 +57,23 @@ func Snapshot(fsys fs.FS, dir string, sources, options []string) (*Tree, error) 
 	return s.tree(), nil
 }
 
+// Own is Snapshot for a kernel of clgap's own, which fsys has as NAME.cl, and as NAME.cu for both CUDA and HIP.
+func Own(fsys fs.FS, name string, language *spec.Language, options []string) (*Tree, error) {
+	ending := ".cl"
+	if language.IsCPlusPlus {
+		ending = ".cu"
+	}
+	tree, err := Snapshot(fsys, "", []string{name + ending}, options)
+	if err == nil {
+		tree.ReadAs(language)
+	}
+	return tree, err
+}
+
 type scanner struct {
 	fsys       fs.FS
 	dir        string
+	language   *spec.Language
 	sources    []string
 	searchPath []string // the -I folders, then those of the sources
 	options    []string // the options other than include folders and forced includes
@@ -133,7 +149,7 @@ func (s *scanner) tree() *Tree {
 		}
 		return rel
 	}
-	t := &Tree{files: map[string][]byte{}, links: map[string]string{}}
+	t := &Tree{Language: s.language, files: map[string][]byte{}, links: map[string]string{}}
 	for _, dir := range slices.Sorted(maps.Keys(s.dirs)) {
 		t.dirs = append(t.dirs, relative(dir))
 	}

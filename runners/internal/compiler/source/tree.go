@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/clgap/clgap/internal/spec"
 )
 
 // A Tree is a snapshot. Its paths are relative to the folder that it is written into.
@@ -19,6 +21,8 @@ type Tree struct {
 	Digest string
 	// Sources are compiled as one unit, in order, unless the tree IsLinked.
 	Sources []string
+	// Language is that of the sources.
+	Language *spec.Language
 	// Options are the options that the snapshot was taken with, their paths pointing into it.
 	Options []string
 

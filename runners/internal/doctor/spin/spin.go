@@ -10,13 +10,15 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 )
 
-//go:embed spin.cl
+//go:embed spin.cl spin.cu
 var files embed.FS
 
 var uintType, _ = spec.ParseType("uint")
 
 // Source returns the kernel.
-func Source() (*source.Tree, error) { return source.Snapshot(files, "", []string{"spin.cl"}, nil) }
+func Source(language *spec.Language) (*source.Tree, error) {
+	return source.Own(files, "spin", language, nil)
+}
 
 // Data returns the output buffer for that many work-items, with its right answer.
 func Data(items int) []spec.Data {

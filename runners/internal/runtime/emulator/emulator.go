@@ -31,6 +31,7 @@ const (
 var _ = runtime.Register(runtime.Runtime{
 	Name:      runtimeName,
 	Open:      func(info device.Info) (device.Handle, error) { return Open(info.Name) },
+	Languages: []*spec.Language{spec.OpenCLC, spec.HIP},
 	Prefix:    prefix,
 	Selectors: selectors,
 	Describe: func(selector string) (*device.Info, error) {

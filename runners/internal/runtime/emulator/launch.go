@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
+	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/runtime/emulator/isa"
 	"github.com/clgap/clgap/suite/result"
@@ -46,14 +48,14 @@ const (
 func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamps, error) {
 	l := &launch{program: p, dimensions: len(step.Global)}
 	var names []string
-	for i := range p.kernels {
-		if names = append(names, p.kernels[i].Name); names[i] == step.Entry {
-			l.kernel = &p.kernels[i]
-		}
+	for _, k := range p.kernels {
+		names = append(names, k.Name)
 	}
-	if l.kernel == nil {
-		return device.Stamps{}, device.NoSuchKernel(step.Entry, names)
+	i := symbol.Find(names, step.Entry)
+	if i < 0 {
+		return device.Stamps{}, device.NoSuchKernel(step.Entry, symbol.Listed(names))
 	}
+	l.kernel = &p.kernels[i]
 	// Scalar loads may be widened past the last argument.
 	block := make([]byte, roundUp(kernargOffset+l.kernel.KernargBytes+64, pageSize))
 	var err error
@@ -61,12 +63,38 @@ func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamp
 		return device.Stamps{}, err
 	}
 	defer p.d.memory.remove(l.packet)
-	if err := cmp.Or(l.setRange(step), l.setArgs(step, buffers), l.setSegments()); err != nil {
+	if err := cmp.Or(l.setRange(step), l.setArgs(step, buffers), l.setSegments(),
+		p.copyVariables(step, buffers, true)); err != nil {
 		return device.Stamps{}, err
 	}
 	l.setHiddenArgs()
 	l.setPacket()
-	return device.Stamps{}, l.run()
+	return device.Stamps{}, cmp.Or(l.run(), p.copyVariables(step, buffers, false))
+}
+
+// copyVariables copies a step's variables into the image, or else those that are buffers back from it.
+func (p *program) copyVariables(step *spec.Step, buffers []device.Buffer, in bool) error {
+	names := slices.Sorted(maps.Keys(p.variables))
+	for _, v := range step.Variables {
+		i := symbol.Find(names, v.Name)
+		if i < 0 {
+			return device.NoSuchVariable(v.Name, symbol.Names(names))
+		}
+		own, given := p.variables[names[i]], v.Value
+		if v.Kind == spec.BufferArg {
+			b := buffers[v.Buffer].(*buffer)
+			given = b.bytes[b.guard:][:b.size]
+		}
+		switch {
+		case len(given) > len(own):
+			return device.TooLargeFor(v.Name, len(given), len(own))
+		case in:
+			copy(own, given)
+		case v.Kind == spec.BufferArg:
+			copy(given, own)
+		}
+	}
+	return nil
 }
 
 func (l *launch) refusal(code, format string, args ...any) error {
@@ -92,7 +120,7 @@ func (l *launch) setRange(step *spec.Step) error {
 	case len(required) > 0:
 		copy(l.local[:], required)
 	default:
-		l.chooseGroup(min(most, usualGroupSize))
+		copy(l.local[:], device.ChooseGroup(l.global[:], min(most, usualGroupSize)))
 	}
 	if len(required) > 0 && !slices.Equal(l.local[:], required) {
 		return l.refusal(badGroup, "local must match the kernel's reqd_work_group_size, %v", required)
@@ -105,20 +133,9 @@ func (l *launch) setRange(step *spec.Step) error {
 	}
 	if slices.Max(l.local[:]) > most || l.groupSize() > most {
 		return l.refusal(badGroup, "a group of %d work-items is more than the %d that this build allows; "+
-			"give the kernel a reqd_work_group_size attribute, or use a smaller local size", l.groupSize(), most)
+			"give the kernel a larger reqd_work_group_size or __launch_bounds__, or use a smaller group", l.groupSize(), most)
 	}
 	return nil
-}
-
-// chooseGroup gives each dimension in turn the largest divisor that still fits.
-func (l *launch) chooseGroup(items int) {
-	for i, global := range l.global {
-		n := items
-		for global%n != 0 {
-			n--
-		}
-		l.local[i], items = n, items/n
-	}
 }
 
 func (l *launch) groupSize() int { return l.local[0] * l.local[1] * l.local[2] }
@@ -154,7 +171,7 @@ func (l *launch) setArgs(step *spec.Step, buffers []device.Buffer) error {
 		return device.Faultf(result.LaunchFailed,
 			"%s takes %d arguments, the suite gives %d", step.Entry, len(params), len(step.Args))
 	}
-	l.localBytes = int(l.kernel.descriptor.LocalBytes)
+	l.localBytes = int(l.kernel.descriptor.LocalBytes) + step.Shared
 	for i, arg := range step.Args {
 		param := params[i]
 		kind, ok := argKinds[param.Kind]

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/clgap/clgap/runners/internal/binfmt"
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/runtime/emulator/isa"
@@ -27,6 +28,8 @@ type program struct {
 	image   *region
 	code    *isa.Code
 	kernels []kernel
+	// variables holds the part of the image that each symbol of data names.
+	variables map[string][]byte
 }
 
 type kernel struct {
@@ -36,7 +39,7 @@ type kernel struct {
 }
 
 func (d *emulated) Load(b device.Binary) (device.Program, string, error) {
-	p := &program{d: d}
+	p := &program{d: d, variables: map[string][]byte{}}
 	if err := p.load(b.Bytes); err != nil {
 		p.Free()
 		return nil, "", device.Faultf(result.LoadFailed, "the emulated %s cannot load the binary: %v", d.processor, err)
@@ -74,6 +77,9 @@ func (p *program) load(object []byte) error {
 	offsets := map[string]uint64{}
 	for _, s := range symbols {
 		offsets[s.Name] = s.Value
+		if data := p.from(s.Value); elf.ST_TYPE(s.Info) == elf.STT_OBJECT && !binfmt.IsOwnData(s.Name) {
+			p.variables[s.Name] = data[:min(s.Size, uint64(len(data)))]
+		}
 	}
 	for _, m := range metadata {
 		offset, ok := offsets[m.Name+".kd"]

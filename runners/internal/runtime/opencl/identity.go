@@ -30,8 +30,8 @@ func (d *Context) identify() {
 		return answer
 	}
 	word := binary.NativeEndian.Uint32
-	if b := ask("cl_khr_device_uuid", deviceUUID, 16); b != nil && [16]byte(b) != [16]byte{} {
-		d.info.UUID = fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+	if b := ask("cl_khr_device_uuid", deviceUUID, 16); b != nil {
+		d.info.UUID = device.FormatUUID([16]byte(b))
 	}
 	if b := ask("cl_khr_pci_bus_info", devicePCIBusInfo, 16); b != nil {
 		d.info.PCI = fmt.Sprintf("%04x:%02x:%02x.%x", word(b), word(b[4:]), word(b[8:]), word(b[12:]))

@@ -43,8 +43,8 @@ func (t processor) withDeviceLibs(r llvm.Recipe, dir string, version int) llvm.R
 // arguments returns what a build needs beyond the libraries that clang's driver links by itself.
 func (l deviceLibs) arguments(q build.Request) (args []string) {
 	// Older libraries read two switches that clang 22 no longer links, and newer ones lack the files.
-	switches := slices.Concat(l.choose(q, "oclc_daz_opt", "-cl-denorms-are-zero"),
-		l.choose(q, "oclc_correctly_rounded_sqrt", "-cl-fp32-correctly-rounded-divide-sqrt"))
+	switches := slices.Concat(l.choose(q, "oclc_daz_opt", "-cl-denorms-are-zero", "-fgpu-flush-denormals-to-zero"),
+		l.choose(q, "oclc_correctly_rounded_sqrt", spec.ExactDivideSqrt))
 	var files []string
 	switch renamed := l.renamed(q); {
 	case renamed != nil:
@@ -57,7 +57,7 @@ func (l deviceLibs) arguments(q build.Request) (args []string) {
 	for _, file := range files {
 		args = append(args, llvm.LinkBuiltins(file)...)
 	}
-	if l.clang >= 19 && q.Mentions("printf") { // LLVM adds its calls into the library while it optimises
+	if l.clang >= 19 && !q.Language().IsCPlusPlus && q.Mentions("printf") { // LLVM adds its calls into the library while it optimises
 		args = append(args, "-Xclang", "-mlink-builtin-bitcode-postopt")
 	}
 	return args
@@ -66,20 +66,29 @@ func (l deviceLibs) arguments(q build.Request) (args []string) {
 // all returns the files that clang's driver would link after opencl.bc, less the two old switches.
 func (l deviceLibs) all(q build.Request) []string {
 	wave := "oclc_wavefrontsize64_on.bc"
-	if unit, _ := computeUnitOf(l.name()); (unit.generation == 0 || unit.generation >= 10) &&
-		!slices.Contains(q.Options(), "-mwavefrontsize64") {
+	if WaveSize(l.id, q.Options()) == 32 {
 		wave = "oclc_wavefrontsize64_off.bc"
 	}
 	return slices.Concat(host.Under(l.dir, "ocml.bc"), host.Under(l.dir, "ockl.bc"),
-		l.choose(q, "oclc_unsafe_math", "-cl-unsafe-math-optimizations", "-cl-fast-relaxed-math"),
-		l.choose(q, "oclc_finite_only", "-cl-finite-math-only", "-cl-fast-relaxed-math"),
+		l.choose(q, "oclc_unsafe_math", "-cl-unsafe-math-optimizations", "-cl-fast-relaxed-math", "-ffast-math"),
+		l.choose(q, "oclc_finite_only", "-cl-finite-math-only", "-cl-fast-relaxed-math", "-ffast-math"),
 		host.Under(l.dir, wave), host.Under(l.dir, "oclc_isa_version_"+strings.TrimPrefix(l.name(), "gfx")+".bc"),
 		host.Under(l.dir, fmt.Sprintf("oclc_abi_version_%d00.bc", l.version)))
 }
 
+// WaveSize returns the work-items in a wave of a target id, in a build with some options.
+func WaveSize(id string, options []string) int {
+	if unit, _ := computeUnitOf(processor{id: id}.name()); (unit.generation == 0 || unit.generation >= 10) &&
+		!slices.Contains(options, "-mwavefrontsize64") {
+		return 32
+	}
+	return 64
+}
+
 // choose returns the file, if it is there, that turns a switch on or off as the build's options say.
 func (l deviceLibs) choose(q build.Request, name string, options ...string) []string {
-	if slices.ContainsFunc(q.Options(), func(o string) bool { return slices.Contains(options, o) }) {
+	isImplied := q.Language().IsCPlusPlus && slices.Contains(options, spec.ExactDivideSqrt)
+	if isImplied || slices.ContainsFunc(q.Options(), func(o string) bool { return slices.Contains(options, o) }) {
 		return host.Under(l.dir, name+"_on.bc")
 	}
 	return host.Under(l.dir, name+"_off.bc")
@@ -88,7 +97,7 @@ func (l deviceLibs) choose(q build.Request, name string, options ...string) []st
 // renamed serves OpenCL C 2.0 and later with clang 22, which no longer writes the address space of a
 // generic pointer into a builtin's mangled name. Libraries that an older clang built still have it.
 func (l deviceLibs) renamed(q build.Request) *llvm.Renaming {
-	if l.clang < 22 || !q.Language().IsSource || strings.HasPrefix(q.Standard(), "CL1.") {
+	if l.clang < 22 || q.Language() != spec.OpenCLC || strings.HasPrefix(q.Standard(), "CL1.") {
 		return nil
 	}
 	return &llvm.Renaming{Name: "clgap-opencl.bc", Library: filepath.Join(l.dir, "opencl.bc"), Old: "PU3AS0", New: "P"}

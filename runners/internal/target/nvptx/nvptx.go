@@ -32,6 +32,9 @@ var _ = target.Register(target.Backend{
 		if l.Family == device.NVIDIA {
 			l.Formats, l.SM = append(l.Formats, binfmt.PTX), dev.ComputeCapability
 		}
+		if dev.Platform == device.CUDAPlatform {
+			l.Formats = append(l.Formats, binfmt.Cubin)
+		}
 	},
 
 	FileName:       fileName,
@@ -48,9 +51,13 @@ var _ = target.Register(target.Backend{
 
 	Catalogue: catalogue.File{Name: "nvptx.toml", Text: options},
 	Relaxing: map[string][]string{
-		"-cl-unsafe-math-optimizations": {"-nvptx-prec-divf32=0", "-nvptx-approx-log2f32"},
-		"-cl-mad-enable":                {"-nvptx-fma-level", "-nvptx-fma-level=2"},
+		"-cl-unsafe-math-optimizations": {"-nvptx-prec-divf32=0", "-nvptx-approx-log2f32",
+			"-prec-div=false", "-prec-sqrt=false"},
+		"-cl-mad-enable":        {"-nvptx-fma-level", "-nvptx-fma-level=2"},
+		"-cl-fast-relaxed-math": {"-use_fast_math"},
+		"-cl-denorms-are-zero":  {"-ftz"},
 	},
+	Inexact: []string{"-nvptx-prec-divf32", "-nvptx-prec-sqrtf32=0", "-nvptx-prec-sqrtf32=false"},
 })
 
 // A processor is an NVIDIA GPU of some compute capability.
@@ -70,7 +77,9 @@ func named(name string) (*device.Info, binfmt.Loader, error) {
 	for _, p := range processors {
 		if (processor{p.capability}).name() == name {
 			return &device.Info{ComputeCapability: p.capability},
-				binfmt.Loader{Family: device.NVIDIA, Formats: []binfmt.Format{binfmt.PTX}, SM: p.capability}, nil
+				binfmt.Loader{
+					Family: device.NVIDIA, Formats: []binfmt.Format{binfmt.PTX, binfmt.Cubin}, SM: p.capability,
+				}, nil
 		}
 	}
 	return nil, binfmt.Loader{}, nil
@@ -82,7 +91,8 @@ func forDevice(dev *device.Info) *target.Target {
 	}
 	p := processor{dev.ComputeCapability}
 	return &target.Target{
-		Name: p.name(), Recipes: p.recipes, ForLLC: p.forLLC, FrontEnd: []string{"-target", triple},
+		Name: p.name(), Recipes: p.recipes, ForLLC: p.forLLC, Complete: p.complete,
+		FrontEnd: []string{"-target", triple},
 		Install: "Install clang and a libclc that is no newer than it, " +
 			"such as Debian's clang-22 and libclc-22.",
 		HasUnlistedTypes: true, // NVIDIA compiles half without listing it

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
@@ -79,31 +80,35 @@ func (t processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 	return recipes, nil
 }
 
-// recipe builds for the newest processor that both clang and the device know;
-// the driver translates PTX for any later one.
-func (t processor) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
+// Newest returns the newest processor that both clang and a target's devices know, and the oldest
+// version of PTX that has it. An assembler translates PTX for that to any later processor.
+func Newest(name string, clang *llvm.Clang) (processor string, ptx int, _ error) {
+	capability, _ := strconv.Atoi(strings.TrimPrefix(name, "sm_")) // 0 is older than any
 	for _, p := range processors {
-		if p.capability > t.capability || p.clang > clang.Major {
-			continue
+		if p.capability <= capability && p.clang <= clang.Major {
+			return fmt.Sprint("sm_", p.capability), p.ptx, nil
 		}
-		return llvm.Recipe{
-			Clang:    clang,
-			Format:   fmt.Sprintf("PTX %d.%d for sm_%d", p.ptx/10, p.ptx%10, p.capability),
-			FileName: fileName,
-			Target: []string{"-target", triple, fmt.Sprintf("-march=sm_%d", p.capability),
-				fmt.Sprintf("--cuda-feature=+ptx%d", p.ptx), "-Wno-linker-warnings",
-				"-fasm"},
-			Unlisted: []string{"cl_khr_fp16"},
-			Emit:     []string{"-S"},
-			Staged:   true,
-			Listings: map[string][]string{"kernel.ll": target.IRListing},
-			Vet: func(text []byte, _ string) error {
-				return target.Undefined(ptx.Undefined(text), "libclc for NVPTX",
-					"Only the vendor's compiler has it.", inLibdevice)
-			},
-		}, nil
 	}
-	return llvm.Recipe{}, fmt.Errorf("it knows no processor as old as %s", t.name())
+	return "", 0, fmt.Errorf("it knows no processor as old as %s", name)
+}
+
+func (t processor) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
+	name, version, err := Newest(t.name(), clang)
+	return llvm.Recipe{
+		Clang:    clang,
+		Format:   fmt.Sprintf("PTX %d.%d for %s", version/10, version%10, name),
+		FileName: fileName,
+		Target: []string{"-target", triple, "-march=" + name, fmt.Sprint("--cuda-feature=+ptx", version),
+			"-Wno-linker-warnings", "-fasm"},
+		Unlisted: []string{"cl_khr_fp16"},
+		Emit:     []string{"-S"},
+		Staged:   true,
+		Listings: map[string][]string{"kernel.ll": target.IRListing},
+		Vet: func(text []byte, _ string) error {
+			return target.Undefined(ptx.Undefined(text), "libclc for NVPTX",
+				"Only the vendor's compiler has it.", inLibdevice)
+		},
+	}, err
 }
 
 func (t processor) forLLC(llc *llvm.Clang) (llvm.Recipe, error) {

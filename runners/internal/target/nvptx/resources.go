@@ -28,7 +28,9 @@ func split(e target.Evidence) (kernels []target.Kernel) {
 	functions := ptx.ReadFunctions(e.Binary)
 	for _, k := range found.Kernels {
 		opcodes, listing := functions.Code(k.Name)
-		kernels = append(kernels, target.Kernel{Name: k.Name, Resources: withMix(nil, opcodes), Listing: listing})
+		kernels = append(kernels, target.Kernel{
+			Name: k.Name, Resources: withMix(ptx.Resources(e.LoadLog, k.Name), opcodes), Listing: listing,
+		})
 	}
 	return kernels
 }

@@ -216,6 +216,7 @@ func (f *File) EachNote(visit func(owner string, kind uint32, content []byte) er
 type Symbol struct {
 	Name    []byte
 	Info    byte
+	Other   byte
 	Section elf.SectionIndex
 	Value   uint64
 }
@@ -233,7 +234,7 @@ func (f *File) symbol(table *Section, i uint64) (s Symbol, ok bool) {
 	if !r.wide {
 		s.Value, _ = r.word(), r.word()
 	}
-	s.Info, _, s.Section = byte(r.next(1)), r.next(1), elf.SectionIndex(r.next(2))
+	s.Info, s.Other, s.Section = byte(r.next(1)), byte(r.next(1)), elf.SectionIndex(r.next(2))
 	if r.wide {
 		s.Value = r.word()
 	}

@@ -162,7 +162,8 @@ func (a *access) global(w *Wave, address uint64) []byte {
 // local faults outside the group's memory, where a card would silently read zeros and drop writes.
 func (a *access) local(w *Wave, address uint32) []byte {
 	if int(address)+a.size > len(w.Local) {
-		crash("%s %d bytes at local address %#x, outside the group's %d bytes of local memory",
+		crash("%s %d bytes at local address %#x, outside the group's %d bytes of local memory; "+
+			"if the kernel has dynamic shared memory, give its bytes with the key shared",
 			a.verb(), a.size, address, len(w.Local))
 	}
 	return w.Local[address:][:a.size]

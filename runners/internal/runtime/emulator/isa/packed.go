@@ -16,6 +16,9 @@ func (d *decoder) vop3p() func(*Wave) {
 		return both(d.half("v_mov_b32", dst, 0, codes, low, 0),
 			d.half("v_mov_b32", dst, 1, [3]int{codes[1]}, low>>1, 0))
 	}
+	if shape, ok := matrixShapes[d.name]; ok {
+		return d.matrix(shape, dst, codes)
+	}
 	if name, ok := strings.CutPrefix(d.name, "v_pk_"); ok {
 		return both(d.half("v_"+name, dst, 0, codes, low, d.field(61, 3)),
 			d.half("v_"+name, dst, 1, codes, high, d.field(8, 3)))

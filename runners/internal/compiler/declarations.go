@@ -1,0 +1,51 @@
+package compiler
+
+import (
+	"context"
+	"slices"
+
+	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/version"
+	"github.com/clgap/clgap/runners/internal/compiler/build"
+	"github.com/clgap/clgap/runners/internal/compiler/signature"
+	"github.com/clgap/clgap/runners/internal/compiler/source"
+	"github.com/clgap/clgap/runners/internal/device"
+)
+
+// Declarations returns what a case's source in CUDA or HIP declares, as this toolchain's clang sees it.
+// A source that does not compile is no error: see signature.Program.Broken.
+func (t *Toolchain) Declarations(ctx context.Context, c *spec.Case, tree *source.Tree) (*signature.Program, error) {
+	t = t.For(c.Kernel)
+	q := build.Request{Source: withEntries(tree, c), Defines: c.Defines, Timeout: c.Kernel.Timeout.Build,
+		Declarations: true, Once: true}
+	q = q.WithOptions(signature.Meaningful(tree.Options))
+	key := digest.Of("declarations", version.String(), t.cached.Fingerprint().Local, q.Source.FilesDigest(),
+		q.Source.Sources, q.Options())
+	p := new(signature.Program)
+	if t.cache.Get(key, p) {
+		return p, nil
+	}
+	out, err := t.cached.Build(ctx, q)
+	if f := device.AsFault(err); f != nil {
+		return &signature.Program{Broken: true, Errors: []string{f.Summary()}}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	p = signature.FromIR(string(out.Binary.Bytes))
+	t.cache.Put(key, p)
+	return p, nil
+}
+
+// frontEnd returns a toolchain that reads CUDA and HIP, with the tools of the first table of kind LLVM.
+// It returns nil if there is none.
+func (d *Destination) frontEnd(ctx context.Context, dir string, tables []*spec.CompilerTable) (*Toolchain, error) {
+	table := &spec.CompilerTable{Name: string(spec.LLVM), Kind: spec.LLVM}
+	for _, t := range slices.Backward(tables) {
+		if t.Kind == spec.LLVM {
+			table.Clang, table.LibraryPath = t.Clang, t.LibraryPath
+		}
+	}
+	t, _ := d.Toolchain(ctx, table, dir) // a table that has no tools reports that itself
+	return t, ctx.Err()
+}
