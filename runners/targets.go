@@ -30,27 +30,34 @@ func FloatMode(flags []string) []string { return target.FloatMode(flags) }
 func Classify(mnemonic string) ([]spec.Operation, int) { return target.Classify(mnemonic) }
 
 // Disassemble returns the listing of a binary, and the resources of each of its kernels
-// by name. It returns neither for a binary that llvm-objdump does not list.
+// by name. It returns neither for a binary that no back end has a disassembler for.
 func Disassemble(ctx context.Context, binary []byte) (string, map[string]*result.Resources, error) {
 	for _, b := range target.All() {
-		if b.Owns != nil && b.Owns(binary) {
-			listing, err := objdump(ctx, binary)
-			kernels := map[string]*result.Resources{}
-			for _, k := range b.Kernels(target.Evidence{Binary: binary, Disassembly: listing}) {
-				kernels[k.Name] = k.Resources
-			}
-			return listing, kernels, err
+		listing, err := disassemble(ctx, b, binary)
+		if listing == "" && err == nil {
+			continue
 		}
+		kernels := map[string]*result.Resources{}
+		for _, k := range b.Kernels(target.Evidence{Binary: binary, Disassembly: listing}) {
+			kernels[k.Name] = k.Resources
+		}
+		return listing, kernels, err
 	}
 	return "", nil, nil
 }
 
-func objdump(ctx context.Context, binary []byte) (listing string, err error) {
+func disassemble(ctx context.Context, b *target.Backend, binary []byte) (listing string, err error) {
+	if b.Disassemble == nil && (b.Owns == nil || !b.Owns(binary)) {
+		return "", nil
+	}
 	m, err := compiler.NewMachine()
 	if err != nil {
 		return "", err
 	}
 	defer func() { err = errors.Join(err, m.Close()) }()
+	if b.Disassemble != nil {
+		return b.Disassemble(ctx, m.Supervisor, binary)
+	}
 	if _, err = m.Clangs(ctx); err == nil {
 		listing, err = m.Disassemble(ctx, binary)
 	}

@@ -41,6 +41,8 @@ type Kernel struct {
 	Sources  []string // absolute paths, unless Embedded
 	// LanguageKey, unless empty, names the language in place of the ending of the sources.
 	LanguageKey string `json:",omitzero"`
+	// PartOf names another file of a build of files, if that one includes this.
+	PartOf string `json:",omitzero"`
 	// Link says that each source is compiled by itself, and that the results are linked.
 	Link    bool
 	Options []string // one argument each; paths in them are relative to Suite.Dir

@@ -92,6 +92,8 @@ type Build struct {
 	Sources string `json:"sources,omitempty"`
 	// Files are what the run kept of the build, relative to its folder.
 	Files []string `json:"files,omitempty"`
+	// Entry is the kernel whose Resources these are, with any template's arguments. It is empty for OpenCL C.
+	Entry string `json:"entry,omitempty"`
 	// CompileNS is the processor time that the compiler took for the whole file. It is 0 if that was not measured.
 	CompileNS int64      `json:"compile_ns,omitempty"`
 	Resources *Resources `json:"resources,omitempty"` // nil where the toolchain reports none

@@ -55,12 +55,34 @@ func Gather(paths, options, rules []string) (all []*spec.Kernel, _ error) {
 			seen[source] = true
 		}
 	}
+	noteParts(all)
 	for _, rule := range rules {
 		if err := apply(rule, all); err != nil {
 			return nil, fmt.Errorf("--file-options %q: %w", rule, err)
 		}
 	}
 	return all, nil
+}
+
+var quotedInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*["<]([^">\n]+)`)
+
+// noteParts finds the files of CUDA and HIP that another one includes, as is common in those languages.
+func noteParts(all []*spec.Kernel) {
+	bySource := map[string]*spec.Kernel{}
+	for _, k := range all {
+		bySource[k.Sources[0]] = k
+	}
+	for _, k := range all {
+		if !k.Language().IsCPlusPlus {
+			continue
+		}
+		text, _ := limit.ReadFile(k.Sources[0], limit.SourceFile) // its build will report the error
+		for _, m := range quotedInclude.FindAllSubmatch(text, -1) {
+			if part := bySource[filepath.Join(k.Sources[0], "..", string(m[1]))]; part != nil && part != k {
+				part.PartOf = k.Name
+			}
+		}
+	}
 }
 
 // ofRuns are the folders in which a run keeps kernels.

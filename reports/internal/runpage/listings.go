@@ -21,7 +21,7 @@ const (
 var kinds = []struct {
 	name       string
 	extensions []string
-}{{"assembly", []string{".s", ".ptx"}}, {"LLVM IR", []string{".ll"}}}
+}{{"machine code", []string{".sass"}}, {"assembly", []string{".s", ".ptx"}}, {"LLVM IR", []string{".ll"}}}
 
 // listings holds one kind of listing for each row of a case.
 type listings struct {

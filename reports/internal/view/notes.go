@@ -116,7 +116,13 @@ func (v *View) Setup() []Fact {
 		return wording.Join(", ", identity(c), labelled("format", c.Format),
 			labelled("flags", wording.Flags(v.commonFlags(c.Name))))
 	})...)
-	var relaxed []string
+	var assemblers, modes, relaxed []string
+	for _, c := range v.Run.Compilers {
+		if modes = appendNew(modes, c.FloatMode); c.Assembler != "" {
+			assemblers = appendNew(assemblers, c.Assembler+" for "+c.Name)
+		}
+	}
+	facts = append(facts, Fact{"ptxas", strings.Join(assemblers, ", ")}, Fact{"floats", wording.Join("; ", modes...)})
 	for _, r := range v.Rows {
 		for _, option := range r.Relaxed {
 			relaxed = appendNew(relaxed, option)

@@ -40,5 +40,5 @@ func (v *View) Tools(describe func(result.Compiler) string) []Fact {
 // identity says which program or library a compiler is, and which builtins it links.
 func identity(c result.Compiler) string {
 	return wording.Join(", ", wording.Join(" ", cmp.Or(c.Version, c.Kind), labelled("at", c.Path)),
-		labelled("library", c.Library), labelled("assembled by", c.Assembler), c.FloatMode)
+		labelled("library", c.Library))
 }

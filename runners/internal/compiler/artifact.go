@@ -140,5 +140,6 @@ func (a *Artifact) binary() device.Binary {
 }
 
 func (a *Artifact) resourcesAfter(loadLog string) *result.Resources {
-	return a.Variant.resources(target.Evidence{Binary: a.output.Code(), LoadLog: loadLog})
+	r, _ := a.Variant.resources(target.Evidence{Binary: a.output.Code(), LoadLog: loadLog})
+	return r
 }

@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/clgap/clgap/internal/digest"
@@ -96,10 +97,14 @@ func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
 		return v.unbuilt(out, warnings, err)
 	}
 	var disassembly string
-	if request.Listings && d.Target.Owns != nil {
-		if disassembly, err = d.machine.Disassemble(ctx, out.Code()); err != nil {
+	if request.Listings {
+		if disassembly, err = d.disassemble(ctx, &out); err != nil {
 			return nil, err
 		}
+	}
+	if disassembly != "" && d.Target.Disassemble != nil { // no compiler has listed this code
+		out.Listings = maps.Collect(maps.All(out.Listings))
+		out.Listings["kernel.sass"] = []byte(disassembly)
 	}
 	a := v.artifact(out, disassembly, warnings)
 	if request.Listings && d.machine.fresh && !request.MayShare {
@@ -138,9 +143,10 @@ func (v *Variant) Failed(f *device.Fault) *Artifact { return &Artifact{Variant: 
 func (v *Variant) artifact(out build.Output, disassembly string, warnings []string) *Artifact {
 	a := &Artifact{Variant: v, Warnings: warnings, output: out, Build: result.Build{
 		Commands: out.Commands, Log: out.Log, SHA256: digest.Bytes(out.Binary.Bytes), Origin: out.Origin,
-		Inputs:    v.inputs(),
-		Resources: v.resources(target.Evidence{Binary: out.Code(), Disassembly: disassembly, LoadLog: out.Report}),
+		Inputs: v.inputs(),
 	}}
+	a.Build.Resources, a.Build.Entry = v.resources(
+		target.Evidence{Binary: out.Code(), Disassembly: disassembly, LoadLog: out.Report})
 	for _, other := range out.Alternatives {
 		a.Alternatives = append(a.Alternatives, v.artifact(other, "", warnings))
 	}
@@ -158,8 +164,8 @@ func (v *Variant) inputs() string {
 	return digest.Of(tools, v.request.Source.Digest, v.request.Options())
 }
 
-// resources returns the resources of the case's timed kernel that uses the most.
-func (v *Variant) resources(e target.Evidence) (most *result.Resources) {
+// resources returns the resources of the case's timed kernel that uses the most and, unless it is OpenCL C, its name.
+func (v *Variant) resources(e target.Evidence) (most *result.Resources, name string) {
 	read := v.toolchain.destination.Target.Resources
 	var symbols []string
 	if v.kernelCase.Kernel.Language() != spec.OpenCLC { // whose symbols are its names
@@ -172,12 +178,13 @@ func (v *Variant) resources(e target.Evidence) (most *result.Resources) {
 		if read == nil || !slices.ContainsFunc(v.kernelCase.Steps, isTimed) {
 			continue
 		}
+		var own string
 		if i := symbol.Find(symbols, entry); i >= 0 {
-			entry = symbols[i]
+			entry, own = symbols[i], symbol.Names(symbols)[i]
 		}
 		if r := read(e, entry); target.Heavier(r, most) {
-			most = r
+			most, name = r, own
 		}
 	}
-	return most
+	return most, name
 }

@@ -100,6 +100,17 @@ func (d *Destination) StopWorkers() {
 	stopping.Wait()
 }
 
+// disassemble returns the listing of a build's machine code, or "" if there is no such code or no tool for it.
+func (d *Destination) disassemble(ctx context.Context, out *build.Output) (string, error) {
+	switch {
+	case d.Target.Disassemble != nil:
+		return d.Target.Disassemble(ctx, d.machine.Supervisor, out.Binary.Bytes)
+	case d.Target.Owns != nil:
+		return d.machine.Disassemble(ctx, out.Code())
+	}
+	return "", nil
+}
+
 // hasDriver reports whether there is an OpenCL driver, with its own compiler.
 func (d *Destination) hasDriver() bool {
 	return d.Info.Driver.Library != "" && d.Language == spec.OpenCLC

@@ -6,7 +6,9 @@ import (
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
+	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/target"
+	"github.com/clgap/clgap/suite/result"
 )
 
 // Whole returns a file, which has no launches, as this toolchain will build it with flags. The
@@ -25,15 +27,16 @@ func (v *Variant) BuildWhole(ctx context.Context) (*Artifact, []target.Kernel, e
 	d, request := v.toolchain.destination, v.request
 	request.Listings, request.Once = false, true
 	out, warnings, err := v.compile(ctx, request)
+	if f, whole := device.AsFault(err), v.kernelCase.Kernel.PartOf; f != nil && f.Status == result.BuildFailed && whole != "" {
+		err = device.Faultf(result.Unsupported, "it builds only as a part of %s, whose rows have its kernels\n%s", whole, f.Summary())
+	}
 	if err != nil {
 		a, err := v.unbuilt(out, warnings, err)
 		return a, nil, err
 	}
 	evidence := target.Evidence{Binary: out.Code(), LoadLog: out.Report}
-	if d.Target.Owns != nil {
-		if evidence.Disassembly, err = d.machine.Disassemble(ctx, out.Code()); err != nil {
-			return nil, nil, err
-		}
+	if evidence.Disassembly, err = d.disassemble(ctx, &out); err != nil {
+		return nil, nil, err
 	}
 	a := v.artifact(out, "", warnings)
 	a.Build.CompileNS = int64(out.CPUTime)

@@ -79,6 +79,9 @@ func Respell(options []string, spellings map[string]string) (respelt []string) {
 	return respelt
 }
 
+// FloatMode is what every compiler of CUDA and HIP does, unless it has a flag that relaxes it.
+const FloatMode = "IEEE division and square root, denormals kept, products fused with sums"
+
 // ClangFloatModes gives clang's words, for CUDA and HIP, for each of the options in which clgap
 // states a floating-point mode. Both languages fuse multiplications with additions by default.
 var ClangFloatModes = map[string]string{

@@ -45,7 +45,7 @@ func Count(mix *result.Instructions, mnemonic string, class result.InstructionCl
 // Evidence is what a kernel's resources are read from. Every field but Binary may be empty.
 type Evidence struct {
 	Binary      []byte
-	Disassembly string // llvm-objdump's
+	Disassembly string // llvm-objdump's, or that of the back end's Disassemble
 	LoadLog     string // the driver's, or its assembler's
 }
 

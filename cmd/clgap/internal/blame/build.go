@@ -123,6 +123,8 @@ func (b *build) forIR() []string {
 		switch {
 		case len(args) >= 4 && args[1] == "-mlink-bitcode-file":
 			args = args[3:]
+		case strings.HasPrefix(args[0], "--offload-arch="):
+			command = append(command, forProcessor(strings.TrimPrefix(args[0], "--offload-arch="))...)
 		case len(args) >= 2 && slices.Contains([]string{"-x", "-include", "-I", "-D"}, args[0]):
 			args = args[1:]
 		case !ofSource.MatchString(args[0]) && !slices.Contains(spec.LLVMIR.ClangArgs, args[0]):
@@ -132,7 +134,16 @@ func (b *build) forIR() []string {
 	return command
 }
 
-var ofSource = regexp.MustCompile(`^-([DIU].|cl-std=|Wno-error=)`)
+var ofSource = regexp.MustCompile(`^-([DIU].|(cl-)?std=|Wno-error=|isystem.|idirafter.|nogpuinc|fuse-cuid|fhip-|` +
+	`-cuda-(path|device)|-hip-|-no-(gpu|offload))`)
+
+// forProcessor returns the arguments that select, for IR, the processor of a source in CUDA or HIP.
+func forProcessor(name string) []string {
+	if strings.HasPrefix(name, "sm_") { // the IR names its version of PTX too, but LLVM takes it from here
+		return []string{"-target", "nvptx64-nvidia-cuda", "-march=" + name, "--cuda-feature=+ptx80"}
+	}
+	return []string{"-target", "amdgcn-amd-amdhsa", "-mcpu=" + name}
+}
 
 // command returns a process that leaves no crash report behind, and ends with ctx.
 func command(ctx context.Context, dir string, args []string) *exec.Cmd {

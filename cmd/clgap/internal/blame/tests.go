@@ -77,11 +77,12 @@ func (b *build) direct(tool string, more ...string) []string {
 	if command[0] == "" || b.isLLC() {
 		return nil
 	}
-	for i, arg := range b.compile[1:] {
+	args := b.forIR()
+	for i, arg := range args[1:] {
 		switch name, value, _ := strings.Cut(arg, "="); {
-		case b.compile[i] == "-mllvm", tool == "llc" && slices.Contains([]string{"-O0", "-O1", "-O2", "-O3"}, arg):
+		case args[i] == "-mllvm", tool == "llc" && slices.Contains([]string{"-O0", "-O1", "-O2", "-O3"}, arg):
 			command = append(command, arg)
-		case b.compile[i] == "-target":
+		case args[i] == "-target":
 			command = append(command, "-mtriple="+arg)
 		case name == "-mcpu" || name == "-march":
 			processor, _, _ := strings.Cut(value, ":")

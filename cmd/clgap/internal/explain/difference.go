@@ -56,6 +56,9 @@ func (e *Explanation) compare() {
 		if e.Stock.kind == ".ptx" {
 			e.note("The instructions are PTX, which NVIDIA's assembler still inlines, unrolls and rewrites")
 		}
+		if e.Stock.kind == ".ptx" && e.Stock.record.Language != "" {
+			e.note("With the CUDA toolkit's nvdisasm installed, the machine code would be compared")
+		}
 	case e.Stock.kind == ".ll":
 		e.note("The driver makes the machine code of both sides and does not show it, "+
 			"so only the IR of %s is described", c.own)

@@ -15,6 +15,7 @@ import (
 	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports"
 	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite"
@@ -169,7 +170,7 @@ func (e *Explanation) objective() result.Objective {
 // verify builds the stock variant again, so that no search is spent on another binary or device.
 func (e *Explanation) verify(ctx context.Context, s *configs.Suite, o suite.Options) (err error) {
 	if o.Device != "" {
-		devices, err := runners.Open(ctx, o.Device, nil)
+		devices, err := runners.OpenFor(ctx, o.Device, nil, s.Spec.Kernels)
 		if err != nil {
 			return e.deviceGone()
 		}
@@ -206,7 +207,7 @@ func (e *Explanation) options() suite.Options {
 	case e.Target != "":
 		o.Targets = []string{e.Target}
 	case e.Device.Kind != string(spec.Emulator):
-		o.Device = cmp.Or(e.Device.Board, e.Device.Name)
+		o.Device = wording.Join(":", e.Stock.record.Language, cmp.Or(e.Device.Board, e.Device.Name))
 	case slices.Contains(runners.Selectors(), emulator):
 		o.Device = emulator
 	default:
@@ -222,7 +223,7 @@ func (e *Explanation) deviceGone() error {
 // narrowedSuite returns the run's suite with just the two variants that are compared.
 // With no sweep left, the search takes its options from the catalogue.
 func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
-	load := configs.Embedded
+	choice := configs.Choice{Language: e.Stock.record.Language}
 	if path := e.run.Suite; path != "" {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(e.run.WorkDir, path)
@@ -230,9 +231,9 @@ func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 		if err := e.dir.checkPath(path); err != nil {
 			return nil, err
 		}
-		load = func() (*configs.Suite, error) { return configs.Load(path) }
+		choice.Paths = []string{path}
 	}
-	loaded, err := load()
+	loaded, err := choice.Load()
 	if err != nil {
 		return nil, err
 	}

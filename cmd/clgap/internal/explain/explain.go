@@ -72,7 +72,7 @@ type Side struct {
 
 	record  *result.Record
 	listing []byte
-	kind    string // the listing's extension: .ptx, .s or .ll
+	kind    string // the listing's extension: .sass, .ptx, .s or .ll
 }
 
 func sideOf(rec *result.Record) Side {

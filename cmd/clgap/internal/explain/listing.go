@@ -36,7 +36,9 @@ func (e *Explanation) attachListing(ctx context.Context, s *Side, name string) {
 }
 
 func (e *Explanation) findListing(ctx context.Context, s *Side) (err error) {
-	if e.readListing(s, ".s") || e.readListing(s, ".ptx") {
+	isCubin := func(file string) bool { return filepath.Ext(file) == ".cubin" }
+	hasCubin := slices.ContainsFunc(s.record.Build.Files, isCubin)
+	if e.readListing(s, ".sass") || e.readListing(s, ".s") || !hasCubin && e.readListing(s, ".ptx") {
 		return nil
 	}
 	for _, file := range s.record.Build.Files {
@@ -48,7 +50,11 @@ func (e *Explanation) findListing(ctx context.Context, s *Side) (err error) {
 		if err != nil {
 			return err
 		}
-		if listing != "" {
+		if r := kernels[s.record.Build.Entry]; isCubin(file) && r != nil && s.Resources != nil {
+			s.listing, s.kind, s.Resources = []byte(listing), ".sass", new(*s.Resources)
+			s.Resources.Instructions = r.Instructions
+			return nil
+		} else if listing != "" && !isCubin(file) {
 			s.listing, s.kind = []byte(listing), ".s"
 			if r := e.timedKernel(s.Resources, kernels); r != nil {
 				s.Resources = r
@@ -56,7 +62,7 @@ func (e *Explanation) findListing(ctx context.Context, s *Side) (err error) {
 			return nil
 		}
 	}
-	if !e.readListing(s, ".ll") && pin.Tools(e.run, s.record).Kind == string(spec.LLVM) {
+	if !e.readListing(s, ".ptx") && !e.readListing(s, ".ll") && pin.Tools(e.run, s.record).Kind == string(spec.LLVM) {
 		s.kind = ".ll"
 		s.listing, err = e.ir(ctx, s.record)
 	}

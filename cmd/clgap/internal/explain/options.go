@@ -27,6 +27,11 @@ var (
 		`-cl-[a-z0-9-]+(=[\w.,+-]+)?`, `-nogpulib`, `-nogpuinc`, `-nostdinc`, `-pedantic`,
 		`-m(cpu|arch|code-object-version|printf-kind)=`+wordPattern,
 		`--cuda-feature=\+\w+`, `--rocm-device-lib-path=/.*`,
+		// With --cuda-device-only and -S or -c, clang only reads these two installations.
+		`--(cuda|hip)-path=/.*`, `--cuda-device-only`, `--no-gpu-bundle-output`, `-fhip-emit-relocatable`, `-fuse-cuid=none`,
+		`--(no-)?offload-arch=`+wordPattern, `--?std=(c|gnu)\+\+\w+`, `-fgpu-approx-transcendentals`,
+		`--?(use_fast_math|extra-device-vectorization|(ftz|fmad|prec-div|prec-sqrt|maxrregcount|arch)=\w+)`,
+		`-Xptxas=(-O\d|--register-usage-level=\d+|-dlcm=c[ags])`,
 		`-m(no-)?(wavefrontsize(32|64)|cumode|tgsplit|xnack|sram-?ecc|amdgpu-[a-z-]+|unsafe-fp-atomics)`,
 		`-f(no-)?(unroll-loops|(slp-|tree-)?vectorize|inline(-functions|-hint-functions)?|gnu89-inline|builtin(-\w+)?`+
 			`|(fast|associative|reciprocal|trapping|rounding)-math|unsafe-math-optimizations|finite-math-only`+
@@ -36,10 +41,10 @@ var (
 		`-f(fp-contract|fp-model|denormal-fp-math(-f32)?|visibility|error-limit)=[\w,-]+`,
 	)
 	// llvmOption matches the families of LLVM's options that tune its passes.
-	llvmOption = oneOf(`--?(amdgpu|nvptx|unroll|inline|inlinehint|enable|disable|opt-disable|force|slp|vectorize|loop` +
+	llvmOption = oneOf(`--?(amdgpu|nvptx|nvvm|unroll|inline|inlinehint|enable|disable|opt-disable|force|slp|vectorize|loop` +
 		`|instcombine|phi-node|two-entry|global-isel|rotation|pre-RA|misched|hints|licm|gvn|lsr|sroa|simplifycfg` +
 		`|structurizecfg|jump-threading|machine|regalloc|sgpr|vgpr|scalarize|pragma-unroll|fp-contract|interleave` +
-		`|spirv-ext)[\w-]*(=[\w:,+-]*)?`)
+		`|spirv-ext)[\w-]*(=[\w:,+=-]*)?`)
 	// frontEndOption matches what may follow -Xclang, beside plain options.
 	frontEndOption = oneOf(`-disable-llvm-(passes|optzns)`, `-disable-O0-optnone`, `-emit-llvm-uselists`,
 		`-(no-)?opaque-pointers`, `-finclude-default-header`, `-fdeclare-opencl-builtins`,
@@ -49,7 +54,7 @@ var (
 	valueOf = map[string]*regexp.Regexp{
 		"-D": oneOf(macroPattern), "-U": oneOf(macroPattern), "-I": oneOf(pathPattern), "-include": oneOf(pathPattern),
 		"-isystem": oneOf(pathPattern), "-iquote": oneOf(pathPattern), "-idirafter": oneOf(pathPattern),
-		"-target": oneOf(`(amdgcn|nvptx|spir)[\w.-]*`), "-x": oneOf("cl", "ir"), "-mllvm": llvmOption,
+		"-target": oneOf(`(amdgcn|nvptx|spir)[\w.-]*`), "-x": oneOf("cl", "ir", "cuda", "hip"), "-mllvm": llvmOption,
 	}
 	// frontEndValueOf has those that are written as -Xclang OPTION -Xclang VALUE.
 	frontEndValueOf = map[string]*regexp.Regexp{

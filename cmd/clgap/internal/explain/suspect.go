@@ -91,6 +91,9 @@ func (s *Suspect) Unpack(ctx context.Context, rec *result.Record, dir string) (c
 		return nil, fmt.Errorf("%s never ran on %q: %s", rec.Compiler, rec.Kernel, rec.Detail)
 	}
 	later := rec.Build.Commands[len(compiles):]
+	if rec.Language == spec.CUDA.Key { // its PTX goes through ptxas when it is measured
+		later = nil
+	}
 	emit := compiles[len(compiles)-1]
 	if commands = inOneStage(slices.Clone(compiles)); len(commands) < len(compiles) {
 		joined := commands[len(commands)-1]
@@ -120,8 +123,11 @@ func (s *Suspect) Measure(ctx context.Context, binaries []string, timed bool) (_
 	}
 	first := len(narrow.Compilers)
 	for i, path := range binaries {
-		narrow.Compilers = append(narrow.Compilers,
-			&spec.CompilerTable{Name: fmt.Sprint("probe ", i), Kind: spec.Binary, Files: []string{path}})
+		probe := &spec.CompilerTable{Name: fmt.Sprint("probe ", i), Kind: spec.Binary, Files: []string{path}}
+		if s.Record.Language == spec.CUDA.Key {
+			probe.Flags = s.Record.Flags // some may be for ptxas
+		}
+		narrow.Compilers = append(narrow.Compilers, probe)
 	}
 	run, err := suite.Run(ctx, &configs.Suite{Spec: narrow}, o)
 	if err != nil {
@@ -143,7 +149,7 @@ func (s *Suspect) Measure(ctx context.Context, binaries []string, timed bool) (_
 func (s *Suspect) suite(ctx context.Context, scratch string) (*spec.Suite, error) {
 	if len(s.Run.Paths) > 0 { // binaries need no source
 		empty := filepath.Join(scratch, "empty.cl")
-		file := &spec.Kernel{Name: s.Record.File, Sources: []string{empty}}
+		file := &spec.Kernel{Name: s.Record.File, Sources: []string{empty}, LanguageKey: s.Record.Language}
 		return &spec.Suite{Paths: s.Run.Paths, Kernels: []*spec.Kernel{file}}, os.WriteFile(empty, nil, 0o666)
 	}
 	narrow, err := s.e.narrowedSuite()

@@ -154,14 +154,24 @@ func (p *policy) checkTable(t *spec.CompilerTable, launches bool) error {
 	switch {
 	case len(t.Wrap) > 0:
 		return p.refuse(who+" the wrap command", t.Wrap...)
-	case t.Kind != spec.LLVM && len(t.LibraryPath) > 0: // LLVM's libraries are bitcode, which is only read
+	case (t.Kind != spec.LLVM || hasPtxas(t)) && len(t.LibraryPath) > 0: // LLVM's libraries are bitcode, which is only read
 		return p.refuse(who+" the library_path", t.LibraryPath...)
 	case t.Kind == spec.Binary && launches: // a binary for a CPU driver is a shared library
 		return p.refuse(who+" the prebuilt files", t.Files...)
-	case !slices.Contains([]spec.CompilerKind{spec.Vendor, spec.LLVM, spec.Comgr, spec.Binary}, t.Kind):
+	case !slices.Contains([]spec.CompilerKind{spec.Vendor, spec.LLVM, spec.Comgr, spec.NVCC, spec.Binary}, t.Kind):
 		return p.refuse(who+" the kind", string(t.Kind))
 	}
 	return p.refuse(who+" the flag", refusedOption(t.Flags)...)
+}
+
+// hasPtxas reports whether a table's library_path may name a CUDA toolkit, whose programs would run.
+func hasPtxas(t *spec.CompilerTable) bool {
+	return slices.ContainsFunc(t.LibraryPath, func(path string) bool {
+		return slices.ContainsFunc([]string{"nvvm", "targets"}, func(part string) bool {
+			_, err := os.Stat(filepath.Join(path, part))
+			return err == nil
+		})
+	})
 }
 
 func (p *policy) checkKernel(k *spec.Kernel) error {

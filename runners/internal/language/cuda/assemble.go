@@ -36,7 +36,7 @@ func (p processor) complete(s *proc.Supervisor, table *spec.CompilerTable, b bui
 func (a assembled) Info() result.Compiler {
 	info := a.Builder.Info()
 	if info.Assembler = a.toolkit.Ptxas; a.kind != spec.Binary {
-		info.FloatMode = floatMode
+		info.FloatMode = language.FloatMode
 	}
 	return info
 }

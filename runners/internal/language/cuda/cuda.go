@@ -25,8 +25,6 @@ import (
 const (
 	triple  = "nvptx64-nvidia-cuda"
 	ptxFile = "kernel.ptx"
-	// floatMode is what every compiler does unless it has a flag that relaxes it.
-	floatMode = "IEEE division and square root, denormals kept, products fused with sums"
 )
 
 //go:embed cuda.toml
@@ -77,9 +75,14 @@ func cccl(toolkit *nvptx.Toolkit, option string) (options []string) {
 	return options
 }
 
-// absentHeaders are included by clang's own, and missing from some toolkits. A toolkit's own copy comes first.
-var absentHeaders = map[string]string{
-	rtc.Folder + "/curand_mtgp32_kernel.h": "", rtc.Folder + "/texture_fetch_functions.h": "",
+//go:embed retired.h
+var retired string
+
+const retiredHeader = rtc.Folder + "/clgap-retired.h"
+
+// ownHeaders has two empty ones that clang includes and some toolkits lack. A toolkit's own copy comes first.
+var ownHeaders = map[string]string{
+	retiredHeader: retired, rtc.Folder + "/curand_mtgp32_kernel.h": "", rtc.Folder + "/texture_fetch_functions.h": "",
 }
 
 func (p processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recipe, error) {
@@ -99,8 +102,9 @@ func (p processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 		Target: []string{"-target", triple, "-march=" + name, fmt.Sprint("--cuda-feature=+ptx", max(version, 80)),
 			"-Wno-linker-warnings"},
 		Offload: slices.Concat([]string{"--cuda-device-only", "--offload-arch=" + name, "--cuda-path=" + toolkit.Root,
-			"-fuse-cuid=none", "-Wno-unknown-cuda-version", "-idirafter" + rtc.Folder}, cccl(toolkit, "-isystem")),
-		Headers: func(build.Request) map[string]string { return absentHeaders },
+			"-fuse-cuid=none", "-Wno-unknown-cuda-version", "-idirafter" + rtc.Folder, "-include", retiredHeader},
+			cccl(toolkit, "-isystem")),
+		Headers: func(build.Request) map[string]string { return ownHeaders },
 		Inputs:  append(host.Under(toolkit.Root, "include/cuda.h"), toolkit.Libdevice),
 		Extra: func(q build.Request) []string {
 			if !q.Language().IsSource { // clang's driver links it only for a source

@@ -59,6 +59,12 @@ func adapt(base *target.Target) *target.Target {
 // respelt is a compiler that gets a floating-point mode in clang's words. hiprtc is a clang too.
 type respelt struct{ build.Builder }
 
+func (r respelt) Info() result.Compiler {
+	info := r.Builder.Info()
+	info.FloatMode = language.FloatMode
+	return info
+}
+
 func (r respelt) Build(ctx context.Context, q build.Request) (build.Output, error) {
 	if q.Language().IsCPlusPlus {
 		q = q.WithOptions(language.Respell(q.Source.Options, language.ClangFloatModes))

@@ -43,11 +43,12 @@ var _ = target.Register(target.Backend{
 	SplitsLaunches: true,
 
 	Resources: func(e target.Evidence, entry string) *result.Resources {
-		return resources(e.Binary, e.LoadLog, entry)
+		return withSASS(resources(e.Binary, e.LoadLog, entry), readSASS(e.Disassembly)[entry])
 	},
-	Split:      split,
-	Operations: operations,
-	LoadBytes:  loadBytes,
+	Split:       split,
+	Disassemble: disassemble,
+	Operations:  withSASSOperations(operations),
+	LoadBytes:   loadBytes,
 
 	Catalogue: catalogue.File{Name: "nvptx.toml", Text: options},
 	Relaxing: map[string][]string{

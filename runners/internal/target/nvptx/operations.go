@@ -3,6 +3,7 @@ package nvptx
 import (
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
 )
@@ -34,6 +35,9 @@ var operations = map[spec.Operation]string{
 var width = regexp.MustCompile(`(?:\.v(\d))?\.[bsuf](\d+)$`)
 
 func loadBytes(opcode string) int {
+	if strings.HasPrefix(opcode, "LD") || strings.HasPrefix(opcode, "ULD") {
+		return sassLoadBytes(opcode)
+	}
 	m := width.FindStringSubmatch(opcode)
 	if m == nil {
 		return 0

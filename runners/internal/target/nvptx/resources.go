@@ -25,12 +25,14 @@ func split(e target.Evidence) (kernels []target.Kernel) {
 	if err != nil {
 		return nil
 	}
-	functions := ptx.ReadFunctions(e.Binary)
+	functions, machineCode := ptx.ReadFunctions(e.Binary), readSASS(e.Disassembly)
 	for _, k := range found.Kernels {
 		opcodes, listing := functions.Code(k.Name)
-		kernels = append(kernels, target.Kernel{
-			Name: k.Name, Resources: withMix(ptx.Resources(e.LoadLog, k.Name), opcodes), Listing: listing,
-		})
+		if code := machineCode[k.Name]; code != nil {
+			listing = []byte(k.Name + ":\n\t" + strings.Join(code, "\n\t") + "\n")
+		}
+		r := withSASS(withMix(ptx.Resources(e.LoadLog, k.Name), opcodes), machineCode[k.Name])
+		kernels = append(kernels, target.Kernel{Name: k.Name, Resources: r, Listing: listing})
 	}
 	return kernels
 }
