@@ -36,10 +36,14 @@ func LayOut(k *spec.Kernel, layouts map[string]spec.Type) (*spec.Template, error
 
 // Load reads the suite file at path and the data files that it names. Kernel
 // sources are read when the suite is run. An error in the file starts with path
-// and the line. A file that has only compilers gets the kernels of the corpus.
+// and the line. A file that has only compilers gets the kernels of the corpus. One that
+// ends in .json is a tuning problem in the format T1.
 func Load(path string) (*Suite, error) {
 	if spec.IsKernelFile(path) && spec.LanguageOf(path).IsSource {
 		return nil, fmt.Errorf("%s is a kernel, not a suite; `clgap init %[1]s` writes a suite for it", path)
+	}
+	if IsT1(path) {
+		return loadT1(path)
 	}
 	if within := filepath.Join(path, "suite.toml"); limit.CheckFile(within, limit.SuiteFile) == nil {
 		return nil, fmt.Errorf("%s is a folder; name the suite file in it, %s", path, within)

@@ -25,6 +25,7 @@ const (
 	Markdown Format = "markdown" // for a pull request or a CI summary
 	CSV      Format = "csv"      // one row per record, with fixed columns
 	Benchfmt Format = "benchfmt" // one line per round or build, for benchstat
+	T4       Format = "t4"       // the Auto-Tuning Association's JSON for results, as Kernel Tuner writes it
 	HTML     Format = "html"     // one page that needs no other file
 )
 
@@ -42,6 +43,7 @@ var formats = []struct {
 	{CSV, writeCSV},
 	{Benchfmt, writeBenchfmt},
 	{HTML, writeHTML},
+	{T4, writeT4},
 }
 
 func rendererOf(name Format) (renderer, error) {

@@ -33,7 +33,7 @@ func addFormatFlag(cmd *cobra.Command) *reports.Format {
 		_, err := reports.ParseFormat(name)
 		return err
 	}}
-	cmd.Flags().Var(f, "format", "the `format` to print: table, json, markdown, csv, benchfmt or html")
+	cmd.Flags().Var(f, "format", "the `format` to print: table, json, markdown, csv, benchfmt, html or t4")
 	return &f.value
 }
 

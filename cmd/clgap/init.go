@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,13 +12,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners"
 )
 
 func initCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "init KERNEL.cl...",
+		Use:   "init SOURCE...",
 		Short: "Write a first suite file for a source's kernels",
 		Long: "Read the kernels through clang and write a suite file that runs as it stands for ordinary kernels.\n" +
 			"Each guess is tried on the emulator, and marked. A source that does not compile is left out.\n" +
@@ -36,7 +38,14 @@ func initCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		path := cmp.Or(*out, strings.TrimSuffix(args[0], filepath.Ext(args[0]))+".toml")
 		s.Sources, s.Dir = args, filepath.Dir(path)
-		text, notes, err := s.Write(cmd.Context())
+		write := s.Write
+		if configs.IsT1(args[0]) && len(args) == 1 {
+			write = func(context.Context) (string, []string, error) {
+				text, err := configs.FromT1(args[0], s.Dir)
+				return text, nil, err
+			}
+		}
+		text, notes, err := write(cmd.Context())
 		if err != nil {
 			return err
 		}

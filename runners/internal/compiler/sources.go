@@ -49,15 +49,17 @@ func withEntries(tree *source.Tree, c *spec.Case) *source.Tree {
 		return tree
 	}
 	var parts []string
-	for _, step := range c.Steps {
-		if marker := symbol.Marker(step.Entry); marker != "" && !slices.Contains(parts, marker) {
-			parts = append(parts, marker)
+	add := func(part string) {
+		if part != "" && !slices.Contains(parts, part) {
+			parts = append(parts, part)
 		}
 	}
-	for i := 0; len(c.Steps) > 0 && i < len(c.Steps[0].Variables); i++ {
-		// clang takes a static variable for a constant, unless the host's code could write it.
-		parts = append(parts, fmt.Sprintf("#ifndef __CUDACC_RTC__\nconst void *clgap_variable_%d() { return &%s; }\n#endif\n",
-			i, c.Steps[0].Variables[i].Name))
+	for _, step := range c.Steps {
+		add(symbol.Marker(step.Entry))
+		for _, v := range step.Variables { // clang takes a static one for a constant, unless the host could write it
+			add(fmt.Sprintf("#ifndef __CUDACC_RTC__\nconst void *clgap_keep_%s() { return (const void *)&%s; }\n#endif\n",
+				digest.Of(v.Name)[:12], v.Name))
+		}
 	}
 	if parts == nil {
 		return tree

@@ -18,18 +18,21 @@ import (
 
 const (
 	// trialDevice is the only device on which a guess is launched, since a wrong one can do no harm there.
-	trialDevice = "emu:gfx942"
-	buildLimit  = 2 * time.Minute
-	launchLimit = 5 * time.Second
+	trialDevice    = "emu:" + trialProcessor
+	trialProcessor = "gfx942"
+	buildLimit     = 2 * time.Minute
+	launchLimit    = 5 * time.Second
 )
 
 // An emulator builds and launches guesses. Its methods return a *device.Fault for what a guess or a source causes.
 type emulator struct {
 	machine   *compiler.Machine
 	env       *environment.Environment
-	toolchain *compiler.Toolchain
-	lack      error // why there is no toolchain
+	toolchain *compiler.Toolchain // nil if none works
 	worker    *worker.Client
+	// hip is nil until a source needs it, and where nothing builds HIP. headers is a folder for its builds.
+	hip     *compiler.Toolchain
+	headers string
 }
 
 func openEmulator(ctx context.Context, m *compiler.Machine, dir string) (*emulator, error) {
@@ -44,7 +47,7 @@ func openEmulator(ctx context.Context, m *compiler.Machine, dir string) (*emulat
 		return nil, err
 	}
 	e := &emulator{machine: m, env: environment.OnDevice(m, info)}
-	e.toolchain, e.lack = e.env.Destinations[0].Toolchain(ctx, &spec.CompilerTable{Name: "llvm", Kind: spec.LLVM}, dir)
+	e.toolchain, _ = e.env.Destinations[0].Toolchain(ctx, &spec.CompilerTable{Name: "llvm", Kind: spec.LLVM}, dir)
 	return e, ctx.Err()
 }
 
@@ -56,17 +59,23 @@ func (e *emulator) close() {
 
 // build compiles a unit once for all its kernels.
 func (e *emulator) build(ctx context.Context, u *parsed) (binary device.Binary, err error) {
-	if e.lack != nil {
+	toolchain, k := e.toolchain, &spec.Kernel{Name: wording.TOMLList(u.table.Sources, wording.TOML),
+		Sources: u.table.Sources, Options: u.table.Options, Timeout: spec.Timeout{Build: buildLimit}}
+	flags := []string{"-O3"}
+	if u.IsCPlusPlus {
+		toolchain, k.LanguageKey, flags = e.hip, spec.HIP.Key, append(flags, "-I"+e.headers)
+	}
+	if toolchain == nil {
 		return binary, device.Faultf(result.Unsupported,
 			"no LLVM toolchain works on the emulator; `clgap doctor` says what to install")
 	}
-	c := &spec.Case{Kernel: &spec.Kernel{Name: wording.TOMLList(u.table.Sources, wording.TOML),
-		Sources: u.table.Sources,
-		Options: u.table.Options, Timeout: spec.Timeout{Build: buildLimit}}}
+	c := &spec.Case{Kernel: k}
 	for _, k := range u.Kernels {
-		c.Steps = append(c.Steps, spec.Step{Entry: k.Name})
+		step := spec.Step{Entry: k.Name}
+		addModuleParts(&step, &k)
+		c.Steps = append(c.Steps, step)
 	}
-	v, err := e.toolchain.Variant(c, []string{"-O3"})
+	v, err := toolchain.Variant(c, flags)
 	if err != nil {
 		return binary, err
 	}

@@ -13,7 +13,7 @@ import (
 
 // A guess is one way to launch a kernel.
 type guess struct {
-	entry       string
+	kernel      *signature.Kernel
 	args        []argument
 	global      []size
 	local       []int // nil if the driver chooses
@@ -103,7 +103,7 @@ func (g *guess) equals(h *guess) bool {
 
 // guess applies a rule. Its counts and accesses are those of a launch that cannot be tried.
 func (s *survey) guess(k *signature.Kernel, r rule, local []int) *guess {
-	g := &guess{entry: k.Name, local: local, global: slices.Repeat([]size{sizeN}, s.dims)}
+	g := &guess{kernel: k, local: local, global: slices.Repeat([]size{sizeN}, s.dims)}
 	switch {
 	case s.dims == 0:
 		g.global = []size{fixed(1)}
@@ -124,7 +124,7 @@ func (s *survey) guess(k *signature.Kernel, r rule, local []int) *guess {
 		if g.args, values[id] = append(g.args, a), a.value; a.indexes {
 			values[id] = sizeN
 		}
-		g.branchesOnData = g.branchesOnData || p.Space != signature.ByValue && s.tested[id]
+		g.branchesOnData = g.branchesOnData || p.Space != signature.ByValue && (s.tested[id] || s.unit.IsCPlusPlus)
 	}
 	g.work = g.items().times(s.operations(s.bodies[0], values, map[*signature.Node]size{}))
 	for i := range g.args {

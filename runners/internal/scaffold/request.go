@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -68,6 +69,11 @@ func (s Request) Write(ctx context.Context) (text string, notes []string, err er
 		return "", nil, err
 	}
 	defer e.close()
+	if slices.ContainsFunc(units, func(u *parsed) bool { return u.IsCPlusPlus }) {
+		if err := e.openHIP(ctx, dir); err != nil {
+			return "", nil, err
+		}
+	}
 	w := writer{emulator: e, notes: notes}
 	for _, u := range units {
 		u.Kernels = slices.DeleteFunc(u.Kernels, func(k signature.Kernel) bool { return !s.selects(k.Name) })
@@ -95,6 +101,8 @@ func (s Request) checkSelection(units []*parsed, notes []string) error {
 		strings.Join(s.Kernels, ","), files, strings.Join(all, ", "))
 	if slices.ContainsFunc(all, s.selects) {
 		return nil
+	} else if len(all) == 0 && spec.LanguageOf(s.Sources[0]).IsCPlusPlus {
+		problem = files + " has no __global__ function; give a template its arguments, as in --kernel 'scale<float, 4>'"
 	} else if len(all) == 0 {
 		problem = files + " has no __kernel function; if a macro selects one, pass -D NAME"
 	}
@@ -109,6 +117,9 @@ type writer struct {
 	runnable     bool
 }
 
+// lastName captures a kernel's name without its namespaces, its template arguments and its parameters.
+var lastName = regexp.MustCompile(`^(?:\w*::)*([^<(]*)`)
+
 func (w *writer) addUnit(ctx context.Context, u *parsed) error {
 	if len(u.Kernels) == 0 {
 		return nil
@@ -118,9 +129,10 @@ func (w *writer) addUnit(ctx context.Context, u *parsed) error {
 	}
 	binary, buildErr := w.emulator.build(ctx, u)
 	for _, k := range u.Kernels {
-		u.table.Name = k.Name
+		name := lastName.FindStringSubmatch(k.Name)[1]
+		u.table.Name = name
 		for n := 2; slices.Contains(w.names, u.table.Name); n++ {
-			u.table.Name = fmt.Sprintf("%s_%d", k.Name, n)
+			u.table.Name = fmt.Sprintf("%s_%d", name, n)
 		}
 		w.names = append(w.names, u.table.Name)
 		if reason := obstacle(&k); reason != "" {
@@ -153,7 +165,7 @@ func (w *writer) addUnit(ctx context.Context, u *parsed) error {
 func (s Request) selects(name string) bool {
 	return len(s.Kernels) == 0 || slices.ContainsFunc(s.Kernels, func(pattern string) bool {
 		ok, _ := path.Match(pattern, name) // a bad pattern matches nothing
-		return ok
+		return ok || pattern == name
 	})
 }
 
@@ -225,7 +237,7 @@ func (s Request) parse(
 	var table Table
 	for _, file := range files {
 		if language := spec.LanguageOf(file); !language.IsSource {
-			return &parsed{refusal: fmt.Errorf("%s is %s, and init reads only OpenCL C; write its table by hand",
+			return &parsed{refusal: fmt.Errorf("%s is %s, which init does not read; write its table by hand",
 				file, language.Name)}, nil
 		}
 		table.Sources = append(table.Sources, relative(file))
@@ -235,6 +247,9 @@ func (s Request) parse(
 	}
 	for _, macro := range s.Defines {
 		table.Options = append(table.Options, "-D"+macro)
+	}
+	if spec.LanguageOf(files[0]).IsCPlusPlus {
+		return s.parseModule(ctx, m, dir, table)
 	}
 	var q build.Request
 	for _, version := range [][]string{nil, {"-cl-std=CL2.0"}, {"-cl-std=CL3.0"}} {

@@ -34,6 +34,10 @@ func newSurvey(unit *signature.Unit, k *signature.Kernel) *survey {
 	s := &survey{unit: unit, sources: map[string][]*signature.Node{}, limits: map[string]bool{},
 		guards: map[string]bool{}, indexes: map[string]bool{}, scatters: map[string]bool{}, tested: map[string]bool{},
 		formats: map[string]string{}}
+	if unit.IsCPlusPlus { // which has no syntax tree
+		s.params, s.bodies, s.dims, s.grouped = make([]string, len(k.Params)), []*signature.Node{{}}, k.Dimensions, true
+		return s
+	}
 	for _, p := range unit.Functions[k.Name].Children("ParmVarDecl") {
 		s.params = append(s.params, p.ID)
 	}

@@ -106,13 +106,10 @@ func (g *guess) toml() string {
 	}
 	fmt.Fprintf(&b, "vars = { n = %d } # guess: %s\n", g.n, sizes)
 	fmt.Fprintf(&b, "sizes.emulator = { n = %d } # guess: %s\n", g.emulatorN, tried)
-	reason := "one work-item for each index"
-	if g.items().degree == 0 {
-		reason = "the kernel asks for no work-item's id"
-	}
-	fmt.Fprintf(&b, "global = %s # guess: %s\n", wording.TOMLList(g.global, size.toml), reason)
-	if g.local != nil {
-		fmt.Fprintf(&b, "local = %s # %s\n", wording.TOMLList(g.local, strconv.Itoa), g.localReason)
+	if g.kernel.Symbol != "" {
+		b.WriteString(g.moduleLaunch())
+	} else {
+		b.WriteString(g.launch())
 	}
 	b.WriteString("args = [\n")
 	for i, a := range g.args {
@@ -120,7 +117,20 @@ func (g *guess) toml() string {
 		name := cmp.Or(a.Name, fmt.Sprint("arg", i+1))
 		fmt.Fprintf(&b, "  { name = %s, %s }, # guess: %s\n", wording.TOML(name), text, reason)
 	}
-	return b.String() + "]\n"
+	return b.String() + "]\n" + g.variables()
+}
+
+// launch returns the lines of a table that give a launch in OpenCL C its sizes.
+func (g *guess) launch() string {
+	reason := "one work-item for each index"
+	if g.items().degree == 0 {
+		reason = "the kernel asks for no work-item's id"
+	}
+	text := fmt.Sprintf("global = %s # guess: %s\n", wording.TOMLList(g.global, size.toml), reason)
+	if g.local != nil {
+		text += fmt.Sprintf("local = %s # %s\n", wording.TOMLList(g.local, strconv.Itoa), g.localReason)
+	}
+	return text
 }
 
 // keys returns an argument's keys but for its name, and what is guessed in them.

@@ -203,7 +203,7 @@ func (o *observation) changed(i int) bool {
 
 // observe launches a guess, which must stay within its buffers and change one of them.
 func (t *trial) observe(ctx context.Context, g *guess, n int, counts []int) (*observation, error) {
-	c := &spec.Case{Kernel: &spec.Kernel{Name: g.entry}}
+	c := &spec.Case{Kernel: &spec.Kernel{Name: g.kernel.Name}}
 	for i := range g.args {
 		c.Buffers = append(c.Buffers, g.args[i].buffer(n, counts[i]))
 	}
@@ -280,7 +280,8 @@ func (a *argument) buffer(n, count int) spec.Buffer {
 
 // step returns the launch at n. The buffer of the first argument has the index first.
 func (g *guess) step(n int, counts []int, first int) spec.Step {
-	step := spec.Step{Entry: g.entry, Local: g.local}
+	step := spec.Step{Entry: g.kernel.Name, Local: g.local}
+	addModuleParts(&step, g.kernel)
 	for _, side := range g.global {
 		step.Global = append(step.Global, side.at(n))
 	}

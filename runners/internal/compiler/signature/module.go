@@ -14,6 +14,7 @@ import (
 var (
 	definition    = regexp.MustCompile(`(?ms)^define ([^@\n]*)@("[^"]+"|[\w$.]+)\([^\n]*? !dbg (!\d+)[^\n]*\{$(.*?)^}`)
 	variable      = regexp.MustCompile(`(?m)^@([\w$.]+) = [^\n]*addrspace\([14]\) externally_initialized [^\n]*!dbg (!\d+)`)
+	blankConstant = regexp.MustCompile(`addrspace\(4\).* (zeroinitializer|0|0\.0+e\+00), align`)
 	unsized       = regexp.MustCompile(`(?m)^@([\w$.]+) = external [^\n]*addrspace\(3\)`)
 	textureObject = regexp.MustCompile(`^(cuda|hip)(Texture|Surface)Object_t$`)
 	mention       = regexp.MustCompile(`@([\w$.]+)`)
@@ -36,7 +37,8 @@ func FromIR(ir string) *Program {
 		map[string]string{}, map[string]bool{}}
 	for _, found := range variable.FindAllStringSubmatch(ir, -1) {
 		n, aliases, _, count := m.unarrayed(m.metadata[m.metadata[m.metadata[found[2]].fields["var"]].fields["type"]])
-		m.Variables = append(m.Variables, Variable{Symbol: found[1], Element: m.named(n, aliases), Count: count})
+		m.Variables = append(m.Variables, Variable{Symbol: found[1], Element: m.named(n, aliases), Count: count,
+			IsForHost: blankConstant.MatchString(found[0])})
 	}
 	for _, found := range unsized.FindAllStringSubmatch(ir, -1) {
 		m.shared[found[1]] = true

@@ -33,6 +33,8 @@ type Variable struct {
 	Symbol string
 	Element
 	Count int
+	// IsForHost says that it is __constant__ and has no value of its own, so that a host must fill it.
+	IsForHost bool
 }
 
 // A Kernel is one __kernel function.

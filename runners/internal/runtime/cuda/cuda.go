@@ -61,9 +61,9 @@ type driver struct {
 	gateAddress uint64
 }
 
-func load(library string) (*driver, error) {
-	d := new(driver)
-	err := host.Bind(library, "cu", map[string]any{
+// functions returns each function's place by its name, without the prefix.
+func (d *driver) functions() map[string]any {
+	return map[string]any{
 		"Init": &d.initialize, "GetErrorName": &d.errorName, "DriverGetVersion": &d.version,
 		"DeviceGetCount": &d.count, "DeviceGet": &d.get, "DeviceGetName": &d.name, "DeviceGetPCIBusId": &d.pci,
 		"DeviceGetUuid_v2": &d.uuid, "DeviceTotalMem_v2": &d.memory, "DeviceGetAttribute": &d.attribute,
@@ -76,8 +76,12 @@ func load(library string) (*driver, error) {
 		"StreamCreate": &d.createStream, "StreamWaitValue32_v2": &d.waitValue,
 		"MemHostAlloc": &d.allocHost, "MemHostGetDevicePointer_v2": &d.mapHost,
 		"FuncSetAttribute": &d.setAttribute, "LaunchKernel": &d.launch,
-	})
-	if err != nil {
+	}
+}
+
+func load(library string) (*driver, error) {
+	d := new(driver)
+	if err := host.Bind(library, "cu", d.functions()); err != nil {
 		return nil, err
 	}
 	d.Enqueue, d.Name = d.enqueue, func(s status) string {

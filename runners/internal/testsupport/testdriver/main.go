@@ -1,4 +1,4 @@
-// Testdriver stands in for AMD's OpenCL drivers in tests, behind the library in
+// Testdriver stands in for AMD's OpenCL drivers and for the HIP runtime in tests, behind the libraries in
 // cmd/clgap/testdata/driver. It builds with the real comgr, launches on the
 // emulator, and has no clock. Its ROCm mode follows the source of ROCm/clr.
 // Its legacy and Mesa modes imitate only those drivers' names and binary containers.
@@ -20,6 +20,7 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 )
 
 func main() {
@@ -31,14 +32,19 @@ func main() {
 		check(os.WriteFile(os.Args[4], wrap(uint16(machine), object), 0o666))
 		return
 	}
-	d := newDriver(caller{os.Stdin}, os.Getenv("TESTDRIVER_CARD"))
-	functions := d.functions()
-	for {
+	var functions map[string]func(args) uint64
+	for d := (caller{os.Stdin}); ; {
 		c, ok := d.next()
 		if !ok {
 			return
 		}
-		d.order(orderReturn, functions[string(bytes.TrimRight(c.Name[:], "\x00"))](c.Args), 0)
+		name := string(bytes.TrimRight(c.Name[:], "\x00"))
+		if functions == nil && strings.HasPrefix(name, "cl") {
+			functions = newDriver(d, os.Getenv("TESTDRIVER_CARD")).functions()
+		} else if functions == nil {
+			functions = newModules(d).functions()
+		}
+		d.order(orderReturn, functions[name](c.Args), 0)
 	}
 }
 
@@ -89,7 +95,7 @@ const (
 )
 
 // args are a call's arguments. The upper half of a 32-bit argument is undefined.
-type args [9]uint64
+type args [14]uint64
 
 func (d *driver) functions() map[string]func(args) uint64 {
 	plain := func(f func(args) status) func(args) uint64 {
