@@ -162,7 +162,7 @@ func TestErrorsElsewhere(t *testing.T) {
 		{``, `suite.toml: there is no kernel; add a [kernel.NAME] table`},
 		{"\n[kernels.k]", `suite.toml:2: unknown key "kernels"; did you mean "kernel"?`},
 		{"\n[kernel.k]",
-			`suite.toml:2: kernel "k": source: missing; give the path of an OpenCL C file, such as "saxpy.cl"`},
+			`suite.toml:2: kernel "k": source: missing; give the path of a source file, such as "saxpy.cl" or "saxpy.cu"`},
 		{"[kernel.k]\r\n\r\nsource = \"x.cl\"",
 			`suite.toml:3: kernel "k": source: cannot read "x.cl": no such file or directory; ` +
 				`give a file's path, relative to the suite file`},
@@ -177,7 +177,7 @@ func TestErrorsElsewhere(t *testing.T) {
 			`suite.toml:5: not valid TOML: hexadecimal number is too large to fit in a 64-bit signed integer; ` +
 				`write a large integer as a string, such as "0xffffffffffffffff"`},
 		{withKeys(`[compiler.c]`),
-			`suite.toml:5: compiler "c": kind: missing; give vendor, llvm, comgr or binary, in quotes`},
+			`suite.toml:5: compiler "c": kind: missing; give vendor, llvm, comgr, nvcc or binary, in quotes`},
 		{withKeys("[compiler.c]\nkind = \"lvm\""),
 			`suite.toml:6: compiler "c": kind: unknown value "lvm"; did you mean "llvm"?`},
 		{withKeys("[compiler.vendor]\nclang = \"clang\""),

@@ -14,7 +14,11 @@ func forEachEmbedded(t *testing.T, device spec.DeviceKind, check func(*testing.T
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, k := range suite.Spec.Kernels {
+	cuda, err := configs.Choice{Language: "cuda"}.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, k := range append(suite.Spec.Kernels, cuda.Spec.Kernels...) {
 		t.Run(k.Name+"/"+string(device), func(t *testing.T) {
 			c, err := configs.Case(k, device, nil)
 			if err != nil || c == nil {

@@ -22,15 +22,23 @@ import (
 // Each kernel's reference and tolerance must pass its source, and refuse the
 // same source with one small mistake in it.
 func TestEveryCheckCatchesAPlantedBug(t *testing.T) {
+	t.Run("opencl", func(t *testing.T) { catchesPlantedBugs(t, "opencl") })
+	t.Run("hip", func(t *testing.T) {
+		need.Toolchain(t, "hip")
+		catchesPlantedBugs(t, "hip")
+	})
+}
+
+func catchesPlantedBugs(t *testing.T, language string) {
 	// clang 22 spends ten seconds on each build of sha256d for AMDGPU.
 	table := &spec.CompilerTable{Name: "llvm", Kind: spec.LLVM, Clang: need.Program(t, "clang-19")}
 	need.Toolchain(t, "rocm-device-libs")
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	suite, err := configs.Embedded()
+	suite, err := configs.Choice{Language: language}.Load()
 	if err != nil {
 		t.Fatal(err)
 	}
-	env, err := runners.Open(t.Context(), "emu:gfx942", nil)
+	env, err := runners.OpenFor(t.Context(), "emu:gfx942", nil, suite.Spec.Kernels)
 	if err != nil {
 		t.Fatal(err)
 	}

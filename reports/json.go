@@ -46,6 +46,7 @@ type jsonVariant struct {
 	File     string         `json:"file,omitempty"`
 	Compiler string         `json:"compiler"`
 	Target   string         `json:"target,omitempty"`
+	Language string         `json:"language,omitempty"`
 	Params   map[string]any `json:"params"`
 	Flags    []string       `json:"flags"`
 	Relaxed  []string       `json:"relaxed,omitempty"`
@@ -110,7 +111,7 @@ func writeJSON(b *bytes.Buffer, v *view.View) error {
 
 func newJSONVariant(r *view.Row) jsonVariant {
 	variant := jsonVariant{
-		ID: r.ID, Kernel: r.Kernel, File: r.File, Compiler: r.Compiler, Target: r.Target,
+		ID: r.ID, Kernel: r.Kernel, File: r.File, Compiler: r.Compiler, Target: r.Target, Language: r.Language,
 		Params: r.Params, Flags: notNull(r.Flags),
 		Relaxed: r.Relaxed, Baseline: r.IsBaseline(), Specialized: r.Specialized, Assumptions: r.Assumptions,
 	}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/clgap/clgap/internal/spec"
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/apply"
 	"github.com/clgap/clgap/runners/internal/capture"
 	"github.com/clgap/clgap/runners/internal/compiler/catalogue"
@@ -54,12 +56,26 @@ type Apply = apply.Request
 // compiler for a target or, if that is empty, for the device that selector names.
 func ListCatalogue(
 	ctx context.Context, selector, targetID string, files []string, relaxed bool,
+) (*catalogue.Listing, error) {
+	return ListCatalogueFor(ctx, selector, targetID, "", files, relaxed)
+}
+
+// ListCatalogueFor is ListCatalogue for the kernels of a language, such as "cuda". Without one, that is the device's.
+func ListCatalogueFor(
+	ctx context.Context, selector, targetID, language string, files []string, relaxed bool,
 ) (_ *catalogue.Listing, err error) {
+	var kernels []*spec.Kernel
+	if language != "" {
+		if spec.LanguageNamed(language) == nil {
+			return nil, fmt.Errorf("--language %q is unknown; %s", language, wording.Remedy(language, spec.LanguageKeys()))
+		}
+		kernels = []*spec.Kernel{{LanguageKey: language}}
+	}
 	var targets []string
 	if targetID != "" {
 		targets = []string{targetID}
 	}
-	env, err := Open(ctx, selector, targets)
+	env, err := OpenFor(ctx, selector, targets, kernels)
 	if err != nil {
 		return nil, err
 	}

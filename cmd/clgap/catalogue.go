@@ -25,13 +25,14 @@ func catalogueCommand() *cobra.Command {
 		"a `target` instead of a device, such as gfx942, sm_90, spir64 or spirv64")
 	files := cmd.Flags().StringArray("catalogue", nil,
 		"a `file` that adds, replaces or switches off options; may be repeated")
+	language := cmd.Flags().String("language", "", "cuda or hip: the options for kernels in this `language`")
 	relaxed := cmd.Flags().Bool("relaxed-math", false, "list the options that loosen numerics too")
 	show := addTextOrJSON(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		if *target != "" && device != "" {
 			return errors.New("give --target or --device, not both")
 		}
-		listing, err := runners.ListCatalogue(cmd.Context(), device, *target, *files, *relaxed)
+		listing, err := runners.ListCatalogueFor(cmd.Context(), device, *target, *language, *files, *relaxed)
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -80,14 +81,16 @@ func wantNear(t *testing.T, got []float32, within float64, want ...float32) {
 
 func TestEveryKernelHasSourceReferenceAndTable(t *testing.T) {
 	want := slices.Sorted(maps.Keys(registry))
-	for extension, folder := range map[string]fs.FS{".cl": Sources, ".toml": os.DirFS("../../../configs/corpus")} {
-		names, err := fs.Glob(folder, "*"+extension)
+	for pattern, folder := range map[string]fs.FS{"*.c[lu]": Sources, "*.toml": os.DirFS("../../../configs/corpus")} {
+		names, err := fs.Glob(folder, pattern)
+		inCUDA, _ := fs.Glob(folder, "cuda/"+pattern)
+		names = append(names, inCUDA...)
 		for i := range names {
-			names[i] = strings.TrimSuffix(names[i], extension)
+			names[i] = strings.TrimSuffix(path.Base(names[i]), path.Ext(names[i]))
 		}
 		slices.Sort(names)
 		if err != nil || !slices.Equal(names, want) {
-			t.Errorf("the %s files are %v (%v), but the references are %v", extension, names, err, want)
+			t.Errorf("the %s files are %v (%v), but the references are %v", pattern, names, err, want)
 		}
 	}
 }

@@ -119,7 +119,7 @@ func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
 }
 
 func (v *Variant) compile(ctx context.Context, request build.Request) (_ build.Output, warnings []string, _ error) {
-	if language := v.kernelCase.Kernel.Language(); !language.TakenBy(v.toolchain.table.Kind) {
+	if language := request.Language(); !language.TakenBy(v.toolchain.table.Kind) {
 		return build.Output{}, nil, device.Faultf(result.Unsupported,
 			"the source is %s, which this compiler does not take", language.Name)
 	}

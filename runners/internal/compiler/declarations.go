@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/clgap/clgap/internal/digest"
@@ -12,6 +13,8 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
 )
+
+var inEntries = regexp.MustCompile(`^\S*` + entriesFile + `:\d+:\d+: error: (.*)`)
 
 // Declarations returns what a case's source in CUDA or HIP declares, as this toolchain's clang sees it.
 // A source that does not compile is no error: see signature.Program.Broken.
@@ -28,7 +31,11 @@ func (t *Toolchain) Declarations(ctx context.Context, c *spec.Case, tree *source
 	}
 	out, err := t.cached.Build(ctx, q)
 	if f := device.AsFault(err); f != nil {
-		return &signature.Program{Broken: true, Errors: []string{f.Summary()}}, nil
+		p = &signature.Program{Broken: true, Errors: []string{f.Summary()}}
+		if m := inEntries.FindStringSubmatch(f.Diagnostic); m != nil {
+			p.Misnamed, p.Errors[0] = true, "an entry or a variable is not as the source spells it: "+m[1]
+		}
+		return p, nil
 	} else if err != nil {
 		return nil, err
 	}

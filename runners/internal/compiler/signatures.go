@@ -198,7 +198,7 @@ func (s *Signatures) Layouts(ctx context.Context, c *spec.Case) (map[string]spec
 	if err != nil {
 		return nil, err
 	}
-	if program.TooLarge {
+	if program.TooLarge || program.Misnamed {
 		return nil, fmt.Errorf("%s: %s", subject(k.Structs[0]), program.Errors[0])
 	}
 	if program.Broken {

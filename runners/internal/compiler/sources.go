@@ -43,6 +43,8 @@ func snapshot(k *spec.Kernel, dir string, options []string) (*source.Tree, error
 	return tree, nil
 }
 
+const entriesFile = "clgap-entries.h"
+
 // withEntries returns a tree that instantiates the templates that a case launches, and keeps the variables that it fills.
 func withEntries(tree *source.Tree, c *spec.Case) *source.Tree {
 	if !c.Kernel.Language().IsCPlusPlus {
@@ -64,7 +66,7 @@ func withEntries(tree *source.Tree, c *spec.Case) *source.Tree {
 	if parts == nil {
 		return tree
 	}
-	return tree.Then("clgap-entries.h", strings.Join(parts, ""))
+	return tree.Then(entriesFile, strings.Join(parts, ""))
 }
 
 // DigestSources implements runners.DigestSources.

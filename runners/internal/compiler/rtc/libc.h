@@ -7,12 +7,15 @@ typedef int int32_t;
 typedef unsigned char uint8_t;
 typedef unsigned short uint16_t;
 typedef unsigned uint32_t;
+typedef long long int64_t; // as in libcu++ and in hiprtc's header
+typedef unsigned long long uint64_t;
 #ifdef __CUDACC_RTC__
-typedef long int64_t;
-typedef unsigned long uint64_t;
-#endif
+typedef int64_t intptr_t;
+typedef uint64_t uintptr_t;
+#else
 typedef long intptr_t;
 typedef unsigned long uintptr_t;
+#endif
 namespace std {
 using ::int8_t; using ::int16_t; using ::int32_t; using ::int64_t; using ::size_t;
 using ::uint8_t; using ::uint16_t; using ::uint32_t; using ::uint64_t;

@@ -34,7 +34,9 @@ func (p *Program) Check(c *spec.Case, swept bool) Findings {
 		v.Warnings = []string{fmt.Sprintf("%s: kernel %q: its arguments are not checked against its signature: %s",
 			c.Kernel.Pos, c.Kernel.Name, p.Errors[0])}
 	}
-	if p.Broken {
+	if p.Misnamed {
+		return mistake(result.BuildFailed, "%s: kernel %q: %s", c.Kernel.Pos, c.Kernel.Name, p.Errors[0])
+	} else if p.Broken {
 		return v
 	}
 	for _, step := range c.Steps {

@@ -21,6 +21,8 @@ type Program struct {
 	HasState bool
 	// TooLarge says that the program is Broken only because its syntax tree is too large.
 	TooLarge bool
+	// Misnamed says that it is Broken only by a name that the suite gives.
+	Misnamed bool
 
 	// IsCPlusPlus says that it is CUDA or HIP. Only then are Symbols, those of all its kernels, and Variables set.
 	IsCPlusPlus bool

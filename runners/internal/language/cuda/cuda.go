@@ -75,14 +75,14 @@ func cccl(toolkit *nvptx.Toolkit, option string) (options []string) {
 	return options
 }
 
-//go:embed retired.h
-var retired string
+//go:embed host.h
+var forHost string
 
-const retiredHeader = rtc.Folder + "/clgap-retired.h"
+const hostHeader = rtc.Folder + "/clgap-host.h"
 
 // ownHeaders has two empty ones that clang includes and some toolkits lack. A toolkit's own copy comes first.
 var ownHeaders = map[string]string{
-	retiredHeader: retired, rtc.Folder + "/curand_mtgp32_kernel.h": "", rtc.Folder + "/texture_fetch_functions.h": "",
+	hostHeader: forHost, rtc.Folder + "/curand_mtgp32_kernel.h": "", rtc.Folder + "/texture_fetch_functions.h": "",
 }
 
 func (p processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.Recipe, error) {
@@ -102,7 +102,7 @@ func (p processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 		Target: []string{"-target", triple, "-march=" + name, fmt.Sprint("--cuda-feature=+ptx", max(version, 80)),
 			"-Wno-linker-warnings"},
 		Offload: slices.Concat([]string{"--cuda-device-only", "--offload-arch=" + name, "--cuda-path=" + toolkit.Root,
-			"-fuse-cuid=none", "-Wno-unknown-cuda-version", "-idirafter" + rtc.Folder, "-include", retiredHeader},
+			"-fuse-cuid=none", "-Wno-unknown-cuda-version", "-idirafter" + rtc.Folder, "-include", hostHeader},
 			cccl(toolkit, "-isystem")),
 		Headers: func(build.Request) map[string]string { return ownHeaders },
 		Inputs:  append(host.Under(toolkit.Root, "include/cuda.h"), toolkit.Libdevice),

@@ -84,7 +84,7 @@ func (o offline) Fingerprint() build.Fingerprint {
 func (o offline) Build(ctx context.Context, q build.Request) (build.Output, error) {
 	const unit = "clgap-unit.cu"
 	// nvcc hands its options to a shell, and takes a comma for the end of one, so macros go into the text.
-	text, options := retired, slices.Clone(o.command)
+	text, options := forHost, slices.Clone(o.command)
 	for _, option := range q.Options() {
 		if source.IsMacro(option) {
 			text += source.Directive(option)

@@ -82,7 +82,7 @@ func find(table *spec.CompilerTable, pattern string) string {
 		host.Under("/usr", strings.Replace(pattern, "lib*/", "lib/*-linux-gnu/", 1)))...)
 }
 
-var forHosts = regexp.MustCompile(`'(\w+|(bits|sys)/.*|stddef\.h|stdarg\.h)' file not found|clgap-include|hiprtc_runtime\.h|` +
+var forHosts = regexp.MustCompile(`'(\w+|(bits|sys)/.*|stddef\.h|stdarg\.h)' file not found|/c\+\+/|clgap-include|hiprtc_runtime\.h|` +
 	`(undeclared identifier|unknown type name|no member named) '?(hip[A-Z]|__hipPush|FILE|exit|stderr|rand)`)
 
 func (p processor) hiprtc(ctx context.Context, s *proc.Supervisor, table *spec.CompilerTable) (build.Builder, error) {
