@@ -15,14 +15,18 @@ func Edits(rec *result.Record) (edits []string) {
 	for _, a := range rec.Assumptions {
 		sizes := wording.Sizes(slices.Concat(a.Sizes, []int{1, 1, 1})[:3], ", ")
 		var edit string
-		switch a.Kind {
-		case spec.NoOverlap:
+		switch isOpenCL := rec.Language == ""; {
+		case a.Kind == spec.NoOverlap && isOpenCL:
 			edit = "add `restrict` to " + strings.Join(a.Names, ", ")
-		case spec.Pinned:
+		case a.Kind == spec.NoOverlap:
+			edit = "add `__restrict__` to " + strings.Join(a.Names, ", ")
+		case a.Kind == spec.Pinned:
 			edit = "use a constant in place of the argument: " + a.Text
-		case spec.LocalSize:
+		case a.Kind == spec.LocalSize && !isOpenCL:
+			edit = "use the constants " + sizes + " in place of `blockDim`, and give their product to `__launch_bounds__`"
+		case a.Kind == spec.LocalSize:
 			edit = "add `__attribute__((reqd_work_group_size(" + sizes + ")))`"
-		case spec.Regrouped:
+		case a.Kind == spec.Regrouped:
 			edit = "add `__attribute__((reqd_work_group_size(" + sizes + ")))`, and launch it with that local size"
 		default:
 			edit = "start with `if (" + strings.Join(violations(rec, a), " || ") + ") __builtin_unreachable();`"
@@ -32,7 +36,7 @@ func Edits(rec *result.Record) (edits []string) {
 	return edits
 }
 
-// violations returns conditions in OpenCL C, of which none is true in a launch that meets an assumption.
+// violations returns conditions in the kernel's language, of which none is true in a launch that meets an assumption.
 func violations(rec *result.Record, a result.Assumption) (conditions []string) {
 	for _, name := range a.Names {
 		conditions = append(conditions, fmt.Sprintf("(size_t)%s %% %d", name, spec.Alignment))
@@ -45,7 +49,11 @@ func violations(rec *result.Record, a result.Assumption) (conditions []string) {
 		}
 	}
 	for dim, size := range a.Sizes {
-		conditions = append(conditions, fmt.Sprintf("get_global_size(%d) != %d", dim, size))
+		total := fmt.Sprintf("get_global_size(%d)", dim)
+		if rec.Language != "" {
+			total = fmt.Sprintf("gridDim.%c * blockDim.%[1]c", "xyz"[dim%3])
+		}
+		conditions = append(conditions, fmt.Sprint(total, " != ", size))
 	}
 	for dim := range dimensions {
 		switch a.Kind {

@@ -45,7 +45,8 @@ func (t translator) Visit(node *ast.Node) {
 		}
 	case *ast.BuiltinNode: // of a param alone, these are over all its values
 		if len(n.Arguments) == 1 && (n.Name == "max" || n.Name == "min") && t.params[n.Arguments[0].String()] != nil {
-			known = n.Name + "(" + strings.Join(texts(t.params[n.Arguments[0].String()], 2), ", ") + ")"
+			all := texts(t.params[n.Arguments[0].String()])
+			known, _ = formula.Eval(n.Name+"("+all[0]+", "+strings.Join(all, ", ")+")", nil, nil) // else it stays as it is
 		}
 	}
 	if tree, err := parser.Parse(fmt.Sprint(known)); known != nil && err == nil {
@@ -53,10 +54,9 @@ func (t translator) Visit(node *ast.Node) {
 	}
 }
 
-// texts writes values as in an expression, and repeats the first until there are at least so many.
-func texts(values []any, least int) (all []string) {
-	for i := range max(len(values), least) {
-		all = append(all, formula.Format(values[i%len(values)]))
+func texts(values []any) (all []string) {
+	for _, value := range values {
+		all = append(all, formula.Format(value))
 	}
 	return all
 }

@@ -35,12 +35,11 @@ func (t *Toolchain) Variant(c *spec.Case, flags []string) (*Variant, error) {
 	if err != nil {
 		return nil, err
 	}
+	built := tree
 	if s := c.Special; s != nil {
-		wrapped := t.VariantOf(c, tree.Wrap(s.Before, s.After))
-		wrapped.general = tree
-		return wrapped, nil
+		built = tree.Wrap(s.Before, s.After)
 	}
-	v := t.VariantOf(c, withEntries(tree, c))
+	v := t.VariantOf(c, withEntries(built, c))
 	v.general = tree
 	return v, nil
 }

@@ -149,7 +149,8 @@ func (s *Suspect) Measure(ctx context.Context, binaries []string, timed bool) (_
 func (s *Suspect) suite(ctx context.Context, scratch string) (*spec.Suite, error) {
 	if len(s.Run.Paths) > 0 { // binaries need no source
 		empty := filepath.Join(scratch, "empty.cl")
-		file := &spec.Kernel{Name: s.Record.File, Sources: []string{empty}, LanguageKey: s.Record.Language}
+		file := &spec.Kernel{Name: s.Record.File, Sources: []string{empty}, LanguageKey: s.Record.Language,
+			Timeout: spec.Timeout{Build: spec.DefaultBuildTimeout}}
 		return &spec.Suite{Paths: s.Run.Paths, Kernels: []*spec.Kernel{file}}, os.WriteFile(empty, nil, 0o666)
 	}
 	narrow, err := s.e.narrowedSuite()

@@ -16,6 +16,9 @@ const marker = "clgap_entry_"
 
 func markerOf(entry string) string { return marker + digest.Of(entry)[:12] }
 
+// StandIn returns the name of a kernel that takes the place of an entry, if a binary has it.
+func StandIn(entry string) string { return "clgap_specialized_" + digest.Of(entry)[:12] }
+
 // IsMarker reports whether a symbol is one that Marker has added.
 func IsMarker(symbol string) bool { return strings.Contains(symbol, marker) }
 
@@ -66,6 +69,8 @@ func Listed(symbols []string) []string {
 // Find returns the index of the one symbol that a name means, or -1.
 func Find(symbols []string, name string) int {
 	if i := slices.Index(symbols, name); i >= 0 {
+		return i
+	} else if i := slices.Index(symbols, StandIn(name)); i >= 0 {
 		return i
 	}
 	bare := func(text string) string { return strings.TrimPrefix(strings.ReplaceAll(text, " ", ""), "::") }

@@ -47,11 +47,15 @@ func New(c *spec.Case, program *signature.Program, regroup bool) *Offer {
 		f := &function{Kernel: &program.Kernels[i]}
 		f.steps = slices.DeleteFunc(slices.Clone(c.Steps), func(s spec.Step) bool { return s.Entry != f.Name })
 		isTimed := func(s spec.Step) bool { return !s.Setup && len(s.Args) == len(f.Params) }
-		if slices.ContainsFunc(f.steps, isTimed) && !slices.ContainsFunc(f.Params, hasUnnamedType) {
+		// In CUDA and HIP even a kernel that is not timed needs one to stand in for it.
+		if program.IsCPlusPlus || slices.ContainsFunc(f.steps, isTimed) && !slices.ContainsFunc(f.Params, hasUnnamedType) {
 			o.functions = append(o.functions, f)
 		}
 	}
 	for _, f := range o.functions {
+		if !slices.ContainsFunc(f.steps, func(s spec.Step) bool { return !s.Setup }) {
+			continue
+		}
 		if len(o.functions) > 1 {
 			f.suffix = "-in-" + f.Name
 		}
@@ -177,7 +181,7 @@ func literal(p *signature.Param, value []byte) (text string, ok bool) {
 	if s == spec.Float {
 		text += "f"
 	}
-	return text, s != spec.Half && !math.IsNaN(s.Float(bits)) && !math.IsInf(s.Float(bits), 0)
+	return text, s.Size() > 2 && !math.IsNaN(s.Float(bits)) && !math.IsInf(s.Float(bits), 0)
 }
 
 func (o *Offer) offerGeometry(f *function) {
@@ -192,6 +196,9 @@ func (o *Offer) offerGeometry(f *function) {
 	}
 	if !o.varies("global") && f.always(func(s spec.Step) bool { return slices.Equal(s.Global, first.Global) }) {
 		o.add(prefix+"global", "", true, sized(spec.GlobalSize, "the global size is ", first.Global))
+	}
+	if o.kernelCase.Kernel.Language().IsCPlusPlus { // which has no offset, and indices of 32 bits
+		return
 	}
 	mostOffset := func(s spec.Step) int { return slices.Max(append([]int{0}, s.Offset...)) }
 	if !o.varies("offset") && f.always(func(s spec.Step) bool { return mostOffset(s) == 0 }) {
@@ -236,7 +243,11 @@ func (o *Offer) Case(labels map[string]string) *spec.Case {
 	if assumptions == nil {
 		return o.kernelCase
 	}
-	c.Special = wrap(o.functions, assumptions)
+	if language := c.Kernel.Language(); language.IsCPlusPlus {
+		c.Special = standIns(o.functions, assumptions, language)
+	} else {
+		c.Special = wrap(o.functions, assumptions)
+	}
 	c.Special.Steps = o.kernelCase.Steps
 	return &c
 }

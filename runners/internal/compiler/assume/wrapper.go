@@ -35,6 +35,7 @@ type wrapper struct {
 	declarations, passed []string // of each argument
 	groupSize            []int
 	facts                []string
+	isCPlusPlus          bool
 }
 
 func newWrapper(f *function) *wrapper {
@@ -59,13 +60,19 @@ func (w *wrapper) state(a spec.Assumption, all []spec.Assumption) {
 	for _, i := range a.Args {
 		switch a.Kind {
 		case spec.NoOverlap:
-			w.declarations[i] += " restrict"
+			w.declarations[i] += map[bool]string{false: " restrict", true: " __restrict__"}[w.isCPlusPlus]
 		case spec.Aligned:
 			w.facts = append(w.facts, fmt.Sprintf("((size_t)%s & %d) == 0", argument(i), spec.Alignment-1))
 		case spec.Pinned:
-			value, _ := hex.DecodeString(a.Value) // the offer has written it
-			w.passed[i], _ = literal(&w.Params[i], value)
+			value, _ := hex.DecodeString(a.Value)                             // the offer has written it
+			if w.passed[i], _ = literal(&w.Params[i], value); w.isCPlusPlus { // it may be an enum
+				w.passed[i] = fmt.Sprintf("(decltype(%s))%s", argument(i), w.passed[i])
+			}
 		}
+	}
+	if w.isCPlusPlus {
+		w.stateBlocks(a)
+		return
 	}
 	hasNoOffset := slices.ContainsFunc(all, func(a spec.Assumption) bool { return a.Kind == spec.NoOffset })
 	for dim, size := range inThree(a.Sizes)[:len(w.steps[0].Global)] {
@@ -94,14 +101,20 @@ func (w *wrapper) String() string {
 	if g := w.groupSize; g != nil {
 		fmt.Fprintf(&b, " __attribute__((reqd_work_group_size(%d, %d, %d)))", g[0], g[1], g[2])
 	}
+	return b.String() + w.definition(w.Name, general+w.Name)
+}
+
+// definition returns a kernel of that name, without its attributes, which states the facts and calls another function.
+func (w *wrapper) definition(name, called string) string {
+	var b strings.Builder
 	var declarations []string
 	for i, declared := range w.declarations {
 		declarations = append(declarations, "\n    "+declared+" "+argument(i))
 	}
-	fmt.Fprintf(&b, "\nvoid %s(%s) {\n", w.Name, strings.Join(declarations, ","))
+	fmt.Fprintf(&b, "\nvoid %s(%s) {\n", name, strings.Join(declarations, ","))
 	for _, fact := range w.facts {
 		fmt.Fprintf(&b, "  if (!(%s)) __builtin_unreachable();\n", fact)
 	}
-	fmt.Fprintf(&b, "  %s%s(%s);\n}\n", general, w.Name, strings.Join(w.passed, ", "))
+	fmt.Fprintf(&b, "  %s(%s);\n}\n", called, strings.Join(w.passed, ", "))
 	return b.String()
 }

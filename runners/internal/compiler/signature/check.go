@@ -124,7 +124,7 @@ func (p *Program) lacks(entry string) string {
 	}
 	if len(names) == 0 && p.IsCPlusPlus {
 		return fmt.Sprintf("the source has no kernel %q, nor any other; mark the function __global__, "+
-			"and give a template its arguments, as in entry = \"%[1]s<float>\"", entry)
+			"and give a template its arguments, as in entry = \"scale<float>\"", entry)
 	} else if len(names) == 0 {
 		return fmt.Sprintf("the source has no kernel %q, nor any other; "+
 			"mark the function __kernel, or define the macro that it depends on", entry)

@@ -17,6 +17,9 @@ var (
 	blankConstant = regexp.MustCompile(`addrspace\(4\).* (zeroinitializer|0|0\.0+e\+00), align`)
 	unsized       = regexp.MustCompile(`(?m)^@([\w$.]+) = external [^\n]*addrspace\(3\)`)
 	textureObject = regexp.MustCompile(`^(cuda|hip)(Texture|Surface)Object_t$`)
+	// synchronizing matches the functions, and ordered the instructions, by which a thread may see another's writes.
+	synchronizing = regexp.MustCompile(`(?i)sync|bar|fence|atom|shfl|permute|swizzle|dpp|vote|ballot`)
+	ordered       = regexp.MustCompile(`\b(atomic|atomicrmw|cmpxchg|fence|volatile|asm)\b|call [^@\n]*%\d+\(`)
 	mention       = regexp.MustCompile(`@([\w$.]+)`)
 	// annotated matches a kernel in the IR that clang wrote for NVPTX before version 20.
 	annotated  = regexp.MustCompile(`!\{ptr @([\w$.]+), !"kernel", i32 1\}`)
@@ -57,7 +60,7 @@ func FromIR(ir string) *Program {
 		} else if m.Symbols = append(m.Symbols, f[2]); symbol.IsMarker(f[2]) {
 			continue
 		}
-		k := Kernel{Symbol: f[2], Synchronizes: true, UsesGroups: true}
+		k := Kernel{Symbol: f[2], UsesGroups: true}
 		for i, t := range m.list(m.metadata[m.metadata[f[3]].fields["type"]], "types")[1:] {
 			k.Params = append(k.Params, m.param(t, names[[2]string{f[3], strconv.Itoa(i + 1)}]))
 		}
@@ -119,6 +122,7 @@ func (m module) study(k *Kernel) {
 		if i := slices.IndexFunc(m.Variables, func(v Variable) bool { return v.Symbol == name }); i >= 0 {
 			k.Variables = append(k.Variables, m.Variables[i])
 		}
+		k.Synchronizes = k.Synchronizes || synchronizing.MatchString(name) || ordered.MatchString(m.bodies[name])
 		k.HasDynamicShared = k.HasDynamicShared || m.shared[name]
 		for _, found := range mention.FindAllStringSubmatch(m.bodies[name], -1) {
 			if !seen[found[1]] {
