@@ -56,7 +56,7 @@ type Apply = apply.Request
 // compiler for a target or, if that is empty, for the device that selector names.
 func ListCatalogue(
 	ctx context.Context, selector, targetID string, files []string, relaxed bool,
-) (*catalogue.Listing, error) {
+) (_ *catalogue.Listing, err error) {
 	return ListCatalogueFor(ctx, selector, targetID, "", files, relaxed)
 }
 

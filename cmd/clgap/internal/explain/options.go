@@ -2,6 +2,7 @@ package explain
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -27,8 +28,7 @@ var (
 		`-cl-[a-z0-9-]+(=[\w.,+-]+)?`, `-nogpulib`, `-nogpuinc`, `-nostdinc`, `-pedantic`,
 		`-m(cpu|arch|code-object-version|printf-kind)=`+wordPattern,
 		`--cuda-feature=\+\w+`, `--rocm-device-lib-path=/.*`,
-		// With --cuda-device-only and -S or -c, clang only reads these two installations.
-		`--(cuda|hip)-path=/.*`, `--cuda-device-only`, `--no-gpu-bundle-output`, `-fhip-emit-relocatable`, `-fuse-cuid=none`,
+		`--hip-path=/.*`, `--cuda-device-only`, `--no-gpu-bundle-output`, `-fhip-emit-relocatable`, `-fuse-cuid=none`,
 		`--(no-)?offload-arch=`+wordPattern, `--?std=(c|gnu)\+\+\w+`, `-fgpu-approx-transcendentals`,
 		`--?(use_fast_math|extra-device-vectorization|(ftz|fmad|prec-div|prec-sqrt|maxrregcount|arch)=\w+)`,
 		`-Xptxas=(-O\d|--register-usage-level=\d+|-dlcm=c[ags])`,
@@ -91,9 +91,12 @@ func refusedOption(options []string) []string { return refused(options, allowedO
 
 // refusedArgument is refusedOption for the arguments of a whole command, which also name its input and its output.
 func refusedArgument(args []string) []string {
+	// To go further than PTX, clang would run the assembler of the toolkit that the command names.
+	endsAtPTX := slices.Contains(args, "--cuda-device-only") && slices.Contains(args, "-S") && !slices.Contains(args, "-c")
 	return refused(args, func(args []string) int {
 		switch first := args[0]; {
-		case first == "-c", first == "-S", first == "-emit-llvm", isPlainFile(first):
+		case first == "-c", first == "-S", first == "-emit-llvm", isPlainFile(first),
+			endsAtPTX && strings.HasPrefix(first, "--cuda-path=/"):
 			return 1
 		case first == "-o" && len(args) > 1 && isPlainFile(args[1]):
 			return 2

@@ -50,7 +50,7 @@ func adapt(base *target.Target) *target.Target {
 	t, p := base.Copy(), processor(base.Name)
 	t.LoadOptions, t.CompilesAtLoad, t.SplitsLaunches = nil, false, false
 	t.Catalogue.Text = slices.Concat(t.Catalogue.Text, options)
-	t.Recipes, t.Complete, t.Install = p.recipes, p.complete, "It needs clang 17 or later. "+nvptx.InstallToolkit
+	t.Recipes, t.Complete, t.Install = p.recipes, p.complete, nvptx.InstallToolkit
 	t.ForLLC = func(llc *llvm.Clang) (llvm.Recipe, error) {
 		r, err := base.ForLLC(llc)
 		r.Target[0] = "-mtriple=" + triple
