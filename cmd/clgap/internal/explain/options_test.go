@@ -16,6 +16,7 @@ func TestOnlyKnownArgumentsAreAllowed(t *testing.T) {
 		"-o /tmp/x", "-o ../x", "-o link/../../x", "-o/tmp/x", "-MF x", "/etc/passwd", "-x c", "-fuse-ld=./ld",
 		"-Wl,-plugin,p.so", "-Wp,-MD,x", "-Wf,-load,p.so", "-Wf,-DA,-load,p.so", "-Wb,-load=p.so", "--cuda-path=.",
 		"-Xclang -mlink-builtin-bitcode -Xclang @args", "-Xclang -mlink-builtin-bitcode", "-target ../x", "-Xclang -I",
+		"-x cuda --cuda-device-only -c --cuda-path=/x", "-x cuda -S --cuda-path=/x", "-Xptxas=-o=x", "-Xptxas -o",
 	} {
 		if refusedArgument(strings.Fields("-O3 "+args)) == nil {
 			t.Errorf("%s is allowed", args)
@@ -27,7 +28,7 @@ func TestOnlyKnownArgumentsAreAllowed(t *testing.T) {
 }
 
 func TestTheCataloguesOptionsAreAllowed(t *testing.T) {
-	files, _ := filepath.Glob("../../../../runners/internal/target/*/*.toml") // the pattern is sound
+	files, _ := filepath.Glob("../../../../runners/internal/*/*/*.toml") // the pattern is sound
 	if len(files) == 0 {
 		t.Fatal("no catalogue was found")
 	}
