@@ -82,7 +82,8 @@ func (c Choice) takeCorpus(s *spec.Suite) (err error) {
 
 func (c Choice) takeLanguage(s *spec.Suite) {
 	for _, k := range s.Kernels {
-		if language := spec.LanguageNamed(c.Language); language != nil && language.IsCPlusPlus && k.Language().IsCPlusPlus {
+		if language := spec.LanguageNamed(c.Language); language != nil && language.IsCPlusPlus &&
+			k.Language().IsCPlusPlus {
 			k.LanguageKey = c.Language
 		}
 	}

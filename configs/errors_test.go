@@ -162,7 +162,8 @@ func TestErrorsElsewhere(t *testing.T) {
 		{``, `suite.toml: there is no kernel; add a [kernel.NAME] table`},
 		{"\n[kernels.k]", `suite.toml:2: unknown key "kernels"; did you mean "kernel"?`},
 		{"\n[kernel.k]",
-			`suite.toml:2: kernel "k": source: missing; give the path of a source file, such as "saxpy.cl" or "saxpy.cu"`},
+			`suite.toml:2: kernel "k": source: missing; give the path of a source file, ` +
+				`such as "saxpy.cl" or "saxpy.cu"`},
 		{"[kernel.k]\r\n\r\nsource = \"x.cl\"",
 			`suite.toml:3: kernel "k": source: cannot read "x.cl": no such file or directory; ` +
 				`give a file's path, relative to the suite file`},

@@ -67,7 +67,8 @@ func ListCatalogueFor(
 	var kernels []*spec.Kernel
 	if language != "" {
 		if spec.LanguageNamed(language) == nil {
-			return nil, fmt.Errorf("--language %q is unknown; %s", language, wording.Remedy(language, spec.LanguageKeys()))
+			return nil, fmt.Errorf("--language %q is unknown; %s", language,
+				wording.Remedy(language, spec.LanguageKeys()))
 		}
 		kernels = []*spec.Kernel{{LanguageKey: language}}
 	}

@@ -49,7 +49,8 @@ func Open(ctx context.Context, selector string, targets []string) (*Environment,
 	return environment.Open(ctx, selector, targets)
 }
 
-// OpenFor is Open for some kernels, which may be in other languages than OpenCL C. The device is one that launches them.
+// OpenFor is Open for some kernels, which may be in other languages than OpenCL C. The device is one that
+// launches them.
 func OpenFor(ctx context.Context, selector string, targets []string, kernels []*spec.Kernel) (*Environment, error) {
 	return environment.Open(ctx, selector, targets, kernels...)
 }

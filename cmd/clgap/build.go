@@ -10,7 +10,8 @@ func buildCommand() *cobra.Command {
 	c := newSuiteCommand(&cobra.Command{
 		Use:   "build [SUITE | PATH...] --target ID",
 		Short: "Build kernels with no device, and compare the resources",
-		Long: "Build every variant of a suite, or every kernel in files and folders of OpenCL C, CUDA, HIP or LLVM IR.\n" +
+		Long: "Build every variant of a suite, or every kernel in files and folders of OpenCL C, CUDA, HIP or " +
+			"LLVM IR.\n" +
 			"Compare registers, spills, memory, occupancy, code size, instruction mix and compile time.\n" +
 			"Nothing is launched.\n\n" +
 			"Exit 0: all was built. Exit 1: a variant outside a sweep failed, or none was built. " +

@@ -23,7 +23,8 @@ func Edits(rec *result.Record) (edits []string) {
 		case a.Kind == spec.Pinned:
 			edit = "use a constant in place of the argument: " + a.Text
 		case a.Kind == spec.LocalSize && !isOpenCL:
-			edit = "use the constants " + sizes + " in place of `blockDim`, and give their product to `__launch_bounds__`"
+			edit = "use the constants " + sizes + " in place of `blockDim`, and give their product to " +
+				"`__launch_bounds__`"
 		case a.Kind == spec.LocalSize:
 			edit = "add `__attribute__((reqd_work_group_size(" + sizes + ")))`"
 		case a.Kind == spec.Regrouped:

@@ -93,7 +93,8 @@ type Compiler struct {
 	Path    string `json:"path,omitempty"`    // the executable or shared library
 	Library string `json:"library,omitempty"` // the builtin library
 	Format  string `json:"format,omitempty"`  // of the binaries, such as "PTX"
-	// Language is "cuda" or "hip" for the tools of those kernels. Each language has its own, and that of OpenCL C is "".
+	// Language is "cuda" or "hip" for the tools of those kernels. Each language has its own, and that of
+	// OpenCL C is "".
 	Language string `json:"language,omitempty"`
 	// Assembler is the ptxas that turns PTX into the binaries, unless the driver does that.
 	Assembler string `json:"assembler,omitempty"`

@@ -24,7 +24,8 @@ func (w *writer) arguments(k *kernel) {
 		a.Name = cmp.Or(a.Name, fmt.Sprint("arg", i+1))
 		t, known := spec.ParseType(cmp.Or(types[a.Type], a.Type))
 		if !known {
-			w.failf("the Type of %s is %q, which has no layout that clgap knows; give its bytes as uint8", a.Name, a.Type)
+			w.failf("the Type of %s is %q, which has no layout that clgap knows; give its bytes as uint8", a.Name,
+				a.Type)
 			return
 		}
 		head := "  { name = " + wording.TOML(a.Name) + ", "
@@ -35,7 +36,8 @@ func (w *writer) arguments(k *kernel) {
 			args = append(args, fmt.Sprintf("%slocal = %q, count = %s },\n", head, t.Name, w.formula(a.Size)))
 		case a.MemoryType == "Scalar":
 			value := slices.Repeat([]string{cmp.Or(string(a.FillValue), "0")}, len(t.Components))
-			args = append(args, fmt.Sprintf("%sscalar = %q, value = [%s] },\n", head, t.Name, strings.Join(value, ", ")))
+			args = append(args, fmt.Sprintf("%sscalar = %q, value = [%s] },\n", head, t.Name,
+				strings.Join(value, ", ")))
 		case a.MemoryType == "Symbol":
 			a.AccessType, a.Size = cmp.Or(a.AccessType, "ReadOnly"), cmp.Or[any](a.Size, 1)
 			variables = append(variables, head+w.buffer(a, t, k.ReferenceArguments))
@@ -44,6 +46,11 @@ func (w *writer) arguments(k *kernel) {
 			if args = append(args, head+w.buffer(a, t, k.ReferenceArguments)); a.MemType == "Constant" && !isOpenCL {
 				variables = append(variables, args[len(args)-1])
 			}
+		}
+	}
+	for _, r := range k.ReferenceArguments {
+		if !slices.ContainsFunc(k.Arguments, func(a argument) bool { return a.Name == r.TargetName }) {
+			w.failf("a reference has the TargetName %q, and no argument has that Name; make them agree", r.TargetName)
 		}
 	}
 	if shared != "0" && !isOpenCL {
@@ -78,10 +85,15 @@ func (w *writer) buffer(a argument, t spec.Type, references []reference) string 
 		if r.TargetName != a.Name {
 			continue
 		}
-		if r.FillType == "BinaryRaw" {
-			keys = append(keys, "expect = "+w.locate(r.DataSource))
+		if r.FillType != "BinaryRaw" {
+			w.failf("the reference for %s has the FillType %q, and clgap reads only BinaryRaw; save the answer "+
+				"in such "+
+				"a file, or remove the reference, so that the baseline's output is the right "+
+				"answer", a.Name, r.FillType)
 		}
-		bound := map[string]string{"SideBySideComparison": "atol", "SideBySideRelativeComparison": "rtol"}[r.ValidationMethod]
+		keys = append(keys, "expect = "+w.locate(r.DataSource))
+		bound := map[string]string{"SideBySideComparison": "atol",
+			"SideBySideRelativeComparison": "rtol"}[r.ValidationMethod]
 		if bound != "" && r.ValidationThreshold != "" && t.Components[0].Scalar.IsFloat() {
 			keys = append(keys, fmt.Sprintf("check = { %s = %s }", bound, r.ValidationThreshold))
 		}

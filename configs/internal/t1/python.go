@@ -46,7 +46,8 @@ func (t translator) Visit(node *ast.Node) {
 	case *ast.BuiltinNode: // of a param alone, these are over all its values
 		if len(n.Arguments) == 1 && (n.Name == "max" || n.Name == "min") && t.params[n.Arguments[0].String()] != nil {
 			all := texts(t.params[n.Arguments[0].String()])
-			known, _ = formula.Eval(n.Name+"("+all[0]+", "+strings.Join(all, ", ")+")", nil, nil) // else it stays as it is
+			// Else it stays as it is.
+			known, _ = formula.Eval(n.Name+"("+all[0]+", "+strings.Join(all, ", ")+")", nil, nil)
 		}
 	}
 	if tree, err := parser.Parse(fmt.Sprint(known)); known != nil && err == nil {
@@ -65,7 +66,8 @@ func (t translator) expression(python string) (string, error) {
 	text := pythonWords.ReplaceAllStringFunc(python, func(word string) string { return ourWords[word] })
 	tree, err := parser.Parse(strings.ReplaceAll(text, "//", "/"+floorMark+"/"))
 	if err != nil {
-		return "", fmt.Errorf("clgap cannot read the Python %q; write it with arithmetic, comparisons, and, or and not", python)
+		return "", fmt.Errorf("clgap cannot read the Python %q; write it with arithmetic, comparisons, and, or "+
+			"and not", python)
 	}
 	ast.Walk(&tree.Node, t)
 	return tree.Node.String(), nil
@@ -106,7 +108,8 @@ func split(text string, separator byte) (parts []string) {
 			parts, start = append(parts, text[start:i]), i+1
 		}
 	}
-	return slices.DeleteFunc(append(parts, text[start:]), func(part string) bool { return strings.TrimSpace(part) == "" })
+	return slices.DeleteFunc(append(parts, text[start:]),
+		func(part string) bool { return strings.TrimSpace(part) == "" })
 }
 
 var (

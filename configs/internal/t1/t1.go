@@ -82,12 +82,16 @@ func (w *writer) formula(python any) string {
 	return wording.TOML(text)
 }
 
-// Convert returns the suite for a problem. Its paths lead from the folder to, where the problem's start from the folder from.
+// Convert returns the suite for a problem. Its paths lead from the folder to, where the problem's start
+// from the folder from.
 func Convert(content []byte, from, to string) (string, error) {
 	var p problem
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.UseNumber()
 	if err := decoder.Decode(&p); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			err = fmt.Errorf("line %d: %w", 1+bytes.Count(content[:syntax.Offset-1], []byte("\n")), err)
+		}
 		return "", fmt.Errorf("it is no T1 file: %w; mend its JSON", err)
 	}
 	k := &p.KernelSpecification
@@ -160,7 +164,8 @@ func literal(value any) string {
 }
 
 func (w *writer) sizes(k *kernel) {
-	global, local := []any{k.GlobalSize.X, k.GlobalSize.Y, k.GlobalSize.Z}, []any{k.LocalSize.X, k.LocalSize.Y, k.LocalSize.Z}
+	global, local := []any{k.GlobalSize.X, k.GlobalSize.Y, k.GlobalSize.Z}, []any{k.LocalSize.X, k.LocalSize.Y,
+		k.LocalSize.Z}
 	if global[0] == nil && w.problem == nil || local[0] == nil {
 		w.failf("it lacks a GlobalSize or a LocalSize with an X")
 	}
@@ -170,11 +175,11 @@ func (w *writer) sizes(k *kernel) {
 			divisors = local[i : i+1]
 		}
 		if i < len(w.problem) {
-			text := fmt.Sprintf("ceil((%v)", w.problem[i]) + " / (1"
+			var factors []string
 			for _, divisor := range divisors {
-				text += fmt.Sprintf(" * (%v)", divisor)
+				factors = append(factors, fmt.Sprintf("(%v)", divisor))
 			}
-			global[i] = strings.Replace(text, "(1 * ", "(", 1) + "))"
+			global[i] = fmt.Sprintf("ceil((%v) / (%s))", w.problem[i], strings.Join(factors, " * "))
 		} else if w.problem != nil {
 			global[i] = 1
 		}

@@ -67,6 +67,7 @@ func TestTopkPrefersTheFirstOfEqualScores(t *testing.T) {
 }
 
 func TestFirGivesItsTapsForAnImpulse(t *testing.T) {
-	r := newTrial("fir").out("y", "float", 3).in("x", "float", []float32{0, 0, 1, 0, 0}).in("taps", "float", []float32{1, 2, 3})
+	r := newTrial("fir").out("y", "float", 3).in("x", "float", []float32{0, 0, 1, 0, 0}).in("taps", "float",
+		[]float32{1, 2, 3})
 	wantNear(t, answer[float32](t, r, "y"), 0, 1, 2, 3)
 }

@@ -56,9 +56,10 @@ func readELF(d *Description, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if d.Format == LegacyAMD {
+	switch d.Format {
+	case LegacyAMD:
 		return readLegacy(d, f)
-	} else if d.Format == Cubin {
+	case Cubin:
 		return readCubin(d, f)
 	}
 	o, err := codeobject.Read(f)

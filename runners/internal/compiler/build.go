@@ -35,9 +35,9 @@ func (t *Toolchain) Variant(c *spec.Case, flags []string) (*Variant, error) {
 	if err != nil {
 		return nil, err
 	}
-	built := tree
+	built := withParams(tree, c)
 	if s := c.Special; s != nil {
-		built = tree.Wrap(s.Before, s.After)
+		built = built.Wrap(s.Before, s.After)
 	}
 	v := t.VariantOf(c, withEntries(built, c))
 	v.general = tree
@@ -48,6 +48,9 @@ func (t *Toolchain) Variant(c *spec.Case, flags []string) (*Variant, error) {
 func (t *Toolchain) VariantOf(c *spec.Case, tree *source.Tree) *Variant {
 	d, timeout := t.destination, c.Kernel.Timeout
 	request := build.Request{Source: tree, Defines: c.Defines, Timeout: timeout.Build, Listings: d.Check == nil}
+	if slices.Contains(tree.Sources, paramsFile) {
+		request.Defines = nil
+	}
 	for _, step := range c.Steps {
 		if !slices.Contains(request.Entries, step.Entry) {
 			request.Entries = append(request.Entries, step.Entry)

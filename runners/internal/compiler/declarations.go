@@ -20,9 +20,8 @@ var inEntries = regexp.MustCompile(`^\S*` + entriesFile + `:\d+:\d+: error: (.*)
 // A source that does not compile is no error: see signature.Program.Broken.
 func (t *Toolchain) Declarations(ctx context.Context, c *spec.Case, tree *source.Tree) (*signature.Program, error) {
 	t = t.For(c.Kernel)
-	q := build.Request{Source: withEntries(tree, &spec.Case{Kernel: c.Kernel, Steps: c.Steps}),
-		Defines: c.Defines, Timeout: c.Kernel.Timeout.Build,
-		Declarations: true, Once: true}
+	q := build.Request{Source: withEntries(withParams(tree, c), &spec.Case{Kernel: c.Kernel, Steps: c.Steps}),
+		Timeout: c.Kernel.Timeout.Build, Declarations: true, Once: true}
 	q = q.WithOptions(signature.Meaningful(tree.Options))
 	key := digest.Of("declarations", version.String(), t.cached.Fingerprint().Local, q.Source.FilesDigest(),
 		q.Source.Sources, q.Options())

@@ -76,7 +76,8 @@ func (d *Destination) Dialects() []*Destination {
 
 // dialectOf returns the index among Dialects of a kernel's language.
 func (d *Destination) dialectOf(k *spec.Kernel) int {
-	return max(0, slices.IndexFunc(d.dialects, func(in *Destination) bool { return in.Language == d.languages[k.Name] }))
+	return max(0, slices.IndexFunc(d.dialects,
+		func(in *Destination) bool { return in.Language == d.languages[k.Name] }))
 }
 
 // Record returns what a run records of the device.

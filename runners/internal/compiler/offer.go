@@ -30,8 +30,9 @@ func (s *Signatures) Offer(
 		return nothing, "clang cannot read the kernel's signature", err
 	}
 	if program.IsCPlusPlus {
-		if program = launched(program, c); program == nil || hasLaunches(tree) {
-			return nothing, "that needs a source without host code that launches kernels, and entries without overloads", nil
+		if program = launched(program, c); program == nil || HasLaunches(tree) {
+			return nothing, "that needs a source without host code that launches kernels, and entries without " +
+				"overloads", nil
 		}
 		return assume.New(c, program, false), "", nil
 	}
@@ -49,17 +50,20 @@ func (s *Signatures) Offer(
 	return assume.New(c, program, regroup), "", nil
 }
 
-func hasLaunches(tree *source.Tree) bool {
+// HasLaunches reports whether a source in CUDA or HIP has host code that launches kernels.
+func HasLaunches(tree *source.Tree) bool {
 	r := build.Request{Source: tree}
 	return r.Mentions("<<<") || r.Mentions("hipLaunchKernel")
 }
 
-// launched returns a program with the kernels of a case, each under its entry. It is nil if one cannot be called by that.
+// launched returns a program with the kernels of a case, each under its entry. It is nil if one cannot be
+// called by that.
 func launched(all *signature.Program, c *spec.Case) *signature.Program {
 	p := &signature.Program{IsCPlusPlus: true}
 	for _, step := range c.Steps {
 		k := all.Kernel(step.Entry)
-		if k == nil || len(k.Params) != len(step.Args) || strings.HasSuffix(step.Entry, ")") || strings.HasPrefix(step.Entry, "_Z") {
+		if k == nil || len(k.Params) != len(step.Args) || strings.HasSuffix(step.Entry, ")") ||
+			strings.HasPrefix(step.Entry, "_Z") {
 			return nil
 		}
 		if own := *k; !slices.ContainsFunc(p.Kernels, func(k signature.Kernel) bool { return k.Name == step.Entry }) {

@@ -10,7 +10,6 @@ import (
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/kernels"
-	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 )
 
@@ -41,34 +40,6 @@ func snapshot(k *spec.Kernel, dir string, options []string) (*source.Tree, error
 		tree.Separate(len(k.Sources))
 	}
 	return tree, nil
-}
-
-const entriesFile = "clgap-entries.h"
-
-// withEntries returns a tree that instantiates the templates that a case launches, and keeps the variables that it fills.
-func withEntries(tree *source.Tree, c *spec.Case) *source.Tree {
-	if !c.Kernel.Language().IsCPlusPlus {
-		return tree
-	}
-	var parts []string
-	add := func(part string) {
-		if part != "" && !slices.Contains(parts, part) {
-			parts = append(parts, part)
-		}
-	}
-	for _, step := range c.Steps {
-		if c.Special == nil { // else a kernel of another name stands in
-			add(symbol.Marker(step.Entry))
-		}
-		for _, v := range step.Variables { // clang takes a static one for a constant, unless the host could write it
-			add(fmt.Sprintf("#ifndef __CUDACC_RTC__\nconst void *clgap_keep_%s() { return (const void *)&%s; }\n#endif\n",
-				digest.Of(v.Name)[:12], v.Name))
-		}
-	}
-	if parts == nil {
-		return tree
-	}
-	return tree.Then(entriesFile, strings.Join(parts, ""))
 }
 
 // DigestSources implements runners.DigestSources.

@@ -27,8 +27,10 @@ func (v *Variant) BuildWhole(ctx context.Context) (*Artifact, []target.Kernel, e
 	d, request := v.toolchain.destination, v.request
 	request.Listings, request.Once = false, true
 	out, warnings, err := v.compile(ctx, request)
-	if f, whole := device.AsFault(err), v.kernelCase.Kernel.PartOf; f != nil && f.Status == result.BuildFailed && whole != "" {
-		err = device.Faultf(result.Unsupported, "it builds only as a part of %s, whose rows have its kernels\n%s", whole, f.Summary())
+	if f, whole := device.AsFault(err), v.kernelCase.Kernel.PartOf; f != nil && f.Status == result.BuildFailed &&
+		whole != "" {
+		err = device.Faultf(result.Unsupported, "it builds only as a part of %s, whose rows have its kernels\n%s",
+			whole, f.Summary())
 	}
 	if err != nil {
 		a, err := v.unbuilt(out, warnings, err)

@@ -94,7 +94,8 @@ func NoSuchVariable(name string, has []string) *Fault {
 
 // TooLargeFor is the fault of a variable that is given more bytes than it has.
 func TooLargeFor(name string, given, has int) *Fault {
-	return Faultf(result.LaunchFailed, "the variable %s has %d bytes, and the suite gives it %d; give fewer", name, has, given)
+	return Faultf(result.LaunchFailed, "the variable %s has %d bytes, and the suite gives it %d; give fewer", name,
+		has, given)
 }
 
 // Ended reports whether err is a Fault with one of the statuses.

@@ -63,7 +63,8 @@ func languagesOf(kernels []*spec.Kernel, byKernel map[string]*spec.Language) (la
 
 // openDevice chooses a device that launches all the kernels. It gives those of LLVM IR the language of its runtime.
 func openDevice(
-	ctx context.Context, m *compiler.Machine, selector string, kernels []*spec.Kernel, byKernel map[string]*spec.Language,
+	ctx context.Context, m *compiler.Machine, selector string, kernels []*spec.Kernel,
+	byKernel map[string]*spec.Language,
 ) (*Environment, error) {
 	wanted := append(languagesOf(kernels, byKernel), spec.OpenCLC)[0]
 	info, warnings, err := choose(ctx, m, selector, wanted)
@@ -84,7 +85,7 @@ func openDevice(
 		}
 		if l := byKernel[k.Name]; !slices.Contains(r.Languages, l) {
 			return nil, fmt.Errorf("%v: kernel %q is %s, and %s (%s) does not launch that; a run has one device, "+
-				"so choose it with --device, and its kernels with --kernel or --language",
+				"so choose it with --device, and its kernels with --kernel; --language hip builds CUDA as HIP",
 				k.Pos, k.Name, l.Name, info.Name, info.Platform)
 		}
 	}

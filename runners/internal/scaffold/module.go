@@ -27,14 +27,16 @@ const (
 // readingTarget is the one for which a source in CUDA is read.
 const readingTarget = "sm_90"
 
-// parseModule reads sources in CUDA or HIP. Those of the request's patterns that have template arguments are instantiated.
+// parseModule reads sources in CUDA or HIP. Those of the request's patterns that have template arguments
+// are instantiated.
 func (s Request) parseModule(ctx context.Context, m *compiler.Machine, dir string, table Table) (*parsed, error) {
 	u := &parsed{table: table, Unit: new(signature.Unit)}
 	tree, err := source.Snapshot(nil, dir, table.Sources, table.Options)
 	if u.refusal = err; err != nil {
 		return u, ctx.Err()
 	}
-	info, _, err := target.Named(map[*spec.Language]string{spec.CUDA: readingTarget, spec.HIP: trialProcessor}[tree.Language])
+	info, _, err := target.Named(map[*spec.Language]string{spec.CUDA: readingTarget,
+		spec.HIP: trialProcessor}[tree.Language])
 	if err != nil {
 		return nil, err
 	}
@@ -58,13 +60,27 @@ func (s Request) parseModule(ctx context.Context, m *compiler.Machine, dir strin
 		}
 	}
 	text, err := textOf(m, build.Request{Source: tree})
-	u.Program = *program
+	u.Program, u.hasHostCode = *program, compiler.HasLaunches(tree)
 	u.refusal = refusal(u.Unit, text)
 	return u, err
 }
 
+// offlineCompilers returns the compilers' tables for sources that the vendor's online compiler cannot take, or "".
+func offlineCompilers(units []*parsed) string {
+	switch i := slices.IndexFunc(units, func(u *parsed) bool { return u.hasHostCode }); {
+	case i < 0:
+		return ""
+	case spec.LanguageOf(units[i].table.Sources[0]) == spec.CUDA:
+		return "\n# The source has host code, which NVRTC does not take.\n[compiler.nvcc]\n[compiler.llvm]\n"
+	}
+	return "\n# The source has host code, which hiprtc does not take. Where ROCm is installed, compare with " +
+		"its clang:\n" +
+		"# [compiler.amd]\n# kind = \"llvm\"\n# clang = \"amdclang\"\n[compiler.llvm]\n"
+}
+
 // cudaHeaders are included by most sources in CUDA, which as HIP need none of them.
-var cudaHeaders = []string{"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "cuda_fp16.h", "device_launch_parameters.h"}
+var cudaHeaders = []string{"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "cuda_fp16.h",
+	"device_launch_parameters.h"}
 
 // openHIP gives the emulator a toolchain for HIP. It tries a source in CUDA as HIP too, with empty headers.
 func (e *emulator) openHIP(ctx context.Context, dir string) (err error) {

@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,8 @@ type parsed struct {
 	table   Table
 	refusal error // why it cannot be built, or nil
 	// switches are the -D flags that select kernels, for a source that has none without them.
-	switches []string
+	switches    []string
+	hasHostCode bool
 }
 
 // Write returns the suite's text, and a note on each thing that it lacks.
@@ -85,7 +87,7 @@ func (s Request) Write(ctx context.Context) (text string, notes []string, err er
 		return "", nil, fmt.Errorf("no kernel of %s can be put in a suite:\n  %s",
 			strings.Join(s.Sources, ", "), strings.Join(w.notes, "\n  "))
 	}
-	return Header + w.text + Footer, w.notes, nil
+	return Header + w.text + cmp.Or(offlineCompilers(units), Footer), w.notes, nil
 }
 
 // checkSelection returns an error if no kernel is selected. It ends with the notes, which may say why.
@@ -99,11 +101,12 @@ func (s Request) checkSelection(units []*parsed, notes []string) error {
 	files := strings.Join(s.Sources, ", ")
 	problem := fmt.Sprintf("--kernel %q matches no kernel; %s has %s",
 		strings.Join(s.Kernels, ","), files, strings.Join(all, ", "))
-	if slices.ContainsFunc(all, s.selects) {
+	switch {
+	case slices.ContainsFunc(all, s.selects):
 		return nil
-	} else if len(all) == 0 && spec.LanguageOf(s.Sources[0]).IsCPlusPlus {
+	case len(all) == 0 && spec.LanguageOf(s.Sources[0]).IsCPlusPlus:
 		problem = files + " has no __global__ function; give a template its arguments, as in --kernel 'scale<float, 4>'"
-	} else if len(all) == 0 {
+	case len(all) == 0:
 		problem = files + " has no __kernel function; if a macro selects one, pass -D NAME"
 	}
 	return errors.New(strings.Join(append([]string{problem}, notes...), "\n"))

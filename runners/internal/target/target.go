@@ -52,7 +52,8 @@ type Backend struct {
 	Split func(Evidence) []Kernel
 	// Owns is set if llvm-objdump can disassemble the back end's binaries. It reports whether a binary is one of them.
 	Owns func(binary []byte) bool
-	// Disassemble, if set, lists a binary that llvm-objdump cannot read. It returns "" for one that it does not know either.
+	// Disassemble, if set, lists a binary that llvm-objdump cannot read. It returns "" for one that it does
+	// not know either.
 	Disassemble func(context.Context, *proc.Supervisor, []byte) (string, error)
 	// Operations gives a pattern for the start of the mnemonics that do each operation.
 	Operations map[spec.Operation]string

@@ -41,7 +41,8 @@ var (
 		`-f(fp-contract|fp-model|denormal-fp-math(-f32)?|visibility|error-limit)=[\w,-]+`,
 	)
 	// llvmOption matches the families of LLVM's options that tune its passes.
-	llvmOption = oneOf(`--?(amdgpu|nvptx|nvvm|unroll|inline|inlinehint|enable|disable|opt-disable|force|slp|vectorize|loop` +
+	llvmOption = oneOf(`--?(amdgpu|nvptx|nvvm|unroll|inline|inlinehint|enable|disable|opt-disable|force|slp|` +
+		`vectorize|loop` +
 		`|instcombine|phi-node|two-entry|global-isel|rotation|pre-RA|misched|hints|licm|gvn|lsr|sroa|simplifycfg` +
 		`|structurizecfg|jump-threading|machine|regalloc|sgpr|vgpr|scalarize|pragma-unroll|fp-contract|interleave` +
 		`|spirv-ext)[\w-]*(=[\w:,+=-]*)?`)
@@ -92,7 +93,8 @@ func refusedOption(options []string) []string { return refused(options, allowedO
 // refusedArgument is refusedOption for the arguments of a whole command, which also name its input and its output.
 func refusedArgument(args []string) []string {
 	// To go further than PTX, clang would run the assembler of the toolkit that the command names.
-	endsAtPTX := slices.Contains(args, "--cuda-device-only") && slices.Contains(args, "-S") && !slices.Contains(args, "-c")
+	endsAtPTX := slices.Contains(args, "--cuda-device-only") && slices.Contains(args, "-S") &&
+		!slices.Contains(args, "-c")
 	return refused(args, func(args []string) int {
 		switch first := args[0]; {
 		case first == "-c", first == "-S", first == "-emit-llvm", isPlainFile(first),

@@ -154,7 +154,8 @@ func (p *policy) checkTable(t *spec.CompilerTable, launches bool) error {
 	switch {
 	case len(t.Wrap) > 0:
 		return p.refuse(who+" the wrap command", t.Wrap...)
-	case (t.Kind != spec.LLVM || hasPtxas(t)) && len(t.LibraryPath) > 0: // LLVM's libraries are bitcode, which is only read
+	// LLVM's libraries are bitcode, which is only read.
+	case (t.Kind != spec.LLVM || hasPtxas(t)) && len(t.LibraryPath) > 0:
 		return p.refuse(who+" the library_path", t.LibraryPath...)
 	case t.Kind == spec.Binary && launches: // a binary for a CPU driver is a shared library
 		return p.refuse(who+" the prebuilt files", t.Files...)

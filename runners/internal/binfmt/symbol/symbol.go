@@ -28,8 +28,8 @@ func Marker(entry string) string {
 	if !strings.HasSuffix(entry, ">") {
 		return ""
 	}
-	return fmt.Sprintf(`template <class T, T kernel> struct %[1]s_of;
-template <class Entry> __global__ void %[1]s() {}
+	return fmt.Sprintf(`template <class clgap_type, clgap_type> struct %[1]s_of;
+template <class> __global__ void %[1]s() {}
 template __global__ void %[1]s<%[1]s_of<decltype(&%[2]s), &%[2]s> >();
 `, markerOf(entry), entry)
 }

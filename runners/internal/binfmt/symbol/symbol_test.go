@@ -31,7 +31,8 @@ func TestFind(t *testing.T) {
 			t.Errorf("%s is symbol %d, want %d", name, got, want)
 		}
 	}
-	want := []string{"plain", "ns::scale<double, 3>", "ns::scale<float, 3>", "sum(float*)", "sum(int*)", "kept", "hidden"}
+	want := []string{"plain", "ns::scale<double, 3>", "ns::scale<float, 3>", "sum(float*)", "sum(int*)", "kept",
+		"hidden"}
 	if got := Listed(symbols); !slices.Equal(got, want) {
 		t.Errorf("the names are %q, want %q", got, want)
 	}

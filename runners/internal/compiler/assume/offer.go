@@ -48,7 +48,8 @@ func New(c *spec.Case, program *signature.Program, regroup bool) *Offer {
 		f.steps = slices.DeleteFunc(slices.Clone(c.Steps), func(s spec.Step) bool { return s.Entry != f.Name })
 		isTimed := func(s spec.Step) bool { return !s.Setup && len(s.Args) == len(f.Params) }
 		// In CUDA and HIP even a kernel that is not timed needs one to stand in for it.
-		if program.IsCPlusPlus || slices.ContainsFunc(f.steps, isTimed) && !slices.ContainsFunc(f.Params, hasUnnamedType) {
+		if program.IsCPlusPlus || slices.ContainsFunc(f.steps, isTimed) &&
+			!slices.ContainsFunc(f.Params, hasUnnamedType) {
 			o.functions = append(o.functions, f)
 		}
 	}

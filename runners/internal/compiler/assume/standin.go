@@ -16,10 +16,10 @@ const (
 #define __launch_bounds__(...)
 `
 	parameterTypes = `
-template <int i, class First, class... Rest> struct clgap_nth : clgap_nth<i - 1, Rest...> {};
-template <class First, class... Rest> struct clgap_nth<0, First, Rest...> { typedef First type; };
-template <int i, class F> struct clgap_parameter;
-template <int i, class... All> struct clgap_parameter<i, void(All...)> : clgap_nth<i, All...> {};
+template <int _I, class _First, class... _Rest> struct clgap_nth : clgap_nth<_I - 1, _Rest...> {};
+template <class _First, class... _Rest> struct clgap_nth<0, _First, _Rest...> { typedef _First type; };
+template <int _I, class _F> struct clgap_parameter;
+template <int _I, class... _All> struct clgap_parameter<_I, void(_All...)> : clgap_nth<_I, _All...> {};
 `
 )
 
@@ -43,7 +43,8 @@ func standIns(functions []*function, assumptions []spec.Assumption, language *sp
 		} else if w.groupSize != nil {
 			attributes += fmt.Sprintf(", launch_bounds(%d)", items(w.groupSize))
 		}
-		s.After += `extern "C" __attribute__((` + attributes + "))\n#ifdef __clang__\n__attribute__((flatten))\n#endif" +
+		s.After += `extern "C" __attribute__((` + attributes + "))\n#ifdef " +
+			"__clang__\n__attribute__((flatten))\n#endif" +
 			w.definition(symbol.StandIn(f.Name), f.Name)
 	}
 	return s
@@ -55,7 +56,8 @@ func (w *wrapper) stateBlocks(a spec.Assumption) {
 		switch axis := "xyz"[dim : dim+1]; a.Kind {
 		case spec.LocalSize:
 			w.groupSize = inThree(a.Sizes)
-			w.facts = append(w.facts, fmt.Sprintf("blockDim.%s == %d", axis, size), fmt.Sprintf("threadIdx.%s < %d", axis, size))
+			w.facts = append(w.facts, fmt.Sprintf("blockDim.%s == %d", axis, size),
+				fmt.Sprintf("threadIdx.%s < %d", axis, size))
 		case spec.GlobalSize:
 			w.facts = append(w.facts, fmt.Sprintf("(size_t)gridDim.%s * blockDim.%[1]s == %d", axis, size),
 				fmt.Sprintf("blockIdx.%s * blockDim.%[1]s + threadIdx.%[1]s < %d", axis, size))

@@ -161,7 +161,7 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 func (t *Builder) declarations(ctx context.Context, q build.Request, out build.Output) (build.Output, error) {
 	const file = "clgap-declarations.ll"
 	err := t.inFolder(q, out.OwnSources, func(dir string) (err error) {
-		command := append(t.compileCommand(q, q.Options()), "-nogpulib", "-w", "-O0", "-g", "-fstandalone-debug",
+		command := append(t.compileCommand(q, q.Options()), "-w", "-O0", "-g", "-fstandalone-debug",
 			"-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", file)
 		if err = out.Run(ctx, t.supervisor, dir, command, q.Timeout); err == nil {
 			out.Binary.Bytes, err = readOutput(dir, file)

@@ -39,10 +39,8 @@ func (p *Program) Check(c *spec.Case, swept bool) Findings {
 	} else if p.Broken {
 		return v
 	}
-	for _, step := range c.Steps {
-		if k := p.Kernel(step.Entry); k != nil && k.Unsupported() != "" {
-			return Findings{Fault: device.Faultf(result.Unsupported, "%s", k.Unsupported())}
-		}
+	if why := p.unsupported(c); why != "" {
+		return Findings{Fault: device.Faultf(result.Unsupported, "%s", why)}
 	}
 	for i := range c.Steps {
 		step := &c.Steps[i]
@@ -70,10 +68,7 @@ func (p *Program) Check(c *spec.Case, swept bool) Findings {
 				v.Warnings = append(v.Warnings, message)
 			}
 		}
-		if k.HasDynamicShared && step.Shared == 0 {
-			v.Warnings = append(v.Warnings, fmt.Sprintf("%s: %s: it declares extern __shared__ memory, and gets none; "+
-				"give its bytes with the key shared", step.Pos, subject))
-		}
+		v.Warnings = append(v.Warnings, k.lacksShared(step, subject)...)
 		if problem := p.checkVariables(step); problem != "" {
 			return mistake(result.LaunchFailed, "%s: %s: %s", step.Pos, subject, problem)
 		}
@@ -83,6 +78,24 @@ func (p *Program) Check(c *spec.Case, swept bool) Findings {
 		}
 	}
 	return v
+}
+
+// unsupported is Unsupported for the first of a case's kernels that has a reason.
+func (p *Program) unsupported(c *spec.Case) string {
+	for _, step := range c.Steps {
+		if k := p.Kernel(step.Entry); k != nil && k.Unsupported() != "" {
+			return k.Unsupported()
+		}
+	}
+	return ""
+}
+
+func (k *Kernel) lacksShared(step *spec.Step, subject string) (warnings []string) {
+	if !k.HasDynamicShared || step.Shared > 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s: %s: it declares extern __shared__ memory, and gets none; "+
+		"give its bytes with the key shared", step.Pos, subject)}
 }
 
 // checkVariables returns what is wrong with a launch's variables, or "".

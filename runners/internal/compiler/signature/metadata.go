@@ -85,7 +85,8 @@ func (m metadata) unarrayed(n node) (_ node, aliases []string, isConst bool, cou
 var halves = regexp.MustCompile(`^(?:__nv_|__hip_|hip_|__)(half2?|bfloat162?)(?:_raw)?$`)
 
 // vectors are the vector types, which are structs too.
-var vectors = regexp.MustCompile(`^(?:(u?(?:char|short|int|long)|float|double)(?:long)?([1-4])(?:_\d+a)?|HIP_vector_type<.*, ([1-4])U?>)$`)
+var vectors = regexp.MustCompile(`^(?:(u?(?:char|short|int|long)|float|double)(?:long)?([1-4])(?:_\d+a)?|` +
+	`HIP_vector_type<.*, ([1-4])U?>)$`)
 
 // plain returns the scalar or vector that a suite has for a bare type.
 func (m metadata) plain(n node) (spec.Type, bool) {

@@ -1,6 +1,7 @@
 package signature
 
 import (
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,8 +13,9 @@ import (
 // The syntax tree of a source in CUDA or HIP has all of the vendor's headers, and is
 // too large to read. Its IR has only what the device needs, and debug information has the types.
 var (
-	definition    = regexp.MustCompile(`(?ms)^define ([^@\n]*)@("[^"]+"|[\w$.]+)\([^\n]*? !dbg (!\d+)[^\n]*\{$(.*?)^}`)
-	variable      = regexp.MustCompile(`(?m)^@([\w$.]+) = [^\n]*addrspace\([14]\) externally_initialized [^\n]*!dbg (!\d+)`)
+	definition = regexp.MustCompile(`(?ms)^define ([^@\n]*)@("[^"]+"|[\w$.]+)\([^\n]*? !dbg (!\d+)[^\n]*\{$(.*?)^}`)
+	variable   = regexp.MustCompile(
+		`(?m)^@([\w$.]+) = [^\n]*addrspace\([14]\) externally_initialized [^\n]*!dbg (!\d+)`)
 	blankConstant = regexp.MustCompile(`addrspace\(4\).* (zeroinitializer|0|0\.0+e\+00), align`)
 	unsized       = regexp.MustCompile(`(?m)^@([\w$.]+) = external [^\n]*addrspace\(3\)`)
 	textureObject = regexp.MustCompile(`^(cuda|hip)(Texture|Surface)Object_t$`)
@@ -103,6 +105,13 @@ func (m module) param(t node, name string) Param {
 // named lays out a type, and notes it under all its names if it is a struct.
 func (m module) named(n node, aliases []string) Element {
 	e := m.element(n, aliases)
+	for i, short := 2, e.Type.Name; e.Struct; i++ { // namespaces and templates give several structs one name
+		if other, known := m.Structs[strings.TrimPrefix(e.Type.Name, "struct ")]; !known ||
+			reflect.DeepEqual(other, e) {
+			break
+		}
+		e.Type.Name = short + "_" + strconv.Itoa(i)
+	}
 	for _, name := range append(aliases, strings.TrimPrefix(e.Type.Name, "struct ")) {
 		if _, known := m.Structs[name]; e.Struct && !known {
 			m.Structs[name] = e

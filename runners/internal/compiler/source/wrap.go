@@ -27,6 +27,13 @@ func (t *Tree) Then(name, text string) *Tree {
 	return &longer
 }
 
+// First is Then for a source before the others.
+func (t *Tree) First(name, text string) *Tree {
+	longer := t.Then(name, text)
+	longer.Sources = slices.Concat([]string{name}, t.Sources)
+	return longer
+}
+
 // ReadAs gives the tree another language than the ending of its sources does.
 func (t *Tree) ReadAs(language *spec.Language) {
 	if t.Language != language {

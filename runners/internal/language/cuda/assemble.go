@@ -118,7 +118,8 @@ func (a assembled) Build(ctx context.Context, q build.Request) (build.Output, er
 		return out, nil // it is prebuilt, or its load will say what is wrong
 	}
 	err = q.InFolder(a.supervisor, func(dir string) (err error) {
-		if err := a.toolkit.Assemble(ctx, a.supervisor, dir, string(a.processor), options, q.Timeout, &out); err != nil {
+		if err := a.toolkit.Assemble(ctx, a.supervisor, dir, string(a.processor), options, q.Timeout,
+			&out); err != nil {
 			return err
 		}
 		out.Unwrapped = &build.File{Name: ptxFile, Bytes: bytes.TrimRight(out.Binary.Bytes, "\x00")}

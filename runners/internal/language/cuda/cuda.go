@@ -115,8 +115,9 @@ func (p processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 		Emit: []string{"-S"}, Listings: map[string][]string{"kernel.ll": target.IRListing},
 		Vet: func(text []byte, _ string) error {
 			if lacking := symbol.Names(ptx.Undefined(text)); len(lacking) > 0 {
-				return device.Faultf(result.Unsupported, "%s is not defined in this file, and clgap links no device code; "+
-					"list the file that has it in the kernel's source", lacking[0]).Because(device.BadSource)
+				return device.Faultf(result.Unsupported,
+					"%s is not defined in this file, and clgap links no device code; "+
+						"list the file that has it in the kernel's source", lacking[0]).Because(device.BadSource)
 			}
 			return nil
 		},

@@ -26,7 +26,8 @@ func (p processor) virtual() string {
 }
 
 var forHosts = regexp.MustCompile(`host functions? (are|is)|JIT mode|considered a host|` +
-	`cannot open source file "(\w+|(bits|sys)/.*|(unistd|time|malloc|memory|omp|pthread|ctype|errno|fcntl|getopt)\.h)"|` +
+	`cannot open source file "(\w+|(bits|sys)/.*|(unistd|time|malloc|memory|omp|pthread|ctype|errno|fcntl|` +
+	`getopt)\.h)"|` +
 	`identifier "(FILE|cuda[A-Z]\w+)" is undefined`)
 
 func (p processor) nvrtc(ctx context.Context, s *proc.Supervisor, table *spec.CompilerTable) (build.Builder, error) {

@@ -87,7 +87,8 @@ func headerIn(path string) (string, error) {
 }
 
 var (
-	hostCall      = regexp.MustCompile(`<<<|\bhip(?:Launch|Malloc|Mem|Free|Stream|Event|Device|[GS]et|Error|Module)|\bmain\s*\(`)
+	hostCall = regexp.MustCompile(`<<<|\bhip(?:Launch|Malloc|Mem|Free|Stream|Event|Device|[GS]et|Error|` +
+		`Module)|\bmain\s*\(`)
 	systemInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*<([^>\n]+)>`)
 	// forCUDA matches the headers that a source for both languages includes only as CUDA.
 	forCUDA = regexp.MustCompile(`^(cuda|mma\.h|cooperative_groups|cub/)`)
@@ -100,7 +101,8 @@ func (h *headers) suitsRTC(q build.Request) bool {
 	}
 	for text := range q.Source.Contents() {
 		for _, m := range systemInclude.FindAllSubmatch(text, -1) {
-			if _, has := h.ofRTC[rtc.Folder+"/"+string(m[1])]; !has && !forCUDA.Match(m[1]) && !q.Source.Has(string(m[1])) {
+			if _, has := h.ofRTC[rtc.Folder+"/"+string(m[1])]; !has && !forCUDA.Match(m[1]) &&
+				!q.Source.Has(string(m[1])) {
 				return false
 			}
 		}

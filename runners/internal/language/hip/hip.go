@@ -49,7 +49,8 @@ func adapt(base *target.Target) *target.Target {
 	}
 	t, p := base.Copy(), processor{base}
 	t.Catalogue.Text = slices.Concat(t.Catalogue.Text, options)
-	t.Recipes, t.Install, t.Vendors = p.recipes, base.Install+" "+install, map[spec.CompilerKind]target.Finder{spec.Vendor: p.hiprtc}
+	t.Recipes, t.Install, t.Vendors = p.recipes, base.Install+" "+
+		""+install, map[spec.CompilerKind]target.Finder{spec.Vendor: p.hiprtc}
 	t.Complete = func(_ *proc.Supervisor, _ *spec.CompilerTable, b build.Builder, _ bool) build.Builder {
 		return respelt{b}
 	}
@@ -82,7 +83,8 @@ func find(table *spec.CompilerTable, pattern string) string {
 		host.Under("/usr", strings.Replace(pattern, "lib*/", "lib/*-linux-gnu/", 1)))...)
 }
 
-var forHosts = regexp.MustCompile(`'(\w+|(bits|sys)/.*|stddef\.h|stdarg\.h)' file not found|/c\+\+/|clgap-include|hiprtc_runtime\.h|` +
+var forHosts = regexp.MustCompile(`'(\w+|(bits|sys)/.*|stddef\.h|stdarg\.h)' file not found|/c\+\+/|` +
+	`clgap-include|hiprtc_runtime\.h|` +
 	`(undeclared identifier|unknown type name|no member named) '?(hip[A-Z]|__hipPush|FILE|exit|stderr|rand)`)
 
 func (p processor) hiprtc(ctx context.Context, s *proc.Supervisor, table *spec.CompilerTable) (build.Builder, error) {
@@ -94,7 +96,8 @@ func (p processor) hiprtc(ctx context.Context, s *proc.Supervisor, table *spec.C
 		Job: library.Job{Library: path, Prefix: "hiprtc", Product: "Code",
 			Options: []string{"--offload-arch=" + p.Name, standard}},
 		Name: "hiprtc", Format: "code object", FileName: p.FileName, Headers: rtc.Headers(builtIn...),
-		ForHosts: forHosts, Remedy: `AMD's offline compiler does, so put one of kind llvm with clang = "amdclang" in its place`,
+		ForHosts: forHosts,
+		Remedy:   `AMD's offline compiler does, so put one of kind llvm with clang = "amdclang" in its place`,
 	})
 }
 
@@ -116,7 +119,8 @@ func (p processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 		r, libraries := &recipes[i], recipes[i].Extra
 		// Target starts with the triple and the processor.
 		r.Offload = slices.Concat([]string{"--cuda-device-only", "--offload-arch=" + p.Name, "--no-gpu-bundle-output",
-			"-fhip-emit-relocatable", "-fuse-cuid=none", standard, "-mllvm", "-amdgpu-internalize-symbols"}, r.Target[3:])
+			"-fhip-emit-relocatable", "-fuse-cuid=none", standard,
+			"-mllvm", "-amdgpu-internalize-symbols"}, r.Target[3:])
 		r.Headers, r.Inputs = h.files, slices.Concat(r.Inputs, h.inputs)
 		r.Extra = func(q build.Request) []string {
 			if !q.Language().IsCPlusPlus {

@@ -53,7 +53,8 @@ type driver struct {
 	waitValue    func(stream uintptr, address uint64, value, flags uint32) status
 	record       func(event, stream uintptr) status
 	setAttribute func(function uintptr, which, value int32) status
-	launch       func(function uintptr, gx, gy, gz, bx, by, bz, shared uint32, stream uintptr, params **byte, extra uintptr) status
+	launch       func(function uintptr, gx, gy, gz, bx, by, bz, shared uint32, stream uintptr, params **byte,
+		extra uintptr) status
 
 	stream uintptr
 	// gate is a counter in the host's memory, which the device reads at gateAddress.

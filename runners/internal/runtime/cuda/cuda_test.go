@@ -45,7 +45,8 @@ const kernel = `extern "C" __attribute__((global)) void store(int *out, int valu
 // The test library takes AMD's code under CUDA's names. It fails if the stream is left waiting at the gate.
 func TestLaunchesWaitAtTheGate(t *testing.T) {
 	dir := t.TempDir()
-	server, library, object := filepath.Join(dir, "server"), filepath.Join(dir, "libcuda.so.1"), filepath.Join(dir, "kernel.o")
+	server, library, object := filepath.Join(dir, "server"), filepath.Join(dir, "libcuda.so.1"), filepath.Join(dir,
+		"kernel.o")
 	output(t, "", "go", "build", "-buildvcs=false", "-o", server, "../../testsupport/testdriver")
 	output(t, "", need.Program(t, "gcc"), "-shared", "-fPIC", `-DSERVER="`+server+`"`, "-o", library,
 		"../../../../cmd/clgap/testdata/driver/modules.c")
@@ -76,14 +77,16 @@ func TestLaunchesWaitAtTheGate(t *testing.T) {
 		}, []device.Buffer{out})
 		must(err)
 		got := make([]byte, 4*128)
-		if must(out.Read(0, got)); !bytes.Equal(got, bytes.Repeat([]byte{value, 0, 0, 0}, 128)) || stamps.End-stamps.Start != 128 {
+		if must(out.Read(0, got)); !bytes.Equal(got, bytes.Repeat([]byte{value, 0, 0, 0}, 128)) ||
+			stamps.End-stamps.Start != 128 {
 			t.Errorf("the launch with %d took %d ns, and wrote %v", value, stamps.End-stamps.Start, got)
 		}
 	}
 	trace, err := os.ReadFile(filepath.Join(dir, "trace"))
 	must(err)
 	const timed = "cuEventRecord 0\ncuLaunchKernel 0\ncuEventRecord 0\n"
-	if want := "cuFuncSetAttribute 0\n" + timed + strings.Repeat("cuStreamWaitValue32 0\n"+timed, 2); string(trace) != want {
+	if want := "cuFuncSetAttribute 0\n" + timed + strings.Repeat("cuStreamWaitValue32 0\n"+timed,
+		2); string(trace) != want {
 		t.Errorf("the calls were\n%s\nwant\n%s", trace, want)
 	}
 }

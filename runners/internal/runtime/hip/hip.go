@@ -32,7 +32,8 @@ func drivers() []device.Driver {
 	const name = "libamdhip64.so.[0-9]"
 	found := slices.Concat(host.ROCm("lib/"+name), host.Toolchains("lib/"+name),
 		host.Under("/usr", "lib64/"+name), host.Under("/usr/lib", "*-linux-gnu/"+name))
-	return []device.Driver{{Library: cmp.Or(append(found, "libamdhip64.so")...), Origin: "in its usual place", Guessed: true}}
+	return []device.Driver{{Library: cmp.Or(append(found, "libamdhip64.so")...), Origin: "in its usual place",
+		Guessed: true}}
 }
 
 type status = module.Status
@@ -72,7 +73,8 @@ func load(path string) (*library, error) {
 		"GetDeviceProperties": &h.properties, "DeviceGetPCIBusId": &h.pci,
 		"SetDevice": &h.setDevice, "DeviceSynchronize": &h.Synchronize,
 		"Malloc": &h.Alloc, "Free": &h.Free, "MemcpyHtoD": &h.ToDevice, "MemcpyDtoH": &h.ToHost, "MemcpyDtoD": &h.Copy,
-		"ModuleLoadData": &h.Load, "ModuleUnload": &h.Unload, "ModuleGetFunction": &h.Function, "ModuleGetGlobal": &h.Global,
+		"ModuleLoadData": &h.Load, "ModuleUnload": &h.Unload,
+		"ModuleGetFunction": &h.Function, "ModuleGetGlobal": &h.Global,
 		"EventCreateWithFlags": &h.CreateEvent, "EventElapsedTime": &h.Elapsed, "ExtModuleLaunchKernel": &h.launch,
 	})
 }
@@ -95,7 +97,8 @@ func list(driver device.Driver, _ bool) (devices []device.Info, _ error) {
 		devices = append(devices, device.Info{
 			Driver: driver, Index: int(index), Vendor: "AMD", Kind: spec.GPU,
 			Name: unix.ByteSliceToString(p.TargetID[:]), Board: unix.ByteSliceToString(p.Name[:]),
-			Platform: device.HIPPlatform, PlatformVersion: "HIP " + release, Version: "HIP " + release, DriverVersion: release,
+			Platform: device.HIPPlatform, PlatformVersion: "HIP " + release, Version: "HIP " +
+				"" + release, DriverVersion: release,
 			PCI: strings.ToLower(unix.ByteSliceToString(pci[:])), ComputeUnits: int(p.ComputeUnits),
 			Memory: p.Memory, MaxAlloc: p.Memory, CacheSize: uint64(p.CacheBytes),
 			TimerResolution: time.Microsecond, Libraries: host.LoadedLibraries(),
@@ -126,6 +129,7 @@ func (h *library) enqueue(l *module.Launch, start, end uintptr) status {
 			return invalidValue
 		}
 	}
-	return h.launch(l.Function, threads[0], threads[1], threads[2], l.Block[0], l.Block[1], l.Block[2], int(l.Shared), 0,
+	return h.launch(l.Function, threads[0], threads[1], threads[2], l.Block[0], l.Block[1], l.Block[2],
+		int(l.Shared), 0,
 		&l.Params[0], 0, start, end, 0)
 }

@@ -32,7 +32,8 @@ type API struct {
 	CreateEvent func(event *uintptr, flags uint32) Status
 	Elapsed     func(milliseconds *float32, start, end uintptr) Status
 
-	// Name and Enqueue are each runtime's own. Enqueue starts a launch, and has the two events mark its start and its end.
+	// Name and Enqueue are each runtime's own. Enqueue starts a launch, and has the two events mark its start
+	// and its end.
 	Name    func(Status) string
 	Enqueue func(l *Launch, start, end uintptr) Status
 }

@@ -82,14 +82,16 @@ func (p *program) Launch(step *spec.Step, buffers []device.Buffer) (device.Stamp
 	}
 	l := &Launch{Function: f.handle, Shared: uint32(step.Shared), IsFirst: step.Shared > f.shared}
 	f.shared = max(f.shared, step.Shared)
-	if err := cmp.Or(l.setRange(step), l.setParams(step, f.sizes, buffers), p.copyVariables(step, buffers, true)); err != nil {
+	if err := cmp.Or(l.setRange(step), l.setParams(step, f.sizes, buffers),
+		p.copyVariables(step, buffers, true)); err != nil {
 		return device.Stamps{}, err
 	}
 	d := p.d
 	if s := d.api.Enqueue(l, d.start, d.end); s != 0 {
 		err = d.api.Check("the launch of "+step.Entry, s)
-		return device.Stamps{}, device.Faultf(result.LaunchFailed, "%v; a block of %d threads with %d bytes of dynamic "+
-			"shared memory may be more than the device, the kernel's registers or its __launch_bounds__ allow",
+		return device.Stamps{}, device.Faultf(result.LaunchFailed,
+			"%v; a block of %d threads with %d bytes of dynamic "+
+				"shared memory may be more than the device, the kernel's registers or its __launch_bounds__ allow",
 			err, l.Block[0]*l.Block[1]*l.Block[2], l.Shared)
 	}
 	if err := d.api.Check(step.Entry, d.api.Synchronize()); err != nil {
@@ -121,7 +123,8 @@ func (l *Launch) setRange(step *spec.Step) error {
 			return device.Faultf(result.LaunchFailed,
 				"local size %d does not divide global size %d; round the global size up", local[i], global)
 		} else if global/local[i] > math.MaxInt32 || local[i] > math.MaxUint16 {
-			return device.Faultf(result.LaunchFailed, "no device takes %d blocks of %d threads", global/local[i], local[i])
+			return device.Faultf(result.LaunchFailed, "no device takes %d blocks of %d threads", global/local[i],
+				local[i])
 		}
 		l.Grid[i], l.Block[i] = uint32(global/local[i]), uint32(local[i])
 	}
@@ -144,7 +147,8 @@ func (l *Launch) setParams(step *spec.Step, sizes []int, buffers []device.Buffer
 		}
 		if len(value) != sizes[i] {
 			return device.Faultf(result.LaunchFailed, "%s: argument %d (%s) was refused as %s = %q, since the kernel "+
-				"takes %d bytes; match it to the kernel's signature", arg.Pos, i+1, arg.Name, arg.Kind, arg.Type.Name, sizes[i])
+				"takes %d bytes; match it to the kernel's "+
+				"signature", arg.Pos, i+1, arg.Name, arg.Kind, arg.Type.Name, sizes[i])
 		}
 		l.Params[i] = &value[0]
 	}

@@ -57,7 +57,8 @@ func (l deviceLibs) arguments(q build.Request) (args []string) {
 	for _, file := range files {
 		args = append(args, llvm.LinkBuiltins(file)...)
 	}
-	if l.clang >= 19 && !q.Language().IsCPlusPlus && q.Mentions("printf") { // LLVM adds its calls into the library while it optimises
+	// LLVM adds its calls into the library while it optimises.
+	if l.clang >= 19 && !q.Language().IsCPlusPlus && q.Mentions("printf") {
 		args = append(args, "-Xclang", "-mlink-builtin-bitcode-postopt")
 	}
 	return args

@@ -95,7 +95,8 @@ var sassClasses = []struct {
 	start *regexp.Regexp
 }{
 	{result.ControlFlow, regexp.MustCompile(`^(BRA|BRX|JMP|JMX|CALL|RET|EXIT|BSSY|BSYNC|BREAK|BPT)`)},
-	{result.Waiting, regexp.MustCompile(`^(BAR|MEMBAR|DEPBAR|LDGDEPBAR|ERRBAR|FENCE|WARPSYNC|NOP|YIELD|NANOSLEEP|CCTL)`)},
+	{result.Waiting, regexp.MustCompile(`^(BAR|MEMBAR|DEPBAR|LDGDEPBAR|ERRBAR|FENCE|WARPSYNC|NOP|YIELD|` +
+		`NANOSLEEP|CCTL)`)},
 	{result.ConstantMemory, regexp.MustCompile(`^(U?LDC)`)},
 	{result.LocalMemory, regexp.MustCompile(`^(LDS|STS|ATOMS)`)},
 	{result.ScratchMemory, regexp.MustCompile(`^(LDL|STL)`)},

@@ -72,7 +72,8 @@ func (t *Toolkit) Assemble(
 		return err
 	}
 	defer func(compiling time.Duration) { out.CPUTime = compiling }(out.CPUTime)
-	command := slices.Concat([]string{t.Ptxas, "-v", "-arch=" + processor}, options, []string{fileName, "-o", CubinFile})
+	command := slices.Concat([]string{t.Ptxas, "-v", "-arch=" + processor}, options,
+		[]string{fileName, "-o", CubinFile})
 	return out.RunFiltered(ctx, supervisor, dir, command, limit, figures)
 }
 
@@ -85,8 +86,11 @@ type counted struct {
 	processor  string
 }
 
-func (t processor) complete(s *proc.Supervisor, table *spec.CompilerTable, b build.Builder, launches bool) build.Builder {
-	if toolkit := FindToolkit(table); toolkit != nil && !launches && (table.Kind == spec.LLVM || table.Kind == spec.Binary) {
+func (t processor) complete(
+	s *proc.Supervisor, table *spec.CompilerTable, b build.Builder, launches bool,
+) build.Builder {
+	if toolkit := FindToolkit(table); toolkit != nil && !launches &&
+		(table.Kind == spec.LLVM || table.Kind == spec.Binary) {
 		return counted{b, s, toolkit, t.name()}
 	}
 	return b

@@ -85,9 +85,13 @@ func (m *modules) functions() map[string]func(args) uint64 {
 		"hipModuleGetFunction cuModuleGetFunction": m.function,
 		"hipModuleGetGlobal cuModuleGetGlobal_v2":  m.global,
 		"hipExtModuleLaunchKernel":                 func(a args) uint64 { return m.launch(a, false) },
-		"cuLaunchKernel":                           func(a args) uint64 { trace("cuLaunchKernel", 0); return m.launch(a, true) },
-		"cuEventRecord":                            func(args) uint64 { return uint64(trace("cuEventRecord", 0)) },
-		"cuFuncSetAttribute":                       func(args) uint64 { return uint64(trace("cuFuncSetAttribute", 0)) },
+		"cuLaunchKernel": func(a args) uint64 {
+			trace("cuLaunchKernel",
+				0)
+			return m.launch(a, true)
+		},
+		"cuEventRecord":      func(args) uint64 { return uint64(trace("cuEventRecord", 0)) },
+		"cuFuncSetAttribute": func(args) uint64 { return uint64(trace("cuFuncSetAttribute", 0)) },
 		"cuStreamWaitValue32_v2": func(a args) uint64 {
 			m.gate, m.awaited = a[1], uint64(uint32(a[2]))
 			return uint64(trace("cuStreamWaitValue32", 0))
@@ -191,7 +195,8 @@ func (m *modules) launch(a args, inBlocks bool) uint64 {
 		if inBlocks {
 			global *= local
 		}
-		step.Global, step.Local, threads, block = append(step.Global, global), append(step.Local, local), threads*global, block*local
+		step.Global, step.Local, threads, block = append(step.Global, global), append(step.Local,
+			local), threads*global, block*local
 	}
 	if block > 1024 || step.Shared > 64<<10 {
 		return badValue

@@ -58,16 +58,8 @@ func newDriver(c caller, name string) *driver {
 		d.card = card{name: "AMD Radeon RX 580 Series (polaris10, LLVM 15.0.6, DRM 3.49)", targetID: "gfx803"}
 	}
 	d.card.offline = false
+	d.platform, d.installed = d.add(nil), d.add(d.card)
 	return d
-}
-
-// next waits for a call. Handles can be made only during one.
-func (d *driver) next() (call, bool) {
-	c, ok := d.caller.next()
-	if ok && d.platform == 0 {
-		d.platform, d.installed = d.add(nil), d.add(d.card)
-	}
-	return c, ok
 }
 
 // add returns a new handle for an object.
