@@ -8,6 +8,12 @@ inputs:
   baseline:
     description: The run to compare with, as a folder or a run in the history. Without it, the run itself is reported.
     default: ""
+  remeasure:
+    description: Whether to time both folders' binaries again in the same rounds, true or false. The runner needs the device.
+    default: "false"
+  allow-changed-output:
+    description: Whether a remeasured binary may give another output than the old one, true or false.
+    default: "false"
   history:
     description: The history file, for a run that is no folder.
     default: clgap-history.db
@@ -63,6 +69,8 @@ runs:
       env:
         RESULTS: ${{ inputs.results }}
         BASELINE: ${{ inputs.baseline }}
+        REMEASURE: ${{ inputs.remeasure }}
+        ALLOW_CHANGED_OUTPUT: ${{ inputs.allow-changed-output }}
         HISTORY: ${{ inputs.history }}
         THRESHOLD: ${{ inputs.threshold }}
         DRIFT: ${{ inputs.drift }}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clgap/clgap/internal/change"
 	"github.com/clgap/clgap/internal/grid"
+	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports/internal/chart"
 	"github.com/clgap/clgap/suite/result"
@@ -16,7 +17,7 @@ import (
 const changesChart = "compare"
 
 // WriteChanges renders a comparison of two runs as Table,
-// JSON, Markdown or CSV. For imageURL, see WriteComment.
+// JSON, Markdown, CSV or HTML. For imageURL, see WriteComment.
 func WriteChanges(w io.Writer, r *change.Report, f Format, imageURL string) error {
 	var render func(*bytes.Buffer) error
 	switch c := newChanges(r); f {
@@ -26,22 +27,28 @@ func WriteChanges(w io.Writer, r *change.Report, f Format, imageURL string) erro
 		render = c.writeJSON
 	case CSV:
 		render = c.writeCSV
+	case HTML:
+		render = c.writeHTML
 	case Markdown:
 		render = func(b *bytes.Buffer) error {
 			c.writeComment(b, imageURL)
 			return CheckImageURL(imageURL)
 		}
 	default:
-		return fmt.Errorf("a comparison has no %s format; choose table, json, markdown or csv", f)
+		return fmt.Errorf("a comparison has no %s format; choose table, json, markdown, csv or html", f)
 	}
 	return renderThenWrite(w, string(f)+" comparison", render)
 }
 
-// SaveChanges writes compare.svg and compare.png into dir, which it creates if need be.
+// SaveChanges writes compare.svg, .png, .html and .json into dir, which it creates if need be.
 func SaveChanges(dir string, r *change.Report) error {
 	c := newChanges(r)
-	drawing := chart.Changes(c.verdict(), r.New.Name+" against "+r.Old.Name, r.Threshold, c.chartRows())
-	return saveFiles(dir, "chart", chartFiles(changesChart, drawing))
+	return saveFiles(dir, "comparison", append(chartFiles(changesChart, c.drawing()),
+		file{changesChart + ".html", c.writeHTML}, file{spec.ComparisonFile, c.writeJSON}))
+}
+
+func (c changes) drawing() chart.Drawing {
+	return chart.Changes(c.verdict(), c.New.Name+" against "+c.Old.Name, c.Threshold, c.chartRows())
 }
 
 func (c changes) chartRows() (rows []chart.Change) {

@@ -20,6 +20,7 @@ type jsonChanges struct {
 	Old         jsonSide     `json:"old"`
 	New         jsonSide     `json:"new"`
 	Threshold   float64      `json:"threshold"`
+	Remeasured  bool         `json:"remeasured,omitempty"`
 	Drift       jsonDrift    `json:"drift"`
 	Warnings    []string     `json:"warnings,omitempty"`
 	Rows        []jsonChange `json:"rows"`
@@ -50,6 +51,7 @@ type jsonChange struct {
 	Ratio      float64     `json:"ratio,omitempty"`
 	Low        float64     `json:"ratio_low,omitempty"`
 	High       float64     `json:"ratio_high,omitempty"`
+	Paired     bool        `json:"paired,omitempty"`
 	Old        jsonOutcome `json:"old,omitzero"`
 	New        jsonOutcome `json:"new,omitzero"`
 }
@@ -82,7 +84,7 @@ func newJSONChange(r change.Row) jsonChange {
 		Old: newJSONOutcome(r.Old), New: newJSONOutcome(r.New),
 	}
 	if t := r.Time; t != nil {
-		j.Ratio, j.Low, j.High = t.Ratio, t.Low, t.High
+		j.Ratio, j.Low, j.High, j.Paired = t.Ratio, t.Low, t.High, t.Paired
 		j.Old.MedianNS, j.New.MedianNS = r.Old.Timing.MedianNS, r.New.Timing.MedianNS
 	}
 	return j
@@ -95,7 +97,8 @@ func (c changes) writeJSON(b *bytes.Buffer) error {
 	report := jsonChanges{
 		Schema: jsonSchema, Holds: c.Holds(), Complete: c.Complete(), Regressions: c.Regressions(),
 		Old: side(c.Old), New: side(c.New),
-		Threshold: c.Threshold, Drift: newJSONDrift(c.Drift), Warnings: c.Warnings, Rows: []jsonChange{},
+		Threshold: c.Threshold, Remeasured: c.Remeasured,
+		Drift: newJSONDrift(c.Drift), Warnings: c.Warnings, Rows: []jsonChange{},
 	}
 	for _, r := range c.Rows {
 		report.Rows = append(report.Rows, newJSONChange(r))

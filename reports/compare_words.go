@@ -176,6 +176,15 @@ func (c changes) setup() []view.Fact {
 	if !slices.ContainsFunc(c.Rows, func(r change.Row) bool { return r.Time != nil }) {
 		return append(facts, view.Fact{Name: "regression", Text: "a new failure; no time was compared"})
 	}
+	facts = append(facts, view.Fact{Name: "regression",
+		Text: "a new failure, or slower by more than " + wording.Percent(c.Threshold) + " after Holm's correction"})
+	if c.Remeasured {
+		facts = append(facts, view.Fact{Name: "times",
+			Text: "the old and the new binaries, timed again in the same rounds"})
+	}
+	if !c.HasUnpairedTimes() {
+		return facts
+	}
 	d := c.Drift
 	controls := wording.Count(d.Controls, "unchanged case")
 	drift := fmt.Sprintf("an allowance of ±%.3g%%, with %s of the %d that would measure it",
@@ -184,10 +193,7 @@ func (c changes) setup() []view.Fact {
 		drift = fmt.Sprintf("%+.1f%% in common and a standard deviation of %.1f%%, measured on %s",
 			100*d.Shift, 100*d.Spread, controls)
 	}
-	return append(facts,
-		view.Fact{Name: "regression",
-			Text: "a new failure, or slower by more than " + wording.Percent(c.Threshold) + " after Holm's correction"},
-		view.Fact{Name: "drift", Text: drift})
+	return append(facts, view.Fact{Name: "drift", Text: drift})
 }
 
 func sideText(s change.Side) string {

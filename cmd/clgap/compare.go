@@ -24,20 +24,21 @@ func compareCommand() *cobra.Command {
 			"Each is a run's folder, or a run in the history:\n" +
 			"its number, latest, latest~N, or the start of a commit.\n\n" +
 			"Exit 1: a regression, an unfinished run, or no variant in common. Exit 2: could not compare.",
-		Example: "  clgap compare results/main results/branch --format markdown\n" +
+		Example: "  clgap compare results/main results/branch --remeasure --format markdown\n" +
 			"  clgap compare latest clgap-results --threshold 3%",
 		Args: arguments(2, 2),
 	}
 	options, flags := change.Defaults(), cmd.Flags()
 	output := addOutputFlags(cmd)
-	flags.Lookup("format").Usage = "what to print: table, json, markdown or csv"
+	flags.Lookup("format").Usage = "what to print: table, json, markdown, csv or html"
 	flags.Var((*percentFlag)(&options.Threshold), "threshold",
 		"a variant regresses when it is shown to be slower by more than this")
 	flags.Var((*percentFlag)(&options.Drift), "drift",
 		"the allowance for drift between the runs, where too few unchanged variants measure it")
 	file := flags.String("history", history.DefaultFile, "the history `file`, for a run that is no folder")
 	out := flags.String("out", "",
-		"write compare.png and compare.svg into this `folder` (default with --image-url: NEW's, else the working one)")
+		"write compare.html, .json, .png and .svg into this `folder` (default with --image-url: NEW's)")
+	again := addRemeasureFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		before, err := readSide(args[0], *file)
 		if err != nil {
@@ -45,6 +46,9 @@ func compareCommand() *cobra.Command {
 		}
 		after, err := readSide(args[1], *file)
 		if err != nil {
+			return err
+		}
+		if options.Again, err = again.measure(cmd, before, after, options); err != nil {
 			return err
 		}
 		report, err := change.Compare(before, after, options)

@@ -1,4 +1,4 @@
-# Measures every night, compares with the night before, and keeps the history on the runner.
+# Measures every night, times last night's binaries beside tonight's, and keeps the history on the runner.
 # Set the repository variable CLGAP_ISSUE to an issue's number, for a comment that is kept up to date.
 name: Nightly kernels
 
@@ -21,12 +21,11 @@ jobs:
         with:
           persist-credentials: false
       - uses: clgap/clgap@main
-      - name: Find the history
+      - name: Find the history, and last night's binaries
         id: history
         run: |
-          file=$HOME/clgap-history.db
-          echo "file=$file" >>"$GITHUB_OUTPUT"
-          if [ -e "$file" ]; then echo baseline=latest >>"$GITHUB_OUTPUT"; fi
+          echo "file=$HOME/clgap-history.db" >>"$GITHUB_OUTPUT"
+          if [ -e "$HOME/clgap-last" ]; then echo "baseline=$HOME/clgap-last" >>"$GITHUB_OUTPUT"; fi
       # Exit 1 is a finished run with a failure in it, which the comparison judges.
       - name: Measure
         run: clgap run suite.toml --out results || [ $? = 1 ]
@@ -35,7 +34,7 @@ jobs:
         with:
           results: results
           baseline: ${{ steps.history.outputs.baseline }}
-          history: ${{ steps.history.outputs.file }}
+          remeasure: true
           issue: ${{ vars.CLGAP_ISSUE }}
           comment-key: nightly
       - name: Keep the run, and look for steps in the trends
@@ -44,6 +43,8 @@ jobs:
           HISTORY: ${{ steps.history.outputs.file }}
         run: |
           clgap history add results --history "$HISTORY"
+          rm -rf "$HOME/clgap-last"
+          cp -r results "$HOME/clgap-last"
           clgap history trend --history "$HISTORY" --format markdown >>"$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

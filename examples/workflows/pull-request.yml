@@ -50,3 +50,5 @@ jobs:
         with:
           baseline: ${{ steps.base.outputs.results }}
           results: ${{ runner.temp }}/head
+          remeasure: true
+          threshold: 2%

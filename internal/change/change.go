@@ -49,6 +49,8 @@ type Options struct {
 	Threshold float64
 	// Drift is the drift between the runs that is assumed where there are too few unchanged variants to measure it.
 	Drift float64
+	// Again is what suite.Remeasure has returned for the variants that have changed, or nil.
+	Again map[string]*result.Record
 }
 
 // Defaults returns the options that the command line starts from.
@@ -68,6 +70,8 @@ type Report struct {
 	Old, New  Side
 	Threshold float64
 	Drift     Drift
+	// Remeasured says that the variants that have changed were timed again, in pairs.
+	Remeasured bool
 	// Rows has every variant of either run, in the order of Kinds, and then the largest change first.
 	Rows     []Row
 	Warnings []string
@@ -111,6 +115,9 @@ func Compare(before, after Side, o Options) (*Report, error) {
 		}
 	}
 	r.Drift = driftOf(r.Rows, o.Drift)
+	if r.Remeasured = o.Again != nil; r.Remeasured {
+		r.pair(o.Again)
+	}
 	r.judgeTimes()
 	r.warn()
 	slices.SortStableFunc(r.Rows, func(a, b Row) int {

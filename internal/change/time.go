@@ -37,6 +37,8 @@ var criticalValues = sync.OnceValue(func() []float64 {
 type Time struct {
 	// Low and High are the 95% interval of this variant alone, drift included.
 	Ratio, Low, High float64
+	// Paired says that both binaries were timed in the same rounds, so that there is no drift.
+	Paired bool
 
 	logRatio float64
 	noise    []variance
@@ -127,6 +129,9 @@ func driftOf(rows []Row, allowance float64) Drift {
 // ratio can be. A common shift may or may not have reached this variant, so a
 // change must show both with and without it.
 func (d Drift) bounds(t *Time) (least, most distuv.StudentsT) {
+	if t.Paired {
+		d = Drift{}
+	}
 	noise := t.noise
 	low, high := t.logRatio-math.Log1p(d.Allowance), t.logRatio+math.Log1p(d.Allowance)
 	if d.Measured {
@@ -142,7 +147,7 @@ func (d Drift) bounds(t *Time) (least, most distuv.StudentsT) {
 	}
 	freedom := float64(maxFreedom)
 	if squares > 0 {
-		freedom = min(max(math.Floor(sum*sum/squares), 1), maxFreedom)
+		freedom = min(max(math.Floor(sum*sum/squares+1e-9), 1), maxFreedom)
 	}
 	sigma := max(math.Sqrt(sum), 1e-9)
 	return distuv.StudentsT{Mu: low, Sigma: sigma, Nu: freedom}, distuv.StudentsT{Mu: high, Sigma: sigma, Nu: freedom}

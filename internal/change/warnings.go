@@ -28,7 +28,8 @@ func (r *Report) warn() {
 	if a.Driver != b.Driver || a.Platform != b.Platform {
 		add("The driver differs: %s, then %s. A change may be the driver's.", driverText(a), driverText(b))
 	}
-	if changes := methodChanges(r.Old.Method, r.New.Method); changes != "" && !r.BuildOnly() {
+	if changes := methodChanges(r.Old.Method, r.New.Method); changes != "" && !r.BuildOnly() &&
+		(!r.Remeasured || r.HasUnpairedTimes()) {
 		add("The method differs: %s. Give both runs the same options.", changes)
 	}
 	if n := r.Count(Unmeasured); n > 0 {
@@ -39,9 +40,12 @@ func (r *Report) warn() {
 		add("A run does not record its launches, so no variant is known to be unchanged. " +
 			"Measure it again with this version of clgap.")
 	}
+	if r.Remeasured && !r.HasUnpairedTimes() {
+		return
+	}
 	if d := r.Drift; max(d.Allowance, 2*d.Spread) > max(0.1, 2*r.Threshold) && d.Controls > 0 {
 		add("Unchanged variants differ by about %.0f%% between the runs, so only larger slowdowns can show. "+
-			"Use a quieter machine, or one interleaved run.", 100*max(d.Allowance, 2*d.Spread))
+			"Use a quieter machine, or --remeasure.", 100*max(d.Allowance, 2*d.Spread))
 	}
 	// No verdict shows a slower driver or machine, since it changes no binary.
 	if d := r.Drift; d.Measured && (d.Shift > r.Threshold || d.Shift < -r.Threshold) {

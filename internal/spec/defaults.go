@@ -7,6 +7,8 @@ const (
 	DefaultFolder = "clgap-results"
 	// JournalFile is the file in a run's folder that holds its records.
 	JournalFile = "results.jsonl"
+	// ComparisonFile is the JSON that `clgap compare --out` writes.
+	ComparisonFile = "compare.json"
 	// DefaultBudget is the number of evaluations of a search with no other limit.
 	DefaultBudget = 100
 	// DefaultBuildTimeout is the deadline of a build, for a kernel that sets none.

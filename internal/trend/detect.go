@@ -9,7 +9,8 @@ import (
 )
 
 // Detect sets s.Changes from s.Points. A status or a count is exact, so it
-// changes in the first run that differs. A time must stay changed: see findSteps.
+// changes in the first run that differs. So does a time that has a Pair.
+// Any other must stay changed: see findSteps.
 func (s *Series) Detect() {
 	s.Changes = []Change{}
 	var valued []int // the indices of the points with a value
@@ -55,7 +56,13 @@ func (s *Series) detectTimes(valued []int) {
 		logs[n] = math.Log(s.Points[i].Value)
 	}
 	setupChanged := func(n int) bool { return s.Points[valued[n-1]].Setup != s.Points[valued[n]].Setup }
+	s.detectPairs(valued)
 	for _, st := range measure(logs, findSteps(logs, setupChanged)) {
+		// Under one driver, what a pair does not show is the machine's drift.
+		if was, now := s.Points[valued[st.at-1]], s.Points[valued[st.at]]; now.follows(was) &&
+			(was.Setup.Driver == now.Setup.Driver || now.Pair.isStep()) {
+			continue
+		}
 		s.Changes = append(s.Changes, Change{
 			At: valued[st.at], Found: valued[st.found],
 			Before: math.Exp(st.before), After: math.Exp(st.after), Ratio: math.Exp(st.after - st.before),

@@ -39,6 +39,14 @@ type Point struct {
 	Value float64
 	Ratio float64 // over the baseline; 0: none
 	Setup Setup
+	Pair  Pair
+}
+
+// A Pair is a variant's time over that of its binary in an earlier run, both timed in the same rounds.
+type Pair struct {
+	Since time.Time // when that run started; zero if there is no pair
+	// Ratio has a 95% interval that ends at High. Both are 1 for a binary that has not changed.
+	Ratio, High float64
 }
 
 // Setup is what can explain a change. What is not known is empty.

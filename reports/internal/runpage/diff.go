@@ -34,11 +34,13 @@ func (f *folder) diff(r *view.Row) (text []byte, known bool) {
 		return nil, false
 	}
 	whole := folder{root: f.root, limit: wholeListing}
-	before, after := whole.read(fileOf(r.Base, kinds[0].extensions)), whole.read(fileOf(r, kinds[0].extensions))
-	if before.Text == "" || after.Text == "" {
-		return nil, false
+	for _, kind := range kinds[:2] { // machine code, or else assembly
+		before, after := whole.read(fileOf(r.Base, kind.extensions)), whole.read(fileOf(r, kind.extensions))
+		if before.Text != "" && after.Text != "" {
+			return diff.Diff(before.Path, []byte(before.Text), after.Path, []byte(after.Text)), true
+		}
 	}
-	return diff.Diff(before.Path, []byte(before.Text), after.Path, []byte(after.Text)), true
+	return nil, false
 }
 
 func (f *folder) changes(rows []*view.Row) (all []change) {

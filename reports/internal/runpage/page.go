@@ -3,16 +3,13 @@
 package runpage
 
 import (
-	"bytes"
 	_ "embed"
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
 	"strings"
 	"sync"
 
-	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/reports/internal/chart"
 	"github.com/clgap/clgap/reports/internal/page"
 	"github.com/clgap/clgap/reports/internal/view"
@@ -21,8 +18,6 @@ import (
 const (
 	// maxChartRows bounds kernels times targets, each of which takes a row of a chart.
 	maxChartRows = 400
-	// maxSVG is the size in bytes beyond which a chart goes in as pixels.
-	maxSVG = 1 << 20
 )
 
 //go:embed run.html
@@ -82,7 +77,7 @@ func Write(w io.Writer, v *view.View) error {
 			"with the winners, failures and extremes preferred; results.jsonl has all.", shown, len(v.Rows))
 	}
 	for _, g := range v.Grids() {
-		t := newTable(g.Columns)
+		t := page.NewTable(g.Columns)
 		t.Title, t.Key = g.Title, g.Key
 		for i, row := range g.Lines() {
 			// A row that is not shown in full leads to its diff, or else to its baseline's case.
@@ -95,7 +90,7 @@ func Write(w io.Writer, v *view.View) error {
 		r.Tables = append(r.Tables, t)
 	}
 	for _, s := range v.SummaryTexts() {
-		t := newTable(s.Columns)
+		t := page.NewTable(s.Columns)
 		t.Title, t.Key = s.Title, view.SummaryKey
 		r.Totals = append(r.Totals, totals{t, s.Facts})
 	}
@@ -113,39 +108,11 @@ func (r *report) drawCharts() error {
 		drawings = append(drawings, chart.Progress(r.View), chart.Effects(r.View))
 	}
 	for _, d := range drawings {
-		element, err := chartElement(d)
+		element, err := page.Chart(d)
 		if err != nil {
 			return err
 		}
 		r.Charts = append(r.Charts, element)
 	}
 	return nil
-}
-
-// chartElement relies on the chart to escape its own text.
-func chartElement(d chart.Drawing) (template.HTML, error) {
-	var b bytes.Buffer
-	if err := chart.SVG(&b, d); err != nil {
-		return "", err
-	}
-	if b.Len() <= maxSVG {
-		_, element, _ := strings.Cut(b.String(), "<svg")
-		return template.HTML("<svg" + element), nil
-	}
-	b.Reset()
-	err := chart.PNG(&b, d)
-	return template.HTML(`<img alt="The chart" width="960" src="data:image/png;base64,` +
-		base64.StdEncoding.EncodeToString(b.Bytes()) + `">`), err
-}
-
-func newTable(columns []grid.Column) (t page.Table) {
-	for _, c := range columns {
-		t.Columns = append(t.Columns, page.Column{Header: c.Header, Numeric: c.Numeric})
-	}
-	for i, cells := range grid.Transpose(columns, func(s string) string { return s }) {
-		if i > 0 {
-			t.Rows = append(t.Rows, page.Row{Cells: cells})
-		}
-	}
-	return t
 }

@@ -29,7 +29,7 @@ func (v *Variant) BuildWhole(ctx context.Context) (*Artifact, []target.Kernel, e
 	out, warnings, err := v.compile(ctx, request)
 	if f, whole := device.AsFault(err), v.kernelCase.Kernel.PartOf; f != nil && f.Status == result.BuildFailed &&
 		whole != "" {
-		err = device.Faultf(result.Unsupported, "it builds only as a part of %s, whose rows have its kernels\n%s",
+		err = device.Faultf(result.Unsupported, "it can build only as a part of %s, so see the rows of that file\n%s",
 			whole, f.Summary())
 	}
 	if err != nil {

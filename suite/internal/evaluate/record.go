@@ -45,7 +45,11 @@ func assemble(v *Variant, a *runners.Artifact, o runners.Outcome, w *Workload) R
 		rec.Check.Reference, rec.Warnings = w.reference, append(rec.Warnings, w.doubts...)
 		rec.Check.Weak = w.weak
 	}
-	return Result{Variant: v, Artifact: a, Record: rec, Files: a.Files()}
+	files := a.Files()
+	if w != nil && rec.Status == result.OK && rec.Target == "" && !v.Candidate {
+		files[LaunchFile] = w.launchFile(a.Variant.Case())
+	}
+	return Result{Variant: v, Artifact: a, Record: rec, Files: files}
 }
 
 // otherParams returns a line for the detail of a mismatch if the right answer was taken at other params than v's.

@@ -20,7 +20,10 @@ type Workload struct {
 	Seed uint64
 	// Baselines are tried in turn for the right answers that neither the suite nor the corpus gives.
 	Baselines []*Variant
+	// Unchecked says that those answers are not wanted, so that any output passes.
+	Unchecked bool
 
+	name      string
 	data      []spec.Data // nil unless it is the evaluator's current workload
 	reference string      // for result.Check
 	source    *Variant    // the baseline whose output is the right answer, if any
@@ -114,7 +117,8 @@ func (e *Evaluator) Prepare(ctx context.Context, w *Workload) (err error) {
 			sources = []string{"go"}
 		}
 	}
-	if slices.ContainsFunc(w.data, func(d spec.Data) bool { return d.Access.IsOutput() && d.Want == nil }) {
+	lacksAnswer := func(d spec.Data) bool { return d.Access.IsOutput() && d.Want == nil }
+	if !w.Unchecked && slices.ContainsFunc(w.data, lacksAnswer) {
 		sources, err = append(sources, "baseline"), e.captureReference(ctx, w)
 	}
 	w.reference, w.doubts, w.weak = strings.Join(sources, "+"), nil, true

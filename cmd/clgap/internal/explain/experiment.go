@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +14,6 @@ import (
 	"github.com/clgap/clgap/internal/objective"
 	"github.com/clgap/clgap/internal/pin"
 	"github.com/clgap/clgap/internal/spec"
-	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports"
 	"github.com/clgap/clgap/runners"
 	"github.com/clgap/clgap/suite"
@@ -203,15 +201,10 @@ func (e *Explanation) verify(ctx context.Context, s *configs.Suite, o suite.Opti
 // options returns the run's target or device, with a copy of its method.
 func (e *Explanation) options() suite.Options {
 	o := suite.Options{Method: new(e.run.Method)}
-	switch emulator := "emu:" + e.Device.Name; {
-	case e.Target != "":
+	if e.Target != "" {
 		o.Targets = []string{e.Target}
-	case e.Device.Kind != string(spec.Emulator):
-		o.Device = wording.Join(":", e.Stock.record.Language, cmp.Or(e.Device.Board, e.Device.Name))
-	case slices.Contains(runners.Selectors(), emulator):
-		o.Device = emulator
-	default:
-		o.Device = "oclgrind"
+	} else {
+		o.Device = pin.Device(e.Device, e.Stock.record.Language)
 	}
 	return o
 }
@@ -224,10 +217,7 @@ func (e *Explanation) deviceGone() error {
 // With no sweep left, the search takes its options from the catalogue.
 func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 	choice := configs.Choice{Language: e.Stock.record.Language}
-	if path := e.run.Suite; path != "" {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(e.run.WorkDir, path)
-		}
+	if path := pin.Suite(e.run); path != "" {
 		if err := e.dir.checkPath(path); err != nil {
 			return nil, err
 		}
@@ -258,23 +248,9 @@ func (e *Explanation) narrowedSuite() (*configs.Suite, error) {
 	if i < 0 {
 		return nil, fmt.Errorf("the suite no longer has the kernel %q", e.Kernel)
 	}
-	k, err := atParams(whole.Kernels[i], e.Params)
+	k, err := pin.AtParams(whole.Kernels[i], e.Params)
 	narrow.Kernels = []*spec.Kernel{k}
 	return &configs.Suite{Spec: narrow}, err
-}
-
-// atParams returns a kernel with one value for each of its params.
-func atParams(whole *spec.Kernel, params map[string]any) (*spec.Kernel, error) {
-	k := *whole
-	k.Params = nil
-	for _, p := range whole.Params {
-		i := slices.IndexFunc(p.Values, func(v any) bool { return digest.Of(v) == digest.Of(params[p.Name]) })
-		if i < 0 {
-			return nil, fmt.Errorf("the suite's param %s no longer has the recorded value", p.Name)
-		}
-		k.Params = append(k.Params, spec.Param{Name: p.Name, Values: p.Values[i : i+1]})
-	}
-	return &k, nil
 }
 
 // figure returns the value of an objective that needs no device, such as the number of registers.

@@ -25,6 +25,7 @@ type Finished struct {
 	run    *result.Run
 	digest string
 	packed []byte
+	pairs  map[string]trend.Pair
 }
 
 // Load reads the run in dir, and refuses an unfinished one or a shard.
@@ -52,7 +53,8 @@ func Load(dir string) (*Finished, error) {
 	if err := errors.Join(err, w.Close()); err != nil {
 		return nil, err
 	}
-	return &Finished{run, digest.Bytes(journal), packed.Bytes()}, nil
+	pairs, err := readPairs(run)
+	return &Finished{run, digest.Bytes(journal), packed.Bytes(), pairs}, err
 }
 
 // Add stores a run in one transaction, and returns its number. If commit is not empty, it
@@ -62,6 +64,9 @@ func (db *DB) Add(f *Finished, commit string) (number int, isNew bool, err error
 		err := tx.QueryRow("SELECT id FROM runs WHERE digest = ?", f.digest).Scan(&number)
 		if isNew = errors.Is(err, sql.ErrNoRows); isNew {
 			number, err = insert(tx, f)
+		}
+		if err == nil {
+			err = insertPairs(tx, number, f.pairs)
 		}
 		if err == nil && commit != "" {
 			_, err = tx.Exec("UPDATE runs SET commit_id = ? WHERE id = ?", commit, number)

@@ -25,6 +25,10 @@ func (db *DB) Series(runs []Entry, globs []string) ([]trend.Series, error) {
 	if err != nil {
 		return nil, err
 	}
+	pairs, err := db.pairs()
+	if err != nil {
+		return nil, err
+	}
 	order := map[int]int{}
 	for i, e := range runs {
 		order[e.Run] = i
@@ -48,7 +52,7 @@ func (db *DB) Series(runs []Entry, globs []string) ([]trend.Series, error) {
 		e := runs[i]
 		setup.Driver = e.Driver
 		p := trend.Point{Run: e.Run, Time: e.Started, Commit: e.Commit, Status: result.Status(status),
-			Ratio: ratio.Float64, Setup: setup}
+			Ratio: ratio.Float64, Setup: setup, Pair: pairs[pairKey{e.Run, v.name.ID}]}
 		if v.name.Device != "" {
 			v.add(trend.Time, p, ns)
 			return

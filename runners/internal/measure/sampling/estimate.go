@@ -44,12 +44,13 @@ func (e estimate) comparison(leastEffect float64) *result.Comparison {
 	return &result.Comparison{Ratio: math.Exp(e.centre), Low: low, High: high, Verdict: judge(low, high, leastEffect)}
 }
 
-// judge places the interval against the least effect.
+// judge places the interval against the least effect. An interval much wider than that would miss it by chance
+// one time in twenty, so a difference must also be twice the interval's half-width.
 func judge(low, high, leastEffect float64) result.Verdict {
-	switch {
-	case low > 1+leastEffect:
+	switch standsOut := math.Abs(math.Log(low*high)) > 2*math.Log(high/low); {
+	case standsOut && low > 1+leastEffect:
 		return result.Slower
-	case high < 1-leastEffect:
+	case standsOut && high < 1-leastEffect:
 		return result.Faster
 	case low >= 1-leastEffect && high <= 1+leastEffect:
 		return result.Same

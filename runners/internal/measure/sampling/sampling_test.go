@@ -181,7 +181,8 @@ func TestJudge(t *testing.T) {
 		low, high float64
 		want      result.Verdict
 	}{
-		{1.021, 1.5, result.Slower}, {0.5, 0.979, result.Faster}, {0.981, 1.019, result.Same},
+		{1.021, 1.05, result.Slower}, {0.95, 0.979, result.Faster}, {0.981, 1.019, result.Same},
+		{1.021, 1.5, result.Inconclusive}, {0.5, 0.979, result.Inconclusive}, {1.25, 1.5, result.Slower},
 		{1.01, 1.03, result.Inconclusive}, {0.9, 1.1, result.Inconclusive},
 	} {
 		if got := judge(c.low, c.high, 0.02); got != c.want {
