@@ -139,7 +139,11 @@ func (c changes) columns(rows []change.Row) (columns []grid.Column) {
 	add("new/old", true, ifTimed(func(t *change.Time) string { return wording.Ratio(t.Ratio) }))
 	add("95% interval", false, ifTimed(func(t *change.Time) string { return wording.Interval(t.Low, t.High) }))
 	for _, f := range comparedFigures {
-		add(f.Name, true, func(r change.Row) string { return figureChange(f, r) })
+		cell := func(r change.Row) string { return figureChange(f, r) }
+		for _, column := range grid.AppendColumn(nil, rows, f.Name, true, cell) {
+			column.Optional = !c.BuildOnly()
+			columns = append(columns, column)
+		}
 	}
 	return columns
 }
@@ -181,6 +185,12 @@ func (c changes) setup() []view.Fact {
 	if c.Remeasured {
 		facts = append(facts, view.Fact{Name: "times",
 			Text: "the old and the new binaries, timed again in the same rounds"})
+	}
+	if i := slices.IndexFunc(c.Rows, func(r change.Row) bool {
+		return r.Time != nil && view.Contradicts(r.New.Timing.MedianNS, r.Old.Timing.MedianNS, r.Time.Low, r.Time.High)
+	}); i >= 0 {
+		facts = append(facts, view.Fact{Name: "medians",
+			Text: "in rows such as " + c.name(c.Rows[i]) + ", " + view.WhyMediansDiffer})
 	}
 	if !c.HasUnpairedTimes() {
 		return facts

@@ -34,11 +34,12 @@ func TestHTMLInABrowser(t *testing.T) {
 	b.Open("mixed", rendered(t, runs["mixed"], reports.HTML))
 	b.FollowsScheme()
 	b.Click("th button", "llvm") // by value across units, and failures last
-	b.Shows(".sortable td:nth-child(3)", "879 ns|10.0 µs|59.6 µs|849 µs|2.05 ms|1.20 s|build_failed|build_failed|")
+	b.Shows(".sortable td:nth-child(6)", "879 ns|10.0 µs|59.6 µs|849 µs|2.05 ms|1.20 s|build_failed|build_failed|")
 	b.Click("th button", "llvm")
-	b.Shows(".sortable td:nth-child(3)", "1.20 s|2.05 ms|849 µs|59.6 µs|10.0 µs|879 ns|build_failed|build_failed|")
+	b.Shows(".sortable td:nth-child(6)", "1.20 s|2.05 ms|849 µs|59.6 µs|10.0 µs|879 ns|build_failed|build_failed|")
 	b.Filter("Slower saxpy")
 	b.Shows(kernels+", .card h3, details summary", "saxpy WG=64|saxpy WG=64|saxpy")
+	b.Shows(".strip:not(.axis) > :first-child", "saxpy WG=64")
 	b.Shows("output", "1 of 9 rows match.")
 	b.Shows(".card .note:not(.ends)", "vendor median 55.2 µs, 5 samples|llvm median 59.6 µs, 5 samples")
 	b.Click("td a", "saxpy WG=64")
@@ -48,7 +49,7 @@ func TestHTMLInABrowser(t *testing.T) {
 	for name, charts := range map[string]string{"hostile": "1", "built-hostile": "1", "searched-hostile": "3"} {
 		b.Open(name, rendered(t, runs[name], reports.HTML))
 		b.Expect(`document.querySelectorAll("script").length`, "1")
-		b.Expect(`document.querySelectorAll(".chart > svg").length`, charts)
+		b.Expect(`document.querySelectorAll("figure").length`, charts)
 		b.Expect(fmt.Sprintf(`document.querySelector("#kernel-0 summary").textContent.startsWith(%q)`,
 			wording.Line(sample.Hostile)), "true")
 	}

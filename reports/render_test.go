@@ -98,7 +98,7 @@ func TestSeveralCompilersGetAColumnAndAnAnswerEach(t *testing.T) {
 	out := rendered(t, b.Run, reports.Markdown)
 	for _, want := range []string{
 		"llvm is slower than vendor: 2.00×", "comgr is faster than vendor: 0.500×",
-		"| kernel | compiler | vendor | variant |", "| k | comgr | 1.00 µs | 500 ns |",
+		"| 95% interval | vendor | variant |", "| k | comgr | 0.500 | faster |",
 	} {
 		if !strings.Contains(out, want) {
 			t.Errorf("no %q in:\n%s", want, out)

@@ -23,8 +23,8 @@ func runWithWork() *result.Run {
 
 func TestThroughputIsWorkOverTime(t *testing.T) {
 	for format, patterns := range map[reports.Format][]string{
-		reports.Table:    {`GB/s +GFLOP/s +Gop/s`, `(?m)^copy .* 2000→1000 +0\.500→0\.250 `, `(?m)^hash .* 100 `},
-		reports.Markdown: {`\| 2000→1000 \| 0\.500→0\.250 \|  \|`},
+		reports.Table:    {`left out for width, .*: throughput`},
+		reports.Markdown: {`\| 2000→1000 GB/s, 0\.500→0\.250 GFLOP/s \|`, `\| 100 Gop/s \|`},
 		reports.JSON:     {`"gb_per_s": 1000,\s+"gflop_per_s": 0.25,\s+"ratio"`, `"gop_per_s": 99.99,`},
 		reports.CSV: {`,gb_per_s,gflop_per_s,gop_per_s,tuned,`, `,1000,0.25,,false,`, `,,,99.99,false,`,
 			`(?m),wrong,.*,,,,false,false,,$`},

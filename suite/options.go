@@ -47,7 +47,9 @@ type Options struct {
 type Progress struct {
 	Done, Total int    // records; Total is 0 until the plan is made
 	Doing       string // such as "building sgemm"
-	Note        string // if not empty, news that is worth a line of its own
+	// Share is the part of a search's work that seems to be done, since its records come late. It is 0 for a run.
+	Share float64
+	Note  string // if not empty, news that is worth a line of its own
 }
 
 // DefaultMethod returns a new copy of the settings that docs/method.md describes.

@@ -92,8 +92,8 @@ func execute(
 		return nil, err
 	}
 	defer out.Close()
-	j.recorder = evaluate.NewRecorder(out, func(done, total int, doing, note string) {
-		o.Progress(Progress{Done: done, Total: total, Doing: doing, Note: note})
+	j.recorder = evaluate.NewRecorder(out, func(done, total int, share float64, doing, note string) {
+		o.Progress(Progress{Done: done, Total: total, Share: share, Doing: doing, Note: note})
 	})
 	j.evaluator = evaluate.New(session, j.signatures, o.Jobs, func(doing string) { j.recorder.Tell(doing, "") })
 	if err := j.findToolchains(ctx, model); err != nil {

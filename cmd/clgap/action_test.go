@@ -107,7 +107,8 @@ func TestWorkflows(t *testing.T) {
 		j.writeSuite(".", "1")
 		expect(t, g, j.run("nightly.yml", "measure", true), "**Nothing was compared with vendor", 1)
 		expect(t, g, j.run("nightly.yml", "measure", true), "**No regression against ", 1)
-		if data := readFile(t, filepath.Join(j.dir, "results/compare.json")); !strings.Contains(string(data), "remeasured") {
+		if data := readFile(t, filepath.Join(j.dir, "results/compare.json")); !strings.Contains(string(data),
+			"remeasured") {
 			t.Errorf("last night was not timed again: %s", data)
 		}
 		if page := readFile(t, filepath.Join(j.dir, "results/report.html")); !strings.Contains(string(page), "<html") {

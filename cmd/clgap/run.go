@@ -110,8 +110,8 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	c.options.Progress = bar.show
 	c.options.Render = saveReports
 	run, err := c.do(c.Context(), s, c.options)
-	bar.clear()
-	if err != nil {
+	if bar.clear(); err != nil {
+		c.showTrials()
 		return err
 	}
 	explain.Own(run.Dir)
@@ -120,6 +120,16 @@ func (c *suiteCommand) execute(_ *cobra.Command, args []string) error {
 	}
 	fmt.Fprintf(c.ErrOrStderr(), "\nThe records, summary.md, report.html and the charts are in %s.\n", run.Dir)
 	return outcomeOf(run)
+}
+
+// showTrials says how far a search had got, if it was interrupted.
+func (c *suiteCommand) showTrials() {
+	if c.Context().Err() == nil {
+		return
+	}
+	if run, err := result.Read(c.options.Out); err == nil && len(run.Pending) > 0 {
+		_ = reports.Write(c.ErrOrStderr(), run, reports.Table) // the interruption is the error to report
+	}
 }
 
 // outcomeOf returns the error with which a command ends once it has printed a finished run.

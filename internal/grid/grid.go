@@ -21,6 +21,8 @@ type Column struct {
 	Cells  []string
 	// Numeric columns are aligned right.
 	Numeric bool
+	// Optional columns come last, and are left out of a table that is too wide for a terminal.
+	Optional bool
 }
 
 // AppendColumn appends a column with one cell for each row, unless every cell is empty.
@@ -49,8 +51,32 @@ func Transpose(columns []Column, escape func(string) string) [][]string {
 	return lines
 }
 
-// Terminal writes the columns aligned.
+// Terminal writes the columns aligned, with as many of the optional ones as fit, and names the others.
 func Terminal(b *bytes.Buffer, columns []Column) error {
+	var left []string
+	for width(columns) > pageWidth && columns[len(columns)-1].Optional {
+		left, columns = slices.Insert(left, 0, columns[len(columns)-1].Header), columns[:len(columns)-1]
+	}
+	err := aligned(b, columns)
+	if left != nil {
+		Wrap(b, "", "", "(left out for width, and shown by --format markdown: "+strings.Join(left, ", ")+")")
+	}
+	return err
+}
+
+func width(columns []Column) int {
+	total := 2 * (len(columns) - 1)
+	for _, c := range columns {
+		widest := utf8.RuneCountInString(c.Header)
+		for _, cell := range c.Cells {
+			widest = max(widest, utf8.RuneCountInString(wording.Line(cell)))
+		}
+		total += widest
+	}
+	return total
+}
+
+func aligned(b *bytes.Buffer, columns []Column) error {
 	alignment := tw.CellAlignment{}
 	for _, c := range columns {
 		align := tw.AlignLeft
@@ -112,7 +138,7 @@ func Markdown(b *bytes.Buffer, columns []Column) {
 
 // pageWidth is where prose is wrapped. A line of the table is never wrapped or
 // cut, so that it can be searched for and tells its variant from the others.
-const pageWidth = 110
+const pageWidth = 100
 
 // Wrap writes text in lines of a page's width. The first starts with the prefix first, and the others with rest.
 func Wrap(b *bytes.Buffer, first, rest, text string) {

@@ -18,6 +18,7 @@ import (
 func Read(dir string) (*Run, error) {
 	path := filepath.Join(dir, spec.JournalFile)
 	var run *Run
+	var trials []journal.Entry
 	byKey, commands := map[string]*Record{}, map[string][][]string{}
 	err := journal.Scan(path, func(e journal.Entry) error {
 		switch e.Type {
@@ -35,6 +36,8 @@ func Read(dir string) (*Run, error) {
 				rec.Build.Commands = known
 			}
 			byKey[rec.Key], commands[rec.Build.Inputs] = &rec, rec.Build.Commands
+		case journal.Trial:
+			trials = append(trials, e)
 		case journal.End:
 			if run != nil {
 				run.Finished = true
@@ -60,8 +63,31 @@ func Read(dir string) (*Run, error) {
 		}
 	}
 	run.Finished = run.Finished && len(run.Records) == len(run.Plan)
-	dropOrphanedRatios(run.Records)
+	if dropOrphanedRatios(run.Records); len(run.Records) < len(run.Plan) {
+		run.Pending = pending(trials)
+	}
 	return run, nil
+}
+
+// pending sorts trials by their search. A search starts afresh where its key changes.
+func pending(entries []journal.Entry) (searches []Pending) {
+	for _, e := range entries {
+		var t struct {
+			Trial
+			Of Pending
+		}
+		if e.Decode(&t) != nil || t.Of.Name == "" { // no record depends on it
+			continue
+		}
+		i := slices.IndexFunc(searches, func(p Pending) bool { return p.Name == t.Of.Name })
+		if i < 0 {
+			i, searches = len(searches), append(searches, t.Of)
+		} else if searches[i].Key != t.Of.Key {
+			searches[i] = t.Of
+		}
+		searches[i].Trials = append(searches[i].Trials, t.Trial)
+	}
+	return searches
 }
 
 // dropOrphanedRatios removes comparisons with a baseline that failed after they were recorded.

@@ -32,6 +32,8 @@ type Run struct {
 	Records []Record `json:"-"`
 	// Finished says that the run came to its end, with every record of Plan.
 	Finished bool `json:"-"`
+	// Pending has the searches of a run that is not finished.
+	Pending []Pending `json:"-"`
 	// Dir is the folder that Read found the run in, from which a Build's Files start.
 	Dir string `json:"-"`
 }

@@ -96,6 +96,16 @@ type Trial struct {
 	Value *float64 `json:"value,omitempty"`
 }
 
+// A Pending is the search of one kernel in an unfinished run.
+type Pending struct {
+	// Name is for people. Key changes with all that the trials depend on.
+	Name      string    `json:"name"`
+	Key       string    `json:"key"`
+	Objective Objective `json:"objective"`
+	// Trials are those so far. The first is of the stock variant.
+	Trials []Trial `json:"-"`
+}
+
 // A Setting is one choice of a winner, with what it is worth.
 type Setting struct {
 	Option  string   `json:"option"` // one of the search's Options

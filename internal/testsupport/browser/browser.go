@@ -137,6 +137,29 @@ func (b *Tab) Filter(words string) {
 	b.evaluate(fmt.Sprintf(fill, words))
 }
 
+// Resize gives the window a width, in pixels.
+func (b *Tab) Resize(width int64) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetDeviceMetricsOverride,
+		emulation.SetDeviceMetricsOverrideParams{Width: width, Height: 800, DeviceScaleFactor: 1})
+	b.must(err)
+}
+
+// Type presses keys in the page's filter.
+func (b *Tab) Type(keys string) {
+	b.t.Helper()
+	b.evaluate(`document.getElementById("filter").focus({preventScroll: true})`)
+	b.must(chromedp.Do(b.ctx, chromedp.KeyEvent(keys)))
+}
+
+// FitsWidth checks that a selector finds elements, and that none reaches beyond the window's sides.
+func (b *Tab) FitsWidth(selector string) {
+	b.t.Helper()
+	const fits = `(all => all.length > 0 && all.every(r => r.left >= 0 && r.right <= innerWidth))(` +
+		`[...document.querySelectorAll(%q)].map(e => e.getBoundingClientRect()))`
+	b.Expect(fmt.Sprintf(fits, selector), "true")
+}
+
 // FollowsScheme checks that the window is mostly light or dark as the reader prefers, with something to read on it.
 func (b *Tab) FollowsScheme() {
 	b.t.Helper()

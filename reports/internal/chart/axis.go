@@ -1,7 +1,9 @@
 package chart
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -13,17 +15,38 @@ const (
 	sideRoom  = 0.28 // on each side of 1, for the words that say which side is faster
 )
 
-// limits returns the ends of a log axis that holds the band and every interval.
+// reach returns the size of the largest log ratio that is no outlier. Outliers are up to a
+// quarter of the rows, if they lie over twice as far from 1 as all others, and as 1.5 does.
+func reach(rows []row) float64 {
+	var sizes []float64
+	for _, r := range rows {
+		size := math.Abs(math.Log(cmp.Or(r.stock, 1)))
+		for _, p := range r.points {
+			size = max(size, math.Abs(math.Log(p.ratio)))
+		}
+		if r.plotted() {
+			sizes = append(sizes, size)
+		}
+	}
+	slices.Sort(sizes)
+	for i := len(sizes) - len(sizes)/4; i < len(sizes); i++ {
+		if rest := max(sizes[i-1], math.Log(1.5)); sizes[i] > 2*rest {
+			return rest
+		}
+	}
+	return math.Inf(1)
+}
+
+// limits returns the ends of a log axis that holds the band, and every interval but those of outliers.
 // Both are positive, and they lie on either side of 1.
 func limits(rows []row, bandHigh float64) (low, high float64) {
 	hi := max(2*math.Log(bandHigh), math.Log(1.04))
-	lo := -hi
+	lo, most := -hi, reach(rows)
 	for _, r := range rows {
-		if r.stock > 0 {
-			lo, hi = min(lo, math.Log(r.stock)), max(hi, math.Log(r.stock))
-		}
-		for _, p := range r.points {
-			lo, hi = min(lo, math.Log(p.low)), max(hi, math.Log(p.high))
+		for _, p := range append(slices.Clone(r.points), point{ratio: r.stock, low: r.stock, high: r.stock}) {
+			if p.ratio > 0 && math.Abs(math.Log(p.ratio)) <= most {
+				lo, hi = min(lo, math.Log(p.low)), max(hi, math.Log(p.high))
+			}
 		}
 	}
 	pad := (hi - lo) * labelRoom / (1 - 2*labelRoom)

@@ -6,6 +6,7 @@ package chart
 import (
 	"bytes"
 	"image/color"
+	"math"
 	"slices"
 	"strings"
 
@@ -73,6 +74,7 @@ func PNG(b *bytes.Buffer, ch Drawing) error {
 type chart struct {
 	frame
 	rows      []row
+	whole     []row // before their texts were shortened
 	sides     sides
 	band      tolerance
 	hasPoints bool
@@ -109,7 +111,10 @@ func (r row) plotted() bool { return len(r.points) > 0 || r.stock > 0 }
 
 // measure shortens labels and notes to the room available, and computes the chart's size.
 func (ch *chart) measure() {
-	ch.hasPoints = slices.ContainsFunc(ch.rows, row.plotted)
+	ch.hasPoints, ch.whole = slices.ContainsFunc(ch.rows, row.plotted), slices.Clone(ch.rows)
+	if !math.IsInf(reach(ch.rows), 1) {
+		ch.below = append(ch.below, caption{"A mark behind // lies beyond the axis.", pen(9, muted)})
+	}
 	for i := range ch.rows {
 		r := &ch.rows[i]
 		r.label = fit(r.labelPen(), r.label, maxLabel)

@@ -28,8 +28,38 @@ func newField(c draw.Canvas, area vg.Rectangle, rows []row, band tolerance) *fie
 }
 
 func (f *field) ratioX(ratio float64) vg.Length {
-	along := (math.Log(ratio) - math.Log(f.low)) / (math.Log(f.high) - math.Log(f.low))
-	return f.area.Min.X + fieldWidth*vg.Length(min(max(along, 0), 1))
+	return f.area.Min.X + fieldWidth*vg.Length(along(ratio, f.low, f.high))
+}
+
+// along returns where a ratio lies on a log axis, from 0 to 1.
+func along(ratio, low, high float64) float64 {
+	return min(max((math.Log(ratio)-math.Log(low))/(math.Log(high)-math.Log(low)), 0), 1)
+}
+
+// drawBreak marks the end of the axis beyond which a ratio lies, if it does.
+func (f *field) drawBreak(ratio float64, y vg.Length) {
+	if x := f.ratioX(ratio); ratio > f.high || ratio < f.low {
+		if x += 8; ratio > f.high {
+			x -= 19
+		}
+		for _, at := range []vg.Length{x, x + 3} {
+			f.StrokeLine2(draw.LineStyle{Color: ink, Width: 0.9}, at-2, y-5, at+2, y+5)
+		}
+	}
+}
+
+// writeRatio writes a ratio to the left or the right of x, or on the inside if it is beyond the axis.
+func (f *field) writeRatio(words text.Style, ratio float64, x, y vg.Length, onLeft bool) {
+	switch {
+	case ratio > f.high:
+		x, onLeft = f.area.Max.X-12, true
+	case ratio < f.low:
+		x, onLeft = f.area.Min.X+12, false
+	}
+	if x += 4; onLeft {
+		x, words = x-8, alignRight(words)
+	}
+	f.FillText(words, vg.Point{X: x, Y: y}, wording.Ratio(ratio))
 }
 
 func (f *field) rowY(i int) vg.Length { return f.area.Max.Y - rowHeight*(vg.Length(i)+0.5) }
@@ -116,6 +146,7 @@ func (f *field) drawRow(i int, r row) {
 			f.StrokeLine2(draw.LineStyle{Color: faint, Width: 0.8}, f.ratioX(r.stock), y, f.ratioX(p.ratio), y)
 		}
 		f.DrawGlyphNoClip(baselineMark, vg.Point{X: f.ratioX(r.stock), Y: y})
+		f.drawBreak(r.stock, y)
 	}
 	if len(r.points) == 0 {
 		return
@@ -131,6 +162,7 @@ func (f *field) drawRow(i int, r row) {
 		x, x0, x1 := f.ratioX(p.ratio), f.ratioX(p.low), f.ratioX(p.high)
 		f.StrokeLine2(draw.LineStyle{Color: mark.Color, Width: width}, x0, at, x1, at)
 		f.DrawGlyphNoClip(mark, vg.Point{X: x, Y: at})
+		f.drawBreak(p.ratio, y)
 		least, most = min(least, p.ratio), max(most, p.ratio)
 		left, right = min(left, x0, x-mark.Radius), max(right, x1, x+mark.Radius)
 	}
@@ -146,17 +178,17 @@ func (f *field) drawRow(i int, r row) {
 	}
 	if r.stock > 0 { // on the side away from the stock mark
 		if x := f.ratioX(r.stock); r.stock >= least {
-			f.FillText(alignRight(words), vg.Point{X: min(left, x-baselineMark.Radius) - 4, Y: y}, wording.Ratio(least))
+			f.writeRatio(words, least, min(left, x-baselineMark.Radius), y, true)
 		} else {
-			f.FillText(words, vg.Point{X: max(right, x+baselineMark.Radius) + 4, Y: y}, wording.Ratio(least))
+			f.writeRatio(words, least, max(right, x+baselineMark.Radius), y, false)
 		}
 		return
 	}
 	if least < most || least < 1 {
-		f.FillText(alignRight(words), vg.Point{X: left - 4, Y: y}, wording.Ratio(least))
+		f.writeRatio(words, least, left, y, true)
 	}
 	if least < most || least >= 1 {
-		f.FillText(words, vg.Point{X: right + 4, Y: y}, wording.Ratio(most))
+		f.writeRatio(words, most, right, y, false)
 	}
 }
 

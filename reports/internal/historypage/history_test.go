@@ -51,6 +51,7 @@ func TestHistoryInABrowser(t *testing.T) {
 	b.Expect(`document.querySelector("#trend-0 .change").getAttribute("d")`, "M340 10V120")
 	b.Expect(`document.querySelector("#trend-0 .line").getAttribute("d").match(/M/g).length`,
 		"2") // broken at the failure
+	b.Expect(`document.querySelectorAll("#trend-0 .value title")[3].textContent`, "2025-01-04, run 4: wrong")
 	b.FollowsScheme()
 	b.Filter("DRIVER fft")
 	b.Shows(".card h3", "fft")

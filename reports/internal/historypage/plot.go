@@ -18,7 +18,14 @@ const maxDots = 100
 type plot struct {
 	Low, High, First, Last      string
 	Line, Dots, Changes, Faults string
+	Values                      []value
 }
+
+// A value is the area that shows a run's figure when the pointer is over it.
+type value struct{ X, Width, Text string }
+
+// maxValues is how many of the latest runs have one.
+const maxValues = 60
 
 // newPlot returns nil for a series with no point.
 func newPlot(s trend.Series) *plot {
@@ -40,6 +47,11 @@ func newPlot(s trend.Series) *plot {
 	var line, dots, faults, changes []byte
 	has := func(i int) bool { return i >= 0 && i < n && s.HasValue(s.Points[i]) }
 	for i, point := range s.Points {
+		if width := (right - left) / float64(n); i >= n-maxValues {
+			text, _ := s.PointText(point)
+			p.Values = append(p.Values, value{fmt.Sprintf("%.1f", x(i)-width/2), fmt.Sprintf("%.1f", width),
+				fmt.Sprintf("%s, run %d: %s", day(point), point.Run, text)})
+		}
 		if trend.Fails(point.Status) {
 			faults = append(move(faults, 'M', x(i), bottom+5), "v7"...)
 		}

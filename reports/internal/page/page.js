@@ -10,8 +10,15 @@ function valueOf(text) {
   return match ? Number(match[1]) * (nanoseconds.get(match[2]) ?? 1) : NaN;
 }
 
+// How much a cell such as "32→40" has grown; 1 if it has one number. Ones are added so that 0 can grow.
+function growthOf(text) {
+  const sides = text.split("→").map(valueOf);
+  return (sides.at(-1) + 1) / (sides[0] + 1);
+}
+
+// Someone who types "llvm" means the compiler, and not the option -mllvm.
 function matches(text, words) {
-  return words.every((word) => text.includes(word));
+  return words.every((word) => (word.includes("ml") ? text : text.replaceAll("-mllvm", "")).includes(word));
 }
 
 function filterWords() {
@@ -49,15 +56,17 @@ function prepare(box) {
   function sort(header, column) {
     const sign = header.ariaSort === "ascending" ? -1 : 1;
     const numeric = header.classList.contains("number") || rows.some((row) => /^\[\d/.test(row.cells[column]));
+    const hasPairs = numeric && rows.some((row) => /^\S+→\S+$/.test(row.cells[column]));
     for (const other of headers) other.ariaSort = null;
     header.ariaSort = sign > 0 ? "ascending" : "descending";
     for (const row of rows) {
       row.key = numeric ? valueOf(row.cells[column]) : row.cells[column];
-      row.blank = row.key === "" || Number.isNaN(row.key);
+      row.growth = hasPairs ? growthOf(row.cells[column]) : 1;
+      row.blank = row.key === "" || Number.isNaN(row.key) || Number.isNaN(row.growth);
     }
     rows.sort((a, b) => {
       if (a.blank || b.blank) return a.blank - b.blank;
-      return sign * (numeric ? a.key - b.key : collator.compare(a.key, b.key));
+      return sign * (numeric ? a.growth - b.growth || a.key - b.key : collator.compare(a.key, b.key));
     });
     show();
   }
@@ -78,6 +87,17 @@ function applyFilter() {
   for (const item of document.querySelectorAll("[data-words]")) {
     item.hidden = !matches(item.dataset.words.toLowerCase(), words);
   }
+  for (const picture of document.querySelectorAll(".picture")) picture.hidden = words.length > 0;
+}
+
+function addCopyButton(block) {
+  const button = Object.assign(document.createElement("button"), { className: "copy", textContent: "Copy" });
+  button.addEventListener("click", () => {
+    getSelection().selectAllChildren(block);
+    // Unlike navigator.clipboard, this works in a page that is served without HTTPS.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+  });
+  block.before(button);
 }
 
 // What a link leads to is shown, even if it is folded or filtered out.
@@ -89,6 +109,7 @@ function reveal(id) {
   if (section) Object.assign(section, { hidden: false, open: true });
 }
 
+document.querySelectorAll("pre.command").forEach(addCopyButton);
 filter.addEventListener("input", applyFilter);
 document.addEventListener("click", (event) => reveal(event.target.closest("a")?.hash.slice(1)));
 applyFilter();

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"html/template"
+	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/grid"
@@ -13,8 +14,32 @@ import (
 // maxSVG is the size in bytes beyond which a chart goes in as pixels.
 const maxSVG = 1 << 20
 
-// Chart returns a drawing as an element. It relies on the drawing to escape its own text.
-func Chart(d chart.Drawing) (template.HTML, error) {
+// A Figure is the data of the template "chart": strips, or else a picture.
+type Figure struct {
+	Strips  *chart.Strips
+	Picture template.HTML
+}
+
+// maxMarks bounds the marks of a chart that is laid out by the browser.
+const maxMarks = 2000
+
+// Chart returns a drawing for a page.
+func Chart(d chart.Drawing) (f Figure, err error) {
+	marks := 0
+	if f.Strips = chart.AsStrips(d); f.Strips != nil {
+		for _, r := range f.Strips.Rows {
+			marks += len(r.Marks)
+		}
+	}
+	if marks == 0 || marks > maxMarks {
+		f.Strips = nil
+		f.Picture, err = picture(d)
+	}
+	return f, err
+}
+
+// picture relies on the drawing to escape its own text.
+func picture(d chart.Drawing) (template.HTML, error) {
 	var b bytes.Buffer
 	if err := chart.SVG(&b, d); err != nil {
 		return "", err
@@ -29,8 +54,11 @@ func Chart(d chart.Drawing) (template.HTML, error) {
 		base64.StdEncoding.EncodeToString(b.Bytes()) + `">`), err
 }
 
-// NewTable returns a table with some columns.
+// NewTable returns a table with some columns. The answer follows the first, so that a phone shows both.
 func NewTable(columns []grid.Column) (t Table) {
+	rank := func(c grid.Column) int { return -slices.Index([]string{"verdict", "ratio", "new/old"}, c.Header) }
+	columns = slices.Clone(columns)
+	slices.SortStableFunc(columns[min(1, len(columns)):], func(a, b grid.Column) int { return rank(a) - rank(b) })
 	for _, c := range columns {
 		t.Columns = append(t.Columns, Column{Header: c.Header, Numeric: c.Numeric})
 	}

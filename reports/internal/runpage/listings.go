@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/reports/internal/view"
 )
@@ -36,11 +38,13 @@ type listing struct{ Path, Text, Note string }
 type folder struct {
 	root  *os.Root // nil if the run has no folder that can be read
 	limit int64
+	dir   string
 }
 
 func openFolder(dir string, kernels []kernel) *folder {
 	var n int64
 	for _, k := range kernels {
+		n++ // for its source
 		for _, r := range slices.Concat(k.cases...) {
 			for _, kind := range kinds {
 				if fileOf(r, kind.extensions) != "" {
@@ -49,7 +53,7 @@ func openFolder(dir string, kernels []kernel) *folder {
 			}
 		}
 	}
-	f := &folder{limit: min(oneListing, allListings/max(n, 1))}
+	f := &folder{dir: dir, limit: min(oneListing, allListings/max(n, 1))}
 	if dir != "" {
 		f.root, _ = os.OpenRoot(dir) // each listing says that it is missing
 	}
@@ -70,6 +74,27 @@ func fileOf(r *view.Row, extensions []string) string {
 	}
 	return ""
 }
+
+// sources returns the first few of the user's files that a row was built from.
+func (f *folder) sources(r *view.Row) (found []listing) {
+	const most = 2
+	if f.root == nil || r.Build.Sources == "" {
+		return nil
+	}
+	// What cannot be read is left out.
+	_ = fs.WalkDir(f.root.FS(), r.Build.Sources, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || len(found) == most:
+			return fs.SkipAll
+		case !strings.HasPrefix(entry.Name(), "clgap-") && slices.Contains(sourceEndings, path.Ext(name)):
+			found = append(found, f.read(name))
+		}
+		return nil
+	})
+	return found
+}
+
+var sourceEndings = []string{".cl", ".cu", ".hip", ".ll"}
 
 func (f *folder) listings(rows []*view.Row) (all []listings) {
 	for _, kind := range kinds {

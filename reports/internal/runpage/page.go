@@ -28,7 +28,7 @@ var document = sync.OnceValue(func() *template.Template { return page.New(conten
 type report struct {
 	*view.View
 	Answer, Rest string
-	Charts       []template.HTML
+	Charts       []page.Figure
 	NoCharts     string
 	Tables       []page.Table
 	MeanFacts    []view.Fact

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/clgap/clgap/internal/stats"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -59,9 +60,9 @@ func geomean(rows []*Row, leastEffect float64) *Mean {
 // that counts.
 func Verdict(low, high, leastEffect float64) result.Verdict {
 	switch bandLow, bandHigh := Band(leastEffect); {
-	case low > bandHigh:
+	case low > bandHigh && stats.StandsOut(low, high):
 		return result.Slower
-	case high < bandLow:
+	case high < bandLow && stats.StandsOut(low, high):
 		return result.Faster
 	case low >= bandLow && high <= bandHigh:
 		return result.Same

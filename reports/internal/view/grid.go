@@ -29,6 +29,14 @@ func (g *Grid) add(header string, numeric bool, cell func(*Row) string) {
 	g.Columns = grid.AppendColumn(g.Columns, g.lines, header, numeric, cell)
 }
 
+// addOptional adds a column of figures that a terminal leaves out if it has no room.
+func (g *Grid) addOptional(header string, cell func(*Row) string) {
+	for _, c := range grid.AppendColumn(nil, g.lines, header, true, cell) {
+		c.Optional = true
+		g.Columns = append(g.Columns, c)
+	}
+}
+
 // Grids returns the tables that have any line.
 func (v *View) Grids() []Grid {
 	var grids []Grid
@@ -54,22 +62,20 @@ func (v *View) runGrid() Grid {
 		own = names[0]
 	}
 	add("flags", false, flagsCell)
-	add(v.Baseline, v.Timed, baselineCell)
-	add(own, v.Timed, ownCell)
 	add("ratio", true, ifCompared(func(c *result.Comparison) string { return wording.Ratio(c.Ratio) }))
-	add("95% interval", false, ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) }))
 	if v.Timed {
 		add("verdict", false, func(r *Row) string { return wording.Join(", ", r.VerdictText(), r.RelaxedLabel()) })
 	} else {
 		add("numerics", false, (*Row).RelaxedLabel)
 	}
-	for _, rate := range Rates() {
-		add(rate.Unit, true, rate.pair)
-	}
-	add("regs", true, Registers.pair)
-	add("spills", true, Spills.pair)
-	add("rel. error", true, errorCell)
-	g.Key = v.key(g.Columns)
+	add("95% interval", false, ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) }))
+	add(v.Baseline, v.Timed, baselineCell)
+	add(own, v.Timed, ownCell)
+	g.addOptional("regs", Registers.pair)
+	g.addOptional("spills", Spills.pair)
+	g.addOptional("rel. error", errorCell)
+	g.addOptional("throughput", throughputCell)
+	g.Key = wording.Join("; ", v.key(g.Columns), verdictKey(g.lines))
 	return g
 }
 
@@ -79,7 +85,7 @@ func (v *View) key(columns []grid.Column) string {
 		switch c.Header {
 		case "ratio":
 			parts = append(parts, "ratio: time over "+v.Baseline+"'s, above 1 is slower")
-		case "regs", Bandwidth.Unit, FlopRate.Unit, OpRate.Unit:
+		case "regs", "throughput":
 			parts = appendNew(parts, "a→b: "+v.Baseline+"'s, then the variant's")
 		}
 	}

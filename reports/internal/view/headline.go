@@ -14,7 +14,10 @@ func (v *View) Headline() []string {
 		sentences = append(sentences, fmt.Sprintf("This is only shard %d/%d of a run.", s.Index, s.Count))
 	}
 	if !v.Finished() {
-		sentences = append(sentences, v.Progress())
+		sentences = append(append(sentences, v.Progress()), v.pendingAnswer()...)
+	}
+	if len(v.Run.Pending) > 0 && len(v.Rows) == 0 {
+		return sentences
 	}
 	if sentences = append(sentences, v.sharedAnswer()...); !v.Timed {
 		return append(sentences, v.untimedHeadline()...)

@@ -30,9 +30,9 @@ func (v *View) findTuned() {
 
 // SearchLines returns Lines without the specialised rows, and the stock rows that are shown on a tuned row's line.
 func (v *View) SearchLines() []*Row {
-	return filter(v.Lines, func(r *Row) bool {
+	return byGap(filter(v.Lines, func(r *Row) bool {
 		return !r.Specialized && !slices.ContainsFunc(v.Tuned, func(t *Row) bool { return t.Stock == r })
-	})
+	}))
 }
 
 // TunedSet returns the set of a compiler's tuned variants, or nil.
@@ -76,6 +76,15 @@ func (v *View) tunedAnswer(s *Set) []string {
 		}
 		sentences = append(sentences, fmt.Sprintf("The worst kernel of %s is %s, at %s×.",
 			s.Name(), worst.Subject(), wording.Ratio(worst.Comparison.Ratio)))
+	}
+	gainless := filter(s.rows, func(r *Row) bool {
+		return r.Tuned() && !r.Failed() && len(r.Search.Settings) == 0 && r.Search.Present == nil
+	})
+	if len(gainless) == len(s.rows) {
+		sentences = append(sentences, "The search found nothing better than stock "+s.Compiler+".")
+	} else if len(gainless) > 0 {
+		sentences = append(sentences, fmt.Sprintf("For %d of %s, the search found nothing better than stock %s.",
+			len(gainless), wording.Count(len(s.rows), "kernel"), s.Compiler))
 	}
 	return sentences
 }
@@ -166,20 +175,20 @@ func (v *View) searchGrid() Grid {
 		return g
 	}
 	ratio := ifCompared(func(c *result.Comparison) string { return wording.Ratio(c.Ratio) })
-	g.add(v.Baseline, v.Timed, baselineCell)
-	g.add("stock", v.Timed, ofStock(timeOrStatus))
-	g.add("ratio", true, ofStock(ratio))
-	g.add(tunedLabel, v.Timed, ofTuned(timeOrStatus))
 	g.add("ratio", true, ofTuned(ratio))
-	g.add("95% interval", false,
-		ofTuned(ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) })))
 	g.add("verdict", false, func(r *Row) string {
 		return wording.Join(", ", ofTuned((*Row).VerdictText)(r), r.RelaxedLabel())
 	})
-	g.add("rel. error", true, ofTuned(errorCell))
+	g.add("95% interval", false,
+		ofTuned(ifCompared(func(c *result.Comparison) string { return wording.Interval(c.Low, c.High) })))
+	g.add("stock ratio", true, ofStock(ratio))
+	g.add(v.Baseline, v.Timed, baselineCell)
+	g.add("stock", v.Timed, ofStock(timeOrStatus))
+	g.add(tunedLabel, v.Timed, ofTuned(timeOrStatus))
+	g.addOptional("rel. error", ofTuned(errorCell))
 	if v.Timed {
-		g.Key = "ratio: time over " + v.Baseline + "'s, above 1 is slower; " +
-			"interval, verdict and error are the tuned variant's"
+		g.Key = wording.Join("; ", "ratio: the tuned variant's time over "+v.Baseline+"'s, above 1 is slower",
+			verdictKey(g.lines))
 	}
 	return g
 }

@@ -3,6 +3,7 @@ package view
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/clgap/clgap/suite/result"
 )
@@ -54,6 +55,16 @@ func (rate Rate) pair(r *Row) string {
 		return rateText(own)
 	}
 	return rateText(base) + "→" + rateText(own)
+}
+
+func throughputCell(r *Row) string {
+	var parts []string
+	for _, rate := range Rates() {
+		if pair := rate.pair(r); pair != "" {
+			parts = append(parts, pair+" "+rate.Unit)
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 // rateText formats a rate with three significant digits, but keeps every digit before the decimal point.

@@ -26,7 +26,7 @@ type View struct {
 	// Rows has one row per record.
 	Rows []*Row
 	// Lines are the rows that a table lists: every compared variant, and each
-	// baseline that has none.
+	// baseline that has none. The kernel that is furthest behind comes first.
 	Lines []*Row
 	// Sets are the flag sets of the compared variants, in the order of the run.
 	Sets []*Set
@@ -75,7 +75,7 @@ func New(run *result.Run) *View {
 			v.Lines = append(v.Lines, r)
 		}
 	}
-	v.Kernels = len(kernels)
+	v.Kernels, v.Lines = len(kernels), byGap(v.Lines)
 	v.findSets()
 	v.findTuned()
 	return v

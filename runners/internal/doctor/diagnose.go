@@ -31,6 +31,11 @@ func Diagnose(ctx context.Context, selector string, onWait func(note string)) (_
 	for _, c := range clangs {
 		report.Clangs = append(report.Clangs, Clang{Version: c.Version, Path: c.Path})
 	}
+	defer func() {
+		if selector == "" {
+			report.Missing = missingParts(report, clangs)
+		}
+	}()
 	add := func(info *device.Info, selector string, isDefault bool) {
 		env := environment.OnDevice(m, info)
 		defer env.StopWorkers()

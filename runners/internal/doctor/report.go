@@ -17,6 +17,7 @@ type Report struct {
 	// Checkers are the values of --device that check kernels and never time them.
 	Checkers []string `json:"checkers"`
 	Problems []string `json:"problems,omitempty"` // of drivers that gave no device, and of --device
+	Missing  []Part   `json:"missing,omitempty"`
 }
 
 // A Clang is an installed compiler.
@@ -66,6 +67,12 @@ func (r *Report) String() string {
 	}
 	fmt.Fprintf(&b, "\nDevices that check and never time (try one with --device)\n  %s\n",
 		strings.Join(r.Checkers, ", "))
+	if len(r.Missing) > 0 {
+		b.WriteString("\nNot installed (each command adds one part, from clgap's checkout)\n")
+	}
+	for _, p := range r.Missing {
+		fmt.Fprintf(&b, "  %-24s # %s\n", p.Command, p.What)
+	}
 	if len(r.Problems) > 0 {
 		fmt.Fprintf(&b, "\nProblems\n  %s\n", strings.Join(r.Problems, "\n  "))
 	}

@@ -12,15 +12,16 @@ import (
 // A Recorder writes results into a run's folder, and reports progress. It is safe for concurrent use.
 type Recorder struct {
 	out      *folder.Folder
-	progress func(done, total int, doing, note string)
+	progress func(done, total int, share float64, doing, note string)
 
 	mu          sync.Mutex
 	done, total int
+	share       float64
 	planned     map[string]bool // the keys that count as progress
 }
 
 // NewRecorder returns a recorder that calls progress from one goroutine at a time.
-func NewRecorder(out *folder.Folder, progress func(done, total int, doing, note string)) *Recorder {
+func NewRecorder(out *folder.Folder, progress func(done, total int, share float64, doing, note string)) *Recorder {
 	return &Recorder{out: out, progress: progress}
 }
 
@@ -28,7 +29,14 @@ func NewRecorder(out *folder.Folder, progress func(done, total int, doing, note 
 func (r *Recorder) Tell(doing, note string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.progress(r.done, r.total, doing, note)
+	r.progress(r.done, r.total, r.share, doing, note)
+}
+
+// Estimate notes which share of a search's work is done.
+func (r *Recorder) Estimate(share float64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.share = max(r.share, min(share, 1))
 }
 
 // Begin starts a run whose plan is complete, or resumes the unfinished one in the folder.
@@ -96,7 +104,7 @@ func (r *Recorder) Record(res Result) (err error) {
 	if was == "" && r.planned[rec.Key] {
 		r.done++
 	}
-	r.progress(r.done, r.total, "measuring "+rec.Kernel, "")
+	r.progress(r.done, r.total, r.share, "measuring "+rec.Kernel, "")
 	return nil
 }
 
@@ -111,9 +119,9 @@ func (r *Recorder) Trial(key string) (result.Trial, bool) {
 	return t, ok
 }
 
-// KeepTrial writes an evaluation down, so that a resumed search does not repeat it.
-func (r *Recorder) KeepTrial(key string, t result.Trial) error {
+// KeepTrial writes an evaluation down, so that a resumed search does not repeat it. of names its search.
+func (r *Recorder) KeepTrial(key string, t result.Trial, of *result.Pending) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.out.AddTrial(key, t)
+	return r.out.AddTrial(key, t, of)
 }

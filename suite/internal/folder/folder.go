@@ -188,12 +188,13 @@ func (f *Folder) KeepSources(name string, write func(dir string) error) (string,
 type keyedTrial struct {
 	Key string `json:"key"`
 	result.Trial
+	Of *result.Pending `json:"of,omitempty"`
 }
 
 // AddTrial keeps an evaluation, so that a search that is resumed need not repeat it.
-func (f *Folder) AddTrial(key string, t result.Trial) error {
+func (f *Folder) AddTrial(key string, t result.Trial, of *result.Pending) error {
 	f.Trials[key] = t
-	return f.journal.Append(journal.Trial, keyedTrial{key, t})
+	return f.journal.Append(journal.Trial, keyedTrial{key, t, of})
 }
 
 // Replan replaces the plan of the run that has begun.

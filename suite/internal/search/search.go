@@ -52,6 +52,7 @@ type Search struct {
 	experience experience
 	emulation  emulation
 	company    string // in a shared search, a digest of all its kernels
+	advance    advance
 }
 
 // A kernelSearch is the search of one kernel.
@@ -90,13 +91,13 @@ func (s *Search) Run(ctx context.Context, run *result.Run, firsts []*spec.Case) 
 	if s.Recorder.HasTrials() {
 		s.Recorder.Tell("", "Resuming the search: trials that still hold are not repeated.")
 	}
-	if s.Shared {
+	if s.advance.started, s.advance.kernels = time.Now(), len(kernels); s.Shared {
 		return s.share(ctx, kernels)
 	}
 	kernels = slices.DeleteFunc(kernels, func(k *kernelSearch) bool {
 		return !slices.ContainsFunc(k.keys, func(key string) bool { return !s.Recorder.Has(key) })
 	})
-	s.schedule = s.newSchedule(kernels)
+	s.schedule, s.advance.kernels = s.newSchedule(kernels), len(kernels)
 	// The kernels that matter most go first, so that their searches are not the ones to end last.
 	slices.SortStableFunc(kernels, func(a, b *kernelSearch) int {
 		return cmp.Compare(b.first.Kernel.Share, a.first.Kernel.Share)
@@ -133,6 +134,8 @@ func (s *Search) runWave(ctx context.Context, kernels []*kernelSearch, atOnce in
 		if err := s.tune(ctx, evaluator, kernels[i], atOnce); err != nil {
 			return err
 		}
+		s.advance.finished.Add(1)
+		s.estimate()
 		return s.prepare(ctx, kernels[i])
 	})
 	for i := 0; i < len(kernels) && err == nil; i++ {

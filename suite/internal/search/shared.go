@@ -93,7 +93,8 @@ func (s *Search) sharedWinner(ctx context.Context, p *panel, options *space, key
 	if err != nil {
 		return nil, err
 	}
-	return outcome, s.Recorder.KeepTrial(key, result.Trial{Choices: options.labels(outcome.Winner), Status: result.OK})
+	return outcome, s.Recorder.KeepTrial(key,
+		result.Trial{Choices: options.labels(outcome.Winner), Status: result.OK}, nil)
 }
 
 // widen gives points that have only options the kernel's params, which are pinned.

@@ -104,6 +104,7 @@ func (t *tuner) build(ctx context.Context, points []tune.Point) ([]*candidate, e
 
 // Identify implements tune.Evaluator.
 func (t *tuner) Identify(ctx context.Context, points []tune.Point) (names []string, _ error) {
+	t.search.estimate()
 	t.search.Recorder.Tell(fmt.Sprintf("%s: %d trials", t.first.Kernel.Name, len(t.trials)), "")
 	candidates, err := t.build(ctx, points)
 	t.candidates = map[string]*candidate{}
@@ -116,10 +117,12 @@ func (t *tuner) Identify(ctx context.Context, points []tune.Point) (names []stri
 // Evaluate implements tune.Evaluator. It takes what it can from the trials that the folder has kept.
 func (t *tuner) Evaluate(ctx context.Context, points []tune.Point, best float64) (costs []float64, err error) {
 	var fresh []*candidate
+	var choices []map[string]string
+	t.search.advance.trials.Add(int64(len(points)))
 	for _, p := range points {
 		c := t.candidates[fmt.Sprint(p)]
 		if _, kept := t.kept(c.name); !kept {
-			fresh = append(fresh, c)
+			fresh, choices = append(fresh, c), append(choices, t.space.labels(p))
 		}
 	}
 	var values []*float64
@@ -133,7 +136,10 @@ func (t *tuner) Evaluate(ctx context.Context, points []tune.Point, best float64)
 	}
 	for i, c := range fresh {
 		detail, _, _ := strings.Cut(c.Record.Detail, "\n")
-		if err := t.keep(c.name, result.Trial{Status: c.Record.Status, Detail: detail, Value: values[i]}); err != nil {
+		trial := result.Trial{
+			Choices: choices[i], Params: c.kernelCase.Params, Status: c.Record.Status, Detail: detail, Value: values[i],
+		}
+		if err := t.search.Recorder.KeepTrial(digest.Of(t.key, c.name), trial, t.pending()); err != nil {
 			return nil, err
 		}
 	}
@@ -151,7 +157,7 @@ func (t *tuner) kept(name string) (result.Trial, bool) {
 }
 
 func (t *tuner) keep(name string, trial result.Trial) error {
-	return t.search.Recorder.KeepTrial(digest.Of(t.key, name), trial)
+	return t.search.Recorder.KeepTrial(digest.Of(t.key, name), trial, nil)
 }
 
 // cost turns an objective's figure into what a strategy minimises, which is above 0.

@@ -136,7 +136,7 @@ func fill(tb testing.TB, file string, nights []int, kernels int) *DB {
 	tb.Cleanup(func() { db.Close() })
 	check(tb, db.write(func(tx *sql.Tx) error {
 		for _, n := range nights {
-			must(insert(tx, &Finished{night(n, kernels), fmt.Sprint(n), []byte{0}}))
+			must(insert(tx, &Finished{night(n, kernels), fmt.Sprint(n), []byte{0}, nil}))
 		}
 		return nil
 	}))

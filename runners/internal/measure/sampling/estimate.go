@@ -44,10 +44,9 @@ func (e estimate) comparison(leastEffect float64) *result.Comparison {
 	return &result.Comparison{Ratio: math.Exp(e.centre), Low: low, High: high, Verdict: judge(low, high, leastEffect)}
 }
 
-// judge places the interval against the least effect. An interval much wider than that would miss it by chance
-// one time in twenty, so a difference must also be twice the interval's half-width.
+// judge places the interval against the least effect.
 func judge(low, high, leastEffect float64) result.Verdict {
-	switch standsOut := math.Abs(math.Log(low*high)) > 2*math.Log(high/low); {
+	switch standsOut := stats.StandsOut(low, high); {
 	case standsOut && low > 1+leastEffect:
 		return result.Slower
 	case standsOut && high < 1-leastEffect:

@@ -1,0 +1,52 @@
+package view
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/clgap/clgap/internal/wording"
+	"github.com/clgap/clgap/suite/result"
+)
+
+// pendingAnswer gives the trials and the best so far of each search of an unfinished run.
+func (v *View) pendingAnswer() (sentences []string) {
+	for _, p := range v.Run.Pending {
+		figure, noun := objectiveFigure(p.Objective)
+		text := func(t *result.Trial) string {
+			if p.Objective == result.Time {
+				return "roughly " + wording.Time(*t.Value)
+			}
+			return fmt.Sprintf("%g %s", *t.Value, noun)
+		}
+		var best *result.Trial
+		for i, t := range p.Trials {
+			if t.Value != nil && (best == nil || *t.Value != *best.Value &&
+				*t.Value > *best.Value == figure.MoreIsBetter) {
+				best = &p.Trials[i]
+			}
+		}
+		sentence := p.Name + ": " + wording.Count(len(p.Trials), "trial")
+		if best == nil {
+			sentences = append(sentences, sentence+", and none has worked.")
+			continue
+		}
+		sentence += fmt.Sprintf("; the best so far, not confirmed, has %s with %s", text(best), settingsOf(best))
+		if first := &p.Trials[0]; first != best && first.Value != nil {
+			sentence += fmt.Sprintf(", and the first %s", text(first))
+		}
+		sentences = append(sentences, sentence+".")
+	}
+	return sentences
+}
+
+func settingsOf(t *result.Trial) string {
+	words := []string{wording.Params(t.Params)}
+	for _, option := range slices.Sorted(maps.Keys(t.Choices)) {
+		words = append(words, option+"="+t.Choices[option])
+	}
+	if len(t.Choices) == 0 {
+		words = append(words, "stock flags")
+	}
+	return wording.Join(" ", words...)
+}
