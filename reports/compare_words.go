@@ -182,9 +182,9 @@ func (c changes) setup() []view.Fact {
 	}
 	facts = append(facts, view.Fact{Name: "regression",
 		Text: "a new failure, or slower by more than " + wording.Percent(c.Threshold) + " after Holm's correction"})
-	if c.Remeasured {
+	if slices.ContainsFunc(c.Rows, func(r change.Row) bool { return r.Time != nil && r.Time.Paired }) {
 		facts = append(facts, view.Fact{Name: "times",
-			Text: "the old and the new binaries, timed again in the same rounds"})
+			Text: "the old and the new binaries, timed again in the same rounds unless a warning says otherwise"})
 	}
 	if i := slices.IndexFunc(c.Rows, func(r change.Row) bool {
 		return r.Time != nil && view.Contradicts(r.New.Timing.MedianNS, r.Old.Timing.MedianNS, r.Time.Low, r.Time.High)

@@ -94,7 +94,7 @@ func TestReportsExplainThemselves(t *testing.T) {
 		"for k (llvm), the two medians have another quotient": odd.Run,
 		"The search found nothing better than stock llvm.":    gainless,
 		"3 trials; the best so far, not confirmed, has roughly 1.00 µs with unroll=more, " +
-			"and the first roughly 2.00 µs.": stopped.Run,
+			"and the first trial had roughly 2.00 µs.": stopped.Run,
 	} {
 		if got := strings.Join(strings.Fields(rendered(t, run, reports.Table)), " "); !strings.Contains(got, want) {
 			t.Errorf("no %q in %s", want, got)

@@ -40,12 +40,12 @@ func (j *job) stored(
 		}
 	}
 	if binary == "" {
-		return nil, fmt.Errorf("%s lacks the binary; keep a run's whole folder", run.Dir)
+		return nil, fmt.Errorf("%s lacks the binary, or has a damaged one; keep a run's whole folder", run.Dir)
 	}
 	options := loadOptions(pin.Tools(run, rec).Kind, rec, c.Kernel)
 	if digest.Of(c.Steps, workload) != rec.Launch {
 		var err error
-		if c, err = storedCase(launch, c, workload); err != nil {
+		if c, err = storedCase(launch, c); err != nil {
 			return nil, fmt.Errorf("%s %w", run.Dir, err)
 		}
 	}
@@ -60,15 +60,15 @@ func (j *job) stored(
 }
 
 // storedCase returns c with the steps of a launch's file. It has no source, since today's may have other arguments.
-func storedCase(file string, c *spec.Case, workload string) (*spec.Case, error) {
+func storedCase(file string, c *spec.Case) (*spec.Case, error) {
 	var launch evaluate.Launch
 	if content, err := limit.ReadFile(file, limit.SuiteFile); err != nil || json.Unmarshal(content, &launch) != nil {
 		return nil, errors.New("has another launch than the suite, and no record of it; run it again")
 	}
 	isStray := func(a spec.Arg) bool { return a.Buffer < 0 || a.Buffer >= max(len(c.Buffers), 1) }
 	hasStray := func(s spec.Step) bool { return slices.ContainsFunc(slices.Concat(s.Args, s.Variables), isStray) }
-	if launch.Workload != workload || len(launch.Steps) == 0 || slices.ContainsFunc(launch.Steps, hasStray) {
-		return nil, errors.New("has other buffers than the suite, in their size, content or check")
+	if launch.Buffers != evaluate.Shape(c) || len(launch.Steps) == 0 || slices.ContainsFunc(launch.Steps, hasStray) {
+		return nil, errors.New("has other buffers than the suite, in their number, type, size or access")
 	}
 	again, k := *c, *c.Kernel
 	k.Sources, k.LanguageKey = nil, k.Language().Key

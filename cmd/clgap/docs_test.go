@@ -45,8 +45,14 @@ func exampleScripts(t *testing.T) []string {
 		for i, example := range tomlExample.FindAllStringSubmatch(string(readFile(t, page)), -1) {
 			suite, commands := example[1], "need clang\nexec clgap run suite.toml --check-only --format json\n"+
 				"rows stdout status=ok\n! rows stdout status~^[^o]\n"
+			kernel := host
+			if filepath.Base(page) == "cuda-hip.md" { // no device here runs those
+				kernel = strings.Replace(host, "saxpy.cl", "scale.cu", 1)
+				commands = "need toolchain cuda\nexec clgap build suite.toml --target sm_90\nstdout '2 of 2 " +
+					"variants ok'\n"
+			}
 			if !kernelTable.MatchString(suite) {
-				suite, commands = host+suite, "chmod 755 mywrap\nexec clgap run suite.toml --dry-run --format json\n"+
+				suite, commands = kernel+suite, "chmod 755 mywrap\nexec clgap run suite.toml --dry-run --format json\n"+
 					"rows stdout kernel=saxpy\n"
 			}
 			archive := &txtar.Archive{Comment: []byte(commands),

@@ -70,7 +70,9 @@ func (p *progress) log(state suite.Progress) {
 		return
 	}
 	var done, left string
-	if p.logged = now; state.Total > 0 {
+	if p.logged = now; state.Share > 0 {
+		done = fmt.Sprintf("about %.0f%% done", 100*share)
+	} else if state.Total > 0 {
 		done = fmt.Sprintf("%d of %d done", state.Done, state.Total)
 	}
 	if share > p.first && share < 1 {

@@ -28,7 +28,7 @@ jobs:
           if [ -e "$HOME/clgap-last" ]; then echo "baseline=$HOME/clgap-last" >>"$GITHUB_OUTPUT"; fi
       # Exit 1 is a finished run with a failure in it, which the comparison judges.
       - name: Measure
-        run: clgap run suite.toml --out results || [ $? = 1 ]
+        run: clgap run suite.toml --out results && touch "$RUNNER_TEMP/passed" || [ $? = 1 ]
       - if: ${{ !cancelled() }}
         uses: clgap/clgap@main
         with:
@@ -43,8 +43,10 @@ jobs:
           HISTORY: ${{ steps.history.outputs.file }}
         run: |
           clgap history add results --history "$HISTORY"
-          rm -rf "$HOME/clgap-last"
-          cp -r results "$HOME/clgap-last"
+          if [ -e "$RUNNER_TEMP/passed" ]; then
+            rm -rf "$HOME/clgap-last"
+            cp -r results "$HOME/clgap-last"
+          fi
           clgap history trend --history "$HISTORY" --format markdown >>"$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

@@ -32,7 +32,9 @@ func (r *Report) warn() {
 		(!r.Remeasured || r.HasUnpairedTimes()) {
 		add("The method differs: %s. Give both runs the same options.", changes)
 	}
-	if n := r.Count(Unmeasured); n > 0 {
+	if n := r.Count(Unmeasured); n > 0 && r.Remeasured {
+		add("Only statuses and outputs were compared for %d of the changed variants, since they have no time.", n)
+	} else if n > 0 {
 		add("Only the status was compared for %d of the changed variants: "+
 			"a run has no time for them or, without a device, no spills or occupancy.", n)
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 func TestParseTypeLaysOutEveryVector(t *testing.T) {
-	widths := map[Scalar]int{Char: 1, UChar: 1, Short: 2, UShort: 2, Half: 2,
+	widths := map[Scalar]int{Char: 1, UChar: 1, Short: 2, UShort: 2, Half: 2, BFloat: 2,
 		Int: 4, UInt: 4, Float: 4, Long: 8, ULong: 8, Double: 8}
 	for _, s := range Scalars {
 		for lanes, slots := range map[int]int{1: 1, 2: 2, 3: 4, 4: 4, 8: 8, 16: 16} {

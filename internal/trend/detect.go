@@ -59,15 +59,15 @@ func (s *Series) detectTimes(valued []int) {
 	s.detectPairs(valued)
 	for _, st := range measure(logs, findSteps(logs, setupChanged)) {
 		// Under one driver, what a pair does not show is the machine's drift.
-		if was, now := s.Points[valued[st.at-1]], s.Points[valued[st.at]]; now.follows(was) &&
-			(was.Setup.Driver == now.Setup.Driver || now.Pair.isStep()) {
+		was, now := s.Points[valued[st.at-1]], s.Points[valued[st.at]]
+		if pair, known := now.over(was); known && (was.Setup.Driver == now.Setup.Driver || pair.isStep()) {
 			continue
 		}
 		s.Changes = append(s.Changes, Change{
 			At: valued[st.at], Found: valued[st.found],
 			Before: math.Exp(st.before), After: math.Exp(st.after), Ratio: math.Exp(st.after - st.before),
 			Regression: st.after > st.before,
-			Causes:     causes(s.Points[valued[st.at-1]], s.Points[valued[st.at]]),
+			Causes:     causes(was, now),
 		})
 	}
 }

@@ -2,7 +2,17 @@ package trend
 
 import "math"
 
-func (p Point) follows(was Point) bool { return !p.Pair.Since.IsZero() && p.Pair.Since.Equal(was.Time) }
+// over returns a point's time over an earlier one's, if it was paired with that or both were with a third.
+func (p Point) over(was Point) (_ Pair, known bool) {
+	switch since := p.Pair.Since; {
+	case since.IsZero():
+		return Pair{}, false
+	case since.Equal(was.Pair.Since):
+		return p.Pair.then(Pair{Ratio: 1 / was.Pair.Ratio, High: was.Pair.High / was.Pair.Ratio / was.Pair.Ratio}), true
+	default:
+		return p.Pair, since.Equal(was.Time)
+	}
+}
 
 // isStep reports whether the whole interval lies beyond the least step.
 func (p Pair) isStep() bool { return math.Abs(math.Log(p.Ratio))-math.Log(p.High/p.Ratio) > leastStep }
@@ -20,12 +30,13 @@ func (s *Series) detectPairs(valued []int) {
 	sum := none
 	for n := 1; n < len(valued); n++ {
 		was, now := s.Points[valued[n-1]], s.Points[valued[n]]
-		if !now.follows(was) {
+		pair, known := now.over(was)
+		if !known {
 			sum = none
 			continue
 		}
-		if sum = sum.then(now.Pair); now.Pair.isStep() {
-			sum = now.Pair
+		if sum = sum.then(pair); pair.isStep() {
+			sum = pair
 		}
 		if sum.isStep() {
 			s.Changes = append(s.Changes, Change{

@@ -54,3 +54,17 @@ func TestSmallPairsAddUp(t *testing.T) {
 		t.Errorf("got %+v, want one change of about 4.6%% in the fourth night", s.Changes)
 	}
 }
+
+func TestNightsThatShareAPartnerAreCompared(t *testing.T) {
+	s, first := &Series{Metric: Time}, time.Unix(1, 0)
+	for i, ratio := range []float64{1, 1.1, 1.1, 2.2} {
+		p := Point{Time: first.Add(time.Duration(i) * time.Hour), Status: result.OK, Value: 1e6 * ratio}
+		if i > 0 {
+			p.Pair = Pair{Since: first, Ratio: ratio, High: ratio * 1.005}
+		}
+		s.Points = append(s.Points, p)
+	}
+	if s.Detect(); len(s.Changes) != 2 || s.Changes[1].At != 3 || math.Abs(s.Changes[1].Ratio-2) > 1e-9 {
+		t.Errorf("got %+v, want a step in the second night, and a doubling in the fourth", s.Changes)
+	}
+}

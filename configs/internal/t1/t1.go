@@ -137,8 +137,10 @@ func (w *writer) launch(p *problem) {
 		w.params[param.Name] = values
 		key := wording.TOMLKey(param.Name)
 		params = append(params, key+" = "+wording.TOMLList(values, literal))
-		if slices.ContainsFunc(values, func(v any) bool { return literal(v) == string(param.Default) }) {
-			present = append(present, "present."+key+" = "+string(param.Default)+"\n")
+		plain := func(text string) string { return strings.TrimSuffix(strings.Trim(text, `"`), ".0") }
+		isDefault := func(v any) bool { return plain(literal(v)) == plain(string(param.Default)) }
+		if i := slices.IndexFunc(values, isDefault); i >= 0 {
+			present = append(present, "present."+key+" = "+literal(values[i])+"\n")
 		}
 	}
 	for _, param := range params {

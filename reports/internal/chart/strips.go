@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports/internal/view"
@@ -64,6 +65,9 @@ func AsStrips(d Drawing) *Strips {
 	}
 	for _, r := range ch.whole {
 		strip := Strip{Label: r.label, Note: r.note, Failed: r.failed, Mean: r.mean, Values: r.values()}
+		if strings.HasSuffix(strip.Values, " "+r.note) { // a comparison notes its verdict
+			strip.Note = ""
+		}
 		if r.stock > 0 {
 			strip.Marks = []Mark{mark(point{r.stock, r.stock, r.stock, ""}, "stock", "stock "+wording.Ratio(r.stock))}
 		}
@@ -85,7 +89,7 @@ func (r row) values() string {
 	case 0:
 		return ""
 	case 1:
-		return wording.Join(" ", wording.Ratio(r.points[0].ratio), string(r.points[0].verdict))
+		return wording.Join(" ", wording.Ratio(r.points[0].ratio)+"×", string(r.points[0].verdict))
 	}
 	return wording.Ratio(slices.MinFunc(r.points, byRatio).ratio) + " to " +
 		wording.Ratio(slices.MaxFunc(r.points, byRatio).ratio)

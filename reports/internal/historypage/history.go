@@ -116,7 +116,7 @@ func changeTable(series []trend.Series) page.Table {
 	}
 	date := len(names())
 	slices.SortStableFunc(t.Rows, func(a, b page.Row) int { return cmp.Compare(b.Cells[date], a.Cells[date]) })
-	return t
+	return t.Leading("change", "verdict")
 }
 
 func seriesTable(series []trend.Series) page.Table {
@@ -134,7 +134,7 @@ func seriesTable(series []trend.Series) page.Table {
 		t.Rows = append(t.Rows, row(i, s, s.Figure(), fmt.Sprint(len(s.Points)), date, latest, ratio,
 			fmt.Sprint(len(s.Changes))))
 	}
-	return t
+	return t.Leading("latest")
 }
 
 // names are the first columns of each table. The function row fills them in.

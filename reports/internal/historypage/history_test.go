@@ -64,7 +64,7 @@ func TestHistoryInABrowser(t *testing.T) {
 	failing.Points[0].Status, spills.Metric, spills.Points[0].Value = result.Crashed, trend.Spills, 0
 	b.Open("odd", render(t, odd, failing, spills, nights("none", 0, 0)))
 	b.Shows(".card h3", hostile+"|failing|spills|none")
-	b.Shows("#series + .sortable td:nth-child(7)", "54.8 µs|crashed|0|")
+	b.Shows("#series + .sortable td:nth-child(2)", "54.8 µs|crashed|0|")
 	b.Expect(`document.querySelectorAll("script, img").length`, "1")
 
 	b.Open("empty", render(t))

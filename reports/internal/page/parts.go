@@ -54,17 +54,28 @@ func picture(d chart.Drawing) (template.HTML, error) {
 		base64.StdEncoding.EncodeToString(b.Bytes()) + `">`), err
 }
 
-// NewTable returns a table with some columns. The answer follows the first, so that a phone shows both.
+// NewTable returns a table with some columns.
 func NewTable(columns []grid.Column) (t Table) {
-	rank := func(c grid.Column) int { return -slices.Index([]string{"verdict", "ratio", "new/old"}, c.Header) }
-	columns = slices.Clone(columns)
-	slices.SortStableFunc(columns[min(1, len(columns)):], func(a, b grid.Column) int { return rank(a) - rank(b) })
 	for _, c := range columns {
 		t.Columns = append(t.Columns, Column{Header: c.Header, Numeric: c.Numeric})
 	}
 	for i, cells := range grid.Transpose(columns, func(s string) string { return s }) {
 		if i > 0 {
 			t.Rows = append(t.Rows, Row{Cells: cells})
+		}
+	}
+	return t.Leading("new/old", "ratio", "verdict")
+}
+
+// Leading moves the columns that have the answer behind the first, so that a phone shows them.
+func (t Table) Leading(headers ...string) Table {
+	for _, header := range slices.Backward(headers) {
+		i := slices.IndexFunc(t.Columns, func(c Column) bool { return c.Header == header })
+		for ; i > 1; i-- {
+			t.Columns[i-1], t.Columns[i] = t.Columns[i], t.Columns[i-1]
+			for _, row := range t.Rows {
+				row.Cells[i-1], row.Cells[i] = row.Cells[i], row.Cells[i-1]
+			}
 		}
 	}
 	return t

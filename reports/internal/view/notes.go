@@ -149,8 +149,8 @@ func (v *View) commonFlags(compiler string) []string {
 
 func (v *View) references() string {
 	checked := filter(v.Rows, func(r *Row) bool { return r.Check != nil })
-	if len(checked) == 0 && v.BuildOnly && v.Searched() {
-		return "" // each winner says whether the emulator ran it
+	if len(checked) == 0 && (v.BuildOnly && v.Searched() || len(v.Run.Pending) > 0) {
+		return "" // each winner says whether the emulator ran it, and trials have no records
 	}
 	if len(checked) == 0 {
 		return "no output was compared"

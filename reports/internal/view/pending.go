@@ -33,7 +33,7 @@ func (v *View) pendingAnswer() (sentences []string) {
 		}
 		sentence += fmt.Sprintf("; the best so far, not confirmed, has %s with %s", text(best), settingsOf(best))
 		if first := &p.Trials[0]; first != best && first.Value != nil {
-			sentence += fmt.Sprintf(", and the first %s", text(first))
+			sentence += fmt.Sprintf(", and the first trial had %s", text(first))
 		}
 		sentences = append(sentences, sentence+".")
 	}
@@ -43,7 +43,7 @@ func (v *View) pendingAnswer() (sentences []string) {
 func settingsOf(t *result.Trial) string {
 	words := []string{wording.Params(t.Params)}
 	for _, option := range slices.Sorted(maps.Keys(t.Choices)) {
-		words = append(words, option+"="+t.Choices[option])
+		words = append(words, wording.Join("=", option, t.Choices[option]))
 	}
 	if len(t.Choices) == 0 {
 		words = append(words, "stock flags")

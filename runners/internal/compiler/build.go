@@ -136,7 +136,7 @@ func (v *Variant) unbuilt(out build.Output, warnings []string, err error) (*Arti
 	}
 	v.toolchain.destination.markUnsupported(v.request, f)
 	return &Artifact{Variant: v, Fault: f, Warnings: warnings, output: build.Output{OwnSources: out.OwnSources},
-		Build: result.Build{Commands: out.Commands, Log: out.Log}}, nil
+		Build: result.Build{Commands: out.Commands, Log: out.Log, Inputs: v.inputs()}}, nil
 }
 
 // Failed returns the artifact of a variant that is known to fail, and is not built.

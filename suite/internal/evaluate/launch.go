@@ -3,6 +3,7 @@ package evaluate
 import (
 	"encoding/json"
 
+	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
 )
 
@@ -11,20 +12,24 @@ const LaunchFile = "launch.json"
 
 // A Launch is the content of a LaunchFile.
 type Launch struct {
-	// Workload is the name of the data that the steps ran on.
-	Workload string
-	Steps    []spec.Step
+	// Buffers is the Shape of the case. The steps can run on any other that has it.
+	Buffers string
+	Steps   []spec.Step
 }
 
-// Name returns the workload's name among WorkloadNames.
-func (w *Workload) Name() string {
-	if w.name == "" {
-		w.name = WorkloadNames{}.Of(w.Case)
+// Shape digests the types, sizes and access of a case's buffers, and neither their names nor their content.
+func Shape(c *spec.Case) string {
+	var parts []any
+	for _, b := range c.Buffers {
+		for _, component := range b.Type.Components {
+			parts = append(parts, component.Scalar, component.Offset)
+		}
+		parts = append(parts, b.Type.Size, b.Count, b.Access, b.Image)
 	}
-	return w.name
+	return digest.Of(parts...)
 }
 
-func (w *Workload) launchFile(c *spec.Case) []byte {
-	content, _ := json.Marshal(Launch{w.Name(), c.Steps}) // steps are plain data
+func launchFile(c *spec.Case) []byte {
+	content, _ := json.Marshal(Launch{Shape(c), c.Steps}) // steps are plain data
 	return content
 }

@@ -47,7 +47,7 @@ func assemble(v *Variant, a *runners.Artifact, o runners.Outcome, w *Workload) R
 	}
 	files := a.Files()
 	if w != nil && rec.Status == result.OK && rec.Target == "" && !v.Candidate {
-		files[LaunchFile] = w.launchFile(a.Variant.Case())
+		files[LaunchFile] = launchFile(a.Variant.Case())
 	}
 	return Result{Variant: v, Artifact: a, Record: rec, Files: files}
 }

@@ -23,7 +23,6 @@ type Workload struct {
 	// Unchecked says that those answers are not wanted, so that any output passes.
 	Unchecked bool
 
-	name      string
 	data      []spec.Data // nil unless it is the evaluator's current workload
 	reference string      // for result.Check
 	source    *Variant    // the baseline whose output is the right answer, if any

@@ -21,11 +21,20 @@ func (s *Search) estimate() {
 	if s.Specialize { // each kernel has two searches
 		budget *= 2
 	}
-	share := max(float64(a.finished.Load()), float64(a.trials.Load())/budget) / float64(max(a.kernels, 1))
+	const inTrials, inSearch = 0.6, 0.85 // then come the confirmation, and the final measurements
+	share := max(inSearch*float64(a.finished.Load()),
+		inTrials*float64(a.trials.Load())/budget) / float64(max(a.kernels, 1))
 	if s.Time > 0 {
 		share = max(share, float64(time.Since(a.started))/float64(s.Time))
 	}
 	s.Recorder.Estimate(share)
+}
+
+func (t *tuner) name() string {
+	if t.space.assumes {
+		return t.first.Kernel.Name + ", specialised"
+	}
+	return t.first.Kernel.Name
 }
 
 // pending names the tuner's search for the report of an unfinished run.

@@ -105,7 +105,7 @@ func (t *tuner) build(ctx context.Context, points []tune.Point) ([]*candidate, e
 // Identify implements tune.Evaluator.
 func (t *tuner) Identify(ctx context.Context, points []tune.Point) (names []string, _ error) {
 	t.search.estimate()
-	t.search.Recorder.Tell(fmt.Sprintf("%s: %d trials", t.first.Kernel.Name, len(t.trials)), "")
+	t.search.Recorder.Tell(fmt.Sprintf("%s: %d trials", t.name(), len(t.trials)), "")
 	candidates, err := t.build(ctx, points)
 	t.candidates = map[string]*candidate{}
 	for i, c := range candidates {
@@ -181,7 +181,7 @@ func (t *tuner) Renew() {
 
 // Compare implements tune.Evaluator.
 func (t *tuner) Compare(ctx context.Context, base tune.Point, others []tune.Point) ([]tune.Ratio, error) {
-	t.search.Recorder.Tell(t.first.Kernel.Name+": confirming", "")
+	t.search.Recorder.Tell(t.name()+": confirming", "")
 	candidates, err := t.build(ctx, append([]tune.Point{base}, others...))
 	if err != nil {
 		return nil, err
