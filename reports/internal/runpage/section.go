@@ -68,7 +68,7 @@ func (s *section) add(rows []*view.Row, files *folder) {
 	add("flags", false, func(r *view.Row) string { return wording.Flags(r.Flags) })
 	add("relaxed", false, func(r *view.Row) string { return wording.Flags(r.Relaxed) })
 	add("commands", false, func(r *view.Row) string { return strings.Join(pin.Commands(&r.Record), "\n\n") })
-	add("binary", false, func(r *view.Row) string { return binaryOf(r) })
+	add("binary", false, binaryOf)
 	add("sources", false, func(r *view.Row) string { return wording.Join("\n", r.Build.Sources, r.Build.Origin) })
 	for _, f := range view.Figures() {
 		if slices.ContainsFunc(rows, func(r *view.Row) bool { _, known := f.Of(r); return known }) {
