@@ -28,7 +28,8 @@ jobs:
           if [ -e "$HOME/clgap-last" ]; then echo "baseline=$HOME/clgap-last" >>"$GITHUB_OUTPUT"; fi
       # Exit 1 is a finished run with a failure in it, which the comparison judges.
       - name: Measure
-        run: clgap run suite.toml --out results && touch "$RUNNER_TEMP/passed" || [ $? = 1 ]
+        run: |
+          if clgap run suite.toml --out results; then touch "$RUNNER_TEMP/passed"; else [ $? = 1 ]; fi
       - if: ${{ !cancelled() }}
         uses: clgap/clgap@main
         with:
