@@ -54,7 +54,9 @@ func NoiseOf(same, planted []*result.Comparison, leastEffect float64) *Noise {
 		}
 		return n
 	}
-	leastFound := func(c *result.Comparison) float64 { return (1+leastEffect)/c.Low - 1 }
+	leastFound := func(c *result.Comparison) float64 { // the second term is what stats.StandsOut demands
+		return max((1+leastEffect)/c.Low, c.High/c.Low/math.Sqrt(c.Low*c.High)) - 1
+	}
 	return &Noise{
 		LeastEffect: leastEffect, Comparisons: len(same),
 		Faster: count(same, result.Faster), Slower: count(same, result.Slower),
