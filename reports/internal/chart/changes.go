@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -59,7 +58,6 @@ func GapText(v *view.View) []string {
 			rows = append(rows, r)
 			continue
 		}
-		byRatio := func(a, b point) int { return cmp.Compare(a.ratio, b.ratio) }
 		rows = append(rows,
 			row{label: r.label + ", fastest", points: []point{slices.MinFunc(r.points, byRatio)}},
 			row{label: r.label + ", slowest", points: []point{slices.MaxFunc(r.points, byRatio)}})

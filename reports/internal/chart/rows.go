@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/clgap/clgap/internal/wording"
@@ -20,6 +21,8 @@ type point struct {
 	ratio, low, high float64
 	verdict          result.Verdict
 }
+
+func byRatio(a, b point) int { return cmp.Compare(a.ratio, b.ratio) }
 
 // A row is one line of the chart.
 type row struct {

@@ -84,7 +84,6 @@ func AsStrips(d Drawing) *Strips {
 
 // values writes a row's ratio with its verdict, or the extremes of several.
 func (r row) values() string {
-	byRatio := func(a, b point) int { return cmp.Compare(a.ratio, b.ratio) }
 	switch len(r.points) {
 	case 0:
 		return ""

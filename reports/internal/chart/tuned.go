@@ -3,6 +3,7 @@ package chart
 import (
 	"fmt"
 
+	"github.com/clgap/clgap/internal/stats"
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/reports/internal/view"
 	"github.com/clgap/clgap/suite/result"
@@ -97,7 +98,7 @@ func effectRow(subject string, s result.Setting, v *view.View) row {
 	if s.WithoutLow > 0 && s.WithoutHigh > 0 {
 		p.low, p.high = s.WithoutLow, s.WithoutHigh
 	}
-	p.verdict = view.Verdict(p.low, p.high, leastEffect(v).width)
+	p.verdict = stats.Verdict(p.low, p.high, leastEffect(v).width)
 	out.points, out.note = []point{p}, fmt.Sprintf("share %.0f%%", 100*s.Share)
 	return out
 }

@@ -52,22 +52,8 @@ func geomean(rows []*Row, leastEffect float64) *Mean {
 	}
 	centre, half := sum/float64(m.Kernels), math.Sqrt(squares)/float64(m.Kernels)
 	m.Ratio, m.Low, m.High = math.Exp(centre), math.Exp(centre-half), math.Exp(centre+half)
-	m.Verdict = Verdict(m.Low, m.High, leastEffect)
+	m.Verdict = stats.Verdict(m.Low, m.High, leastEffect)
 	return &m
-}
-
-// Verdict classifies a ratio's interval by comparing it with the least effect, the smallest difference
-// that counts.
-func Verdict(low, high, leastEffect float64) result.Verdict {
-	switch bandLow, bandHigh := Band(leastEffect); {
-	case low > bandHigh && stats.StandsOut(low, high):
-		return result.Slower
-	case high < bandLow && stats.StandsOut(low, high):
-		return result.Faster
-	case low >= bandLow && high <= bandHigh:
-		return result.Same
-	}
-	return result.Inconclusive
 }
 
 // Band returns the ratios between which two times count as the same.

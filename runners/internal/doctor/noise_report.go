@@ -54,7 +54,8 @@ func NoiseOf(same, planted []*result.Comparison, leastEffect float64) *Noise {
 		}
 		return n
 	}
-	leastFound := func(c *result.Comparison) float64 { // the second term is what stats.StandsOut demands
+	// The second term is what stats.Verdict demands of a wide interval.
+	leastFound := func(c *result.Comparison) float64 {
 		return max((1+leastEffect)/c.Low, c.High/c.Low/math.Sqrt(c.Low*c.High)) - 1
 	}
 	return &Noise{

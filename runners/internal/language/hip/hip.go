@@ -49,8 +49,8 @@ func adapt(base *target.Target) *target.Target {
 	}
 	t, p := base.Copy(), processor{base}
 	t.Catalogue.Text = slices.Concat(t.Catalogue.Text, options)
-	t.Recipes, t.Install, t.Vendors = p.recipes, base.Install+" "+
-		""+install, map[spec.CompilerKind]target.Finder{spec.Vendor: p.hiprtc}
+	t.Recipes, t.Install = p.recipes, base.Install+" "+install
+	t.Vendors = map[spec.CompilerKind]target.Finder{spec.Vendor: p.hiprtc}
 	t.Complete = func(_ *proc.Supervisor, _ *spec.CompilerTable, b build.Builder, _ bool) build.Builder {
 		return respelt{b}
 	}

@@ -41,21 +41,8 @@ func Ratio(logs []float64, leastEffect float64) *result.Comparison {
 
 func (e estimate) comparison(leastEffect float64) *result.Comparison {
 	low, high := math.Exp(e.centre-e.halfWidth), math.Exp(e.centre+e.halfWidth)
-	return &result.Comparison{Ratio: math.Exp(e.centre), Low: low, High: high, Verdict: judge(low, high, leastEffect)}
-}
-
-// judge places the interval against the least effect.
-func judge(low, high, leastEffect float64) result.Verdict {
-	switch standsOut := stats.StandsOut(low, high); {
-	case standsOut && low > 1+leastEffect:
-		return result.Slower
-	case standsOut && high < 1-leastEffect:
-		return result.Faster
-	case low >= 1-leastEffect && high <= 1+leastEffect:
-		return result.Same
-	default:
-		return result.Inconclusive
-	}
+	return &result.Comparison{Ratio: math.Exp(e.centre), Low: low, High: high,
+		Verdict: stats.Verdict(low, high, leastEffect)}
 }
 
 func timingOf(rounds [][]int64) result.Timing {

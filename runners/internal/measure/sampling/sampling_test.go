@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/clgap/clgap/internal/stats"
 	"github.com/clgap/clgap/runners/internal/measure/bench"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -185,7 +186,7 @@ func TestJudge(t *testing.T) {
 		{1.021, 1.5, result.Inconclusive}, {0.5, 0.979, result.Inconclusive}, {1.25, 1.5, result.Slower},
 		{1.01, 1.03, result.Inconclusive}, {0.9, 1.1, result.Inconclusive},
 	} {
-		if got := judge(c.low, c.high, 0.02); got != c.want {
+		if got := stats.Verdict(c.low, c.high, 0.02); got != c.want {
 			t.Errorf("[%v, %v] is %s, want %s", c.low, c.high, got, c.want)
 		}
 	}

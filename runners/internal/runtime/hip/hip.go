@@ -97,9 +97,9 @@ func list(driver device.Driver, _ bool) (devices []device.Info, _ error) {
 		devices = append(devices, device.Info{
 			Driver: driver, Index: int(index), Vendor: "AMD", Kind: spec.GPU,
 			Name: unix.ByteSliceToString(p.TargetID[:]), Board: unix.ByteSliceToString(p.Name[:]),
-			Platform: device.HIPPlatform, PlatformVersion: "HIP " + release, Version: "HIP " +
-				"" + release, DriverVersion: release,
-			PCI: strings.ToLower(unix.ByteSliceToString(pci[:])), ComputeUnits: int(p.ComputeUnits),
+			Platform: device.HIPPlatform, PlatformVersion: "HIP " + release, Version: "HIP " + release,
+			DriverVersion: release,
+			PCI:           strings.ToLower(unix.ByteSliceToString(pci[:])), ComputeUnits: int(p.ComputeUnits),
 			Memory: p.Memory, MaxAlloc: p.Memory, CacheSize: uint64(p.CacheBytes),
 			TimerResolution: time.Microsecond, Libraries: host.LoadedLibraries(),
 		})
