@@ -11,8 +11,7 @@ import (
 var changesPage string
 
 const changesKey = "new/old: above 1 is slower; inconclusive: the interval reaches across the threshold, so " +
-	"the change " +
-	"may or may not exceed it; unchanged: the same launch of the same binary"
+	"the change may or may not exceed it; unchanged: the same launch of the same binary"
 
 func (c changes) writeHTML(b *bytes.Buffer) error {
 	table := page.NewTable(c.columns(c.Rows))

@@ -87,9 +87,8 @@ func (w *writer) buffer(a argument, t spec.Type, references []reference) string 
 		}
 		if r.FillType != "BinaryRaw" {
 			w.failf("the reference for %s has the FillType %q, and clgap reads only BinaryRaw; save the answer "+
-				"in such "+
-				"a file, or remove the reference, so that the baseline's output is the right "+
-				"answer", a.Name, r.FillType)
+				"in such a file, or remove the reference, so that the baseline's output is the right answer",
+				a.Name, r.FillType)
 		}
 		keys = append(keys, "expect = "+w.locate(r.DataSource))
 		bound := map[string]string{"SideBySideComparison": "atol",

@@ -45,8 +45,8 @@ func readWinners(dir string, all bool) (run *result.Run, winners []*winner, err 
 		}
 		if rec.Language != "" {
 			return nil, nil, fmt.Errorf("the search in %s is of %s kernels, and apply serves only OpenCL programs; "+
-				"`clgap report %[1]s` names each winner's file, which a program can load as a "+
-				"module", dir, strings.ToUpper(rec.Language))
+				"`clgap report %[1]s` names each winner's file, which a program can load as a module",
+				dir, strings.ToUpper(rec.Language))
 		}
 		w := &winner{Record: rec, Load: rec.Search.Load}
 		if w.objection = w.object(run, all); w.objection == "" {

@@ -54,8 +54,8 @@ func withEntries(tree *source.Tree, c *spec.Case) *source.Tree {
 			add(symbol.Marker(step.Entry))
 		}
 		for _, v := range step.Variables { // clang takes a static one for a constant, unless the host could write it
-			add(fmt.Sprintf("#ifndef __CUDACC_RTC__\nconst void *clgap_keep_%s() { return (const void *)&%s; "+
-				"}\n#endif\n",
+			add(fmt.Sprintf(
+				"#ifndef __CUDACC_RTC__\nconst void *clgap_keep_%s() { return (const void *)&%s; }\n#endif\n",
 				digest.Of(v.Name)[:12], v.Name))
 		}
 	}

@@ -73,8 +73,8 @@ func offlineCompilers(units []*parsed) string {
 	case spec.LanguageOf(units[i].table.Sources[0]) == spec.CUDA:
 		return "\n# The source has host code, which NVRTC does not take.\n[compiler.nvcc]\n[compiler.llvm]\n"
 	}
-	return "\n# The source has host code, which hiprtc does not take. Where ROCm is installed, compare with " +
-		"its clang:\n" +
+	return "\n# The source has host code, which hiprtc does not take. " +
+		"Where ROCm is installed, compare with its clang:\n" +
 		"# [compiler.amd]\n# kind = \"llvm\"\n# clang = \"amdclang\"\n[compiler.llvm]\n"
 }
 

@@ -43,8 +43,8 @@ func standIns(functions []*function, assumptions []spec.Assumption, language *sp
 		} else if w.groupSize != nil {
 			attributes += fmt.Sprintf(", launch_bounds(%d)", items(w.groupSize))
 		}
-		s.After += `extern "C" __attribute__((` + attributes + "))\n#ifdef " +
-			"__clang__\n__attribute__((flatten))\n#endif" +
+		s.After += `extern "C" __attribute__((` + attributes + "))\n" +
+			"#ifdef __clang__\n__attribute__((flatten))\n#endif" +
 			w.definition(symbol.StandIn(f.Name), f.Name)
 	}
 	return s

@@ -133,8 +133,8 @@ func (l *launch) setRange(step *spec.Step) error {
 	}
 	if slices.Max(l.local[:]) > most || l.groupSize() > most {
 		return l.refusal(badGroup, "a group of %d work-items is more than the %d that this build allows; "+
-			"give the kernel a larger reqd_work_group_size or __launch_bounds__, or use a smaller "+
-			"group", l.groupSize(), most)
+			"give the kernel a larger reqd_work_group_size or __launch_bounds__, or use a smaller group",
+			l.groupSize(), most)
 	}
 	return nil
 }

@@ -147,8 +147,8 @@ func (l *Launch) setParams(step *spec.Step, sizes []int, buffers []device.Buffer
 		}
 		if len(value) != sizes[i] {
 			return device.Faultf(result.LaunchFailed, "%s: argument %d (%s) was refused as %s = %q, since the kernel "+
-				"takes %d bytes; match it to the kernel's "+
-				"signature", arg.Pos, i+1, arg.Name, arg.Kind, arg.Type.Name, sizes[i])
+				"takes %d bytes; match it to the kernel's signature",
+				arg.Pos, i+1, arg.Name, arg.Kind, arg.Type.Name, sizes[i])
 		}
 		l.Params[i] = &value[0]
 	}

@@ -86,8 +86,7 @@ func (m *modules) functions() map[string]func(args) uint64 {
 		"hipModuleGetGlobal cuModuleGetGlobal_v2":  m.global,
 		"hipExtModuleLaunchKernel":                 func(a args) uint64 { return m.launch(a, false) },
 		"cuLaunchKernel": func(a args) uint64 {
-			trace("cuLaunchKernel",
-				0)
+			trace("cuLaunchKernel", 0)
 			return m.launch(a, true)
 		},
 		"cuEventRecord":      func(args) uint64 { return uint64(trace("cuEventRecord", 0)) },
@@ -195,8 +194,8 @@ func (m *modules) launch(a args, inBlocks bool) uint64 {
 		if inBlocks {
 			global *= local
 		}
-		step.Global, step.Local, threads, block = append(step.Global, global), append(step.Local,
-			local), threads*global, block*local
+		step.Global, step.Local = append(step.Global, global), append(step.Local, local)
+		threads, block = threads*global, block*local
 	}
 	if block > 1024 || step.Shared > 64<<10 {
 		return badValue
