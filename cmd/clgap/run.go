@@ -78,7 +78,7 @@ func addDeviceFlags(cmd *cobra.Command, o *suite.Options) {
 	flags.IntVar(&m.MinRounds, "min-rounds", m.MinRounds, "the fewest rounds of timing")
 	flags.Var((*percentFlag)(&m.Precision), "precision",
 		"stop timing a variant when its interval is this narrow on each side")
-	flags.DurationVar(&m.MaxTime, "max-time", m.MaxTime, "stop timing a variant when it has had this much device time")
+	flags.DurationVar(&m.MaxTime, "max-time", m.MaxTime, "stop timing a variant when it has held the device this long")
 	flags.Var((*percentFlag)(&m.LeastEffect), "least-effect", "the smallest difference that is called faster or slower")
 }
 

@@ -23,7 +23,7 @@ func Changed(before, after Side) (ids []string) {
 // PairedMethod returns a method with the effort that a remeasurement needs.
 // It times few variants, and a verdict must survive the correction for all of them.
 func PairedMethod(m *result.Method) *result.Method {
-	m.MinRounds, m.BehindRounds, m.Precision, m.MaxTime = 20, 0, 0.0025, time.Second
+	m.BehindRounds, m.Precision, m.MaxTime = 0, 0.0025, time.Second
 	return m
 }
 

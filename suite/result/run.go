@@ -116,12 +116,12 @@ type Method struct {
 	// Warmup is how long a group of variants runs before it is timed.
 	Warmup time.Duration `json:"warmup_ns"`
 	// After MinRounds, a variant is timed until its interval is within
-	// ±Precision (a fraction), or it has had MaxTime on the device.
+	// ±Precision (a fraction), or it has held the device for MaxTime.
 	MinRounds int           `json:"min_rounds"`
 	Precision float64       `json:"precision"`
 	MaxTime   time.Duration `json:"max_time_ns"`
 	// BehindRounds, unless 0, replaces MinRounds for a variant of a sweep that
-	// is plainly behind another, and has had a tenth of MaxTime on the device.
+	// is plainly behind another, and has held the device for a tenth of MaxTime.
 	BehindRounds int `json:"behind_rounds,omitempty"`
 	// LeastEffect is the smallest difference (a fraction) that is called faster or slower.
 	LeastEffect float64 `json:"least_effect"`

@@ -20,6 +20,9 @@ import (
 // a member's turn close to the baseline's, and bounds what an interruption loses.
 const batchSize = 8
 
+// staysWarm is for how many times the warm-up a device counts as warm. It covers the checks of the next batch.
+const staysWarm = 5
+
 // A Measurement checks and times one group, which may come in parts.
 type Measurement struct {
 	session  *Session
@@ -180,7 +183,7 @@ func (g *Measurement) rounds(ctx context.Context, members []*Member) ([]sampling
 	samples, err := sampling.Measure(sampling.Group{
 		Size: len(members), Paired: members[0] == g.baseline, Resolution: e.dev.TimerResolution, GiveUp: giveUp,
 		Swept: swept, Fastest: &g.launcher.fastest,
-		Warm: time.Since(g.launcher.lastTimed) <= g.method.Warmup,
+		Warm: time.Since(g.launcher.lastTimed) <= staysWarm*g.method.Warmup,
 		Launch: func(i, count int) ([]bench.Sample, error) {
 			last = members[i]
 			return g.launcher.time(ctx, last, count, g.method.ColdCache)

@@ -198,13 +198,16 @@ func (q Time) serve(s *server, r *Reply) error {
 		}
 	}
 	for range q.Count {
+		start := time.Now()
 		if err := s.bench.Restore(); err != nil {
 			return err
 		}
+		restoring := time.Since(start)
 		sample, err := s.bench.Time(slot.program, slot.steps, q.Cold, next)
 		if err != nil {
 			return err
 		}
+		sample.Untimed += restoring
 		r.Samples = append(r.Samples, sample)
 	}
 	return nil

@@ -20,22 +20,20 @@ const giveUpFactor = 1.25
 // rough returns the method for a trial, and careful the method for a finalist. Both scale the run's method down.
 func (t *tuner) rough() *result.Method {
 	m := *t.search.Method
-	m.Warmup, m.MinRounds, m.Precision, m.MaxTime = m.Warmup/20, 3, 2*m.Precision, m.MaxTime/8
+	m.Warmup, m.MinRounds, m.Precision, m.MaxTime = m.Warmup/20, 3, 2*m.Precision, m.MaxTime/12
 	return &m
 }
 
 func (t *tuner) careful() *result.Method {
 	m := *t.search.Method
-	m.Warmup, m.MaxTime = m.Warmup/10, m.MaxTime/2
+	m.Warmup, m.MinRounds, m.MaxTime = m.Warmup/10, min(m.MinRounds, 5), m.MaxTime/4
 	return &m
 }
 
 func (t *tuner) roughTimes(ctx context.Context, candidates []*candidate, best float64) ([]*float64, error) {
-	g := evaluate.Group{Method: t.rough()}
-	if !math.IsInf(best, 1) {
-		g.GiveUp = time.Duration(giveUpFactor * best)
-	}
-	return t.times(ctx, g, candidates)
+	m := t.rough()
+	giveUp := time.Duration(min(giveUpFactor*best, float64(m.MaxTime))) // a long launch is precise by itself
+	return t.times(ctx, evaluate.Group{Method: m, GiveUp: giveUp}, candidates)
 }
 
 // times measures candidates, each beside the baseline on its workload. A time is its ratio

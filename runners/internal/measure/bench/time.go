@@ -12,9 +12,12 @@ import (
 // A Sample is one timed execution of a case, by both clocks.
 type Sample struct {
 	Device, Host time.Duration
-	// Untimed is how long set-up steps and the flush of a cold launch kept the device busy.
+	// Untimed is how long restoring the buffers, set-up steps and the flush of a cold launch kept the device busy.
 	Untimed time.Duration
 }
+
+// Held returns how long the execution kept the device from others. For a short kernel that is many times its own time.
+func (s Sample) Held() time.Duration { return max(s.Device, s.Host) + s.Untimed }
 
 // Restore readies buffers that a Check has filled for a timed launch: inout
 // buffers get their first content back.

@@ -65,7 +65,7 @@ func (s *series) add(samples []bench.Sample) {
 	for i, sample := range samples {
 		times[i] = int64(sample.Device)
 		s.host = append(s.host, int64(sample.Host))
-		s.spent += sample.Device + sample.Untimed
+		s.spent += sample.Held()
 	}
 	s.rounds = append(s.rounds, times)
 	s.logs = append(s.logs, math.Log(stats.Median(times)))
@@ -128,7 +128,7 @@ func applyRules(all []*series, paired bool) {
 }
 
 // warmUp runs the members in turn for the warm-up time, and chooses how many launches each gets in a round.
-// On a warm device, if every launch takes longer than the warm-up, those launches count as the first round.
+// On a warm device or in a search's trial, launches that all take longer than the warm-up count as the first round.
 func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
 	warmup := method.Warmup
 	if g.Warm {
@@ -143,12 +143,16 @@ func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
 				return nil, err
 			}
 			fastest[i] = min(fastest[i], last[i][0].Device)
-			elapsed += last[i][0].Host + last[i][0].Untimed
+			elapsed += last[i][0].Held()
 		}
 	}
 	// The first launch of a turn finds another variant's code in the caches. Turns of equal
 	// length make that cost the same for all, so only much slower members get fewer launches.
 	common := min(maxLaunches, int(turnTime/fastest[0])+1)
+	isTrial := slices.ContainsFunc(g.GiveUp, func(limit time.Duration) bool { return limit > 0 })
+	if isTrial || slices.Contains(g.Swept, true) { // the rule asks for more rounds if short turns are too noisy
+		common = shortTurn(common)
+	}
 	if method.ColdCache { // every launch is a first one
 		common = 1
 	}
@@ -160,11 +164,20 @@ func warmUp(g Group, method *result.Method, rng *rand.Rand) ([]*series, error) {
 		all[i] = &series{launches: min(common, int(4*turnTime/t)+1), rule: stopRule{method: method}}
 		all[i].rule.tooSlow = g.GiveUp != nil && g.GiveUp[i] > 0 && t > g.GiveUp[i]
 		all[i].rule.behind = g.Swept != nil && g.Swept[i] && float64(t) > plainlyBehind*float64(*g.Fastest)
-		if g.Warm && slices.Min(fastest) > max(warmup, 4*turnTime) {
+		if (g.Warm || isTrial) && slices.Min(fastest) > max(warmup, 4*turnTime) {
 			all[i].add(last[i])
 		}
 	}
 	return all, nil
+}
+
+// shortTurn returns the launches of a turn that is a quarter as long. If that is
+// more than one they are at least three, so that their median is not the first.
+func shortTurn(launches int) int {
+	if launches <= 4 {
+		return 1
+	}
+	return max(3, launches/4)
 }
 
 // timingWarnings returns warnings about a median time that may be less certain than its interval says.

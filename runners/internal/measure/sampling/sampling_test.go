@@ -239,3 +239,39 @@ func TestALongVariantThatIsPlainlyBehindGetsFewerRounds(t *testing.T) {
 		}
 	}
 }
+
+func TestASweepHasShortTurns(t *testing.T) {
+	for launch, want := range map[time.Duration]int{
+		10 * time.Microsecond: 6, 150 * time.Microsecond: 3, 300 * time.Microsecond: 1,
+	} {
+		g := constant(launch, launch)
+		g.Swept, g.Fastest = []bool{false, true}, new(time.Duration)
+		if got := len(measure(t, g, rand.New(rand.NewPCG(1, 1)))[1].Timing.RoundsNS[0]); got != want {
+			t.Errorf("a turn has %d launches of %v, want %d", got, launch, want)
+		}
+	}
+}
+
+func TestTheTimeLimitCountsAllThatHoldsTheDevice(t *testing.T) {
+	sample := bench.Sample{Device: 5 * time.Microsecond, Host: 20 * time.Microsecond, Untimed: 380 * time.Microsecond}
+	g := Group{Size: 1, Launch: func(_, count int) ([]bench.Sample, error) {
+		return slices.Repeat([]bench.Sample{sample}, count), nil
+	}}
+	method := &result.Method{MinRounds: 2, Precision: -0.5, MaxTime: 100 * time.Millisecond} // never precise enough
+	outcomes, err := Measure(g, method, rand.New(rand.NewPCG(1, 1)))
+	if err != nil || len(outcomes[0].Timing.RoundsNS) != 10 {
+		t.Errorf("want 10 rounds of 25 launches that take 0.4 ms each, got %+v, %v", outcomes, err)
+	}
+}
+
+func TestALongTrialIsLaunchedTwice(t *testing.T) {
+	launches := 0
+	g := Group{Size: 2, Paired: true, GiveUp: []time.Duration{0, time.Millisecond},
+		Launch: func(_, count int) ([]bench.Sample, error) {
+			launches += count
+			return []bench.Sample{{Device: time.Second, Host: time.Second}}, nil
+		}}
+	if measure(t, g, rand.New(rand.NewPCG(1, 1))); launches != 4 {
+		t.Errorf("the trial and its baseline have %d launches, want 4", launches)
+	}
+}
