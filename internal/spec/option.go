@@ -20,4 +20,6 @@ type Choice struct {
 	Flags []string
 	// Library, unless empty, is one of Libraries.
 	Library string
+	// Starts names the first trials that have this choice. Those combine choices that gain only together.
+	Starts []string `json:",omitempty"`
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
@@ -32,6 +33,9 @@ type Artifact struct {
 func (a *Artifact) Identity() string {
 	return digest.Of(a.Build.SHA256, a.output.Binary.IL, a.output.Binary.Options, a.Variant.kernelCase.Steps)
 }
+
+// Took returns how long the build lasted, also if that was in an earlier run.
+func (a *Artifact) Took() time.Duration { return a.output.Took }
 
 // Files returns what is worth keeping of the build, by name, in a new map.
 func (a *Artifact) Files() map[string][]byte {

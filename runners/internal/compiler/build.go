@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/spec"
@@ -82,6 +83,8 @@ type Purpose struct {
 	InSweep bool
 	// Signatures, if set, checks the case before it is built.
 	Signatures *Signatures
+	// Limit, unless 0, is the time that a search can spare for the build.
+	Limit time.Duration
 }
 
 // Build makes the variant's binary, or takes it from the cache. A variant that does not build
@@ -93,7 +96,14 @@ func (v *Variant) Build(ctx context.Context, p Purpose) (*Artifact, error) {
 	}
 	d, request := v.toolchain.destination, v.request
 	request.Listings, request.MayShare = request.Listings && !p.Candidate, p.Candidate || p.InSweep
+	isHurried := p.Limit > 0 && p.Limit < request.Timeout
+	if isHurried {
+		request.Timeout = p.Limit
+	}
 	out, warnings, err := v.compile(ctx, request)
+	if isHurried && device.Ended(err, result.Timeout) {
+		err = device.Faultf(result.Timeout, "its build took too much of the search's time; raise --time to allow it")
+	}
 	warnings = slices.Concat(findings.Warnings, warnings)
 	if err != nil {
 		return v.unbuilt(out, warnings, err)

@@ -25,6 +25,8 @@ type Variant struct {
 	Source  *runners.Variant
 	// Candidate says that it is a point of a search, of which only the binary is needed.
 	Candidate bool
+	// BuildLimit, unless 0, is the time that a search can spare for its build.
+	BuildLimit time.Duration
 	// Failed, if set, is a failure that an earlier run recorded. The variant is then not tried again.
 	Failed *runners.Fault
 }
@@ -135,8 +137,9 @@ func (e *Evaluator) compile(ctx context.Context, v *Variant) (*runners.Artifact,
 	}
 	e.jobs <- struct{}{}
 	defer func() { <-e.jobs }()
-	purpose := runners.Purpose{Candidate: v.Candidate, InSweep: v.Planned.Swept, Signatures: e.signatures}
-	return v.Source.Build(ctx, purpose)
+	return v.Source.Build(ctx, runners.Purpose{
+		Candidate: v.Candidate, InSweep: v.Planned.Swept, Signatures: e.signatures, Limit: v.BuildLimit,
+	})
 }
 
 // build builds each entry and gives it a member. Preloads have a queue of

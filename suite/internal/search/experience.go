@@ -27,6 +27,7 @@ type win struct {
 
 const (
 	mostWins     = 500
+	mostOwn      = 2 // of a kernel's own winners, for one search
 	mostBorrowed = 6 // of other kernels' winners, for one search
 )
 
@@ -52,23 +53,23 @@ func (e *experience) add(k *spec.Kernel, sp *space, winner tune.Point) {
 	}
 }
 
-// starts returns the kernel's own last winners, and then those of other kernels, each with the likely choices.
-func (e *experience) starts(k *spec.Kernel, sp *space, likely tune.Point) (points []tune.Point) {
+// starts returns the kernel's own last winners, and those of other kernels, each with the likely choices.
+func (e *experience) starts(k *spec.Kernel, sp *space, likely tune.Point) (own, borrowed []tune.Point) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	borrow := func(own bool, most int) {
-		for _, w := range e.wins {
-			if most == 0 || w.Compiler != sp.table.Name || w.Kernel == k.Name != own {
-				continue
-			}
-			p := sp.with(likely, w.Labels)
-			isKnown := func(q tune.Point) bool { return slices.Equal(p, q) }
-			if !isKnown(likely) && !slices.ContainsFunc(points, isKnown) {
-				points, most = append(points, p), most-1
-			}
+	for _, w := range e.wins {
+		points, most := &borrowed, mostBorrowed
+		if w.Kernel == k.Name {
+			points, most = &own, mostOwn
+		}
+		if len(*points) == most || w.Compiler != sp.table.Name {
+			continue
+		}
+		p := sp.with(likely, w.Labels)
+		isKnown := func(q tune.Point) bool { return slices.Equal(p, q) }
+		if !isKnown(likely) && !slices.ContainsFunc(*points, isKnown) {
+			*points = append(*points, p)
 		}
 	}
-	borrow(true, 2)
-	borrow(false, mostBorrowed)
-	return points
+	return own, borrowed
 }

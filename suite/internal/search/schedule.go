@@ -17,6 +17,7 @@ type schedule struct {
 	mu                     sync.Mutex
 	waiting                float64 // the weight of the searches that have not begun
 	concluded, unconcluded int     // kernels
+	reserved               map[*spec.Kernel]time.Duration
 }
 
 // leastWeight keeps a kernel with next to no share from getting no search at all.
@@ -27,7 +28,9 @@ const specializedWeight = 2
 
 // newSchedule plans for kernels that each have some searches, and some records to measure at the end.
 func (s *Search) newSchedule(kernels []*kernelSearch) *schedule {
-	sc := &schedule{weights: map[*spec.Kernel]float64{}, unconcluded: len(kernels)}
+	sc := &schedule{
+		weights: map[*spec.Kernel]float64{}, reserved: map[*spec.Kernel]time.Duration{}, unconcluded: len(kernels),
+	}
 	var total float64
 	var shared int
 	for _, k := range kernels {
@@ -62,7 +65,7 @@ func (sc *schedule) budget(k *spec.Kernel, most int) int {
 }
 
 // begin gives the next search its part of the time that the final measurements leave, and returns when its
-// trials must end. The rest is for its finalists. They may take from later searches, until the time is up.
+// trials must end. The rest is for its finalists, which may take as much again from later searches.
 func (sc *schedule) begin(k *spec.Kernel, assumes bool, atOnce int) (trials, up time.Time) {
 	sc.mu.Lock()
 	defer sc.mu.Unlock()
@@ -80,14 +83,27 @@ func (sc *schedule) deadlines(part float64) (trials, up time.Time) {
 	if sc.end.IsZero() {
 		return trials, up
 	}
-	left := float64(time.Until(sc.end) - time.Duration(sc.unconcluded)*sc.closing)
-	return time.Now().Add(time.Duration(0.5 * part * left)), time.Now().Add(time.Duration((1 - 0.15*part) * left))
+	left := time.Until(sc.end) - time.Duration(sc.unconcluded)*sc.closing
+	for _, launches := range sc.reserved {
+		left -= launches
+	}
+	after := func(part float64) time.Time { return time.Now().Add(time.Duration(part * float64(left))) }
+	return after(0.5 * part), after(min(2*part, 1-0.15*part))
+}
+
+// reserve keeps time for the launches of a kernel's final measurement, which matters if they are long.
+func (sc *schedule) reserve(k *spec.Kernel, launches time.Duration) {
+	sc.mu.Lock()
+	defer sc.mu.Unlock()
+	sc.reserved[k] = launches
 }
 
 // conclude notes that a kernel's final measurement has taken so long.
-func (sc *schedule) conclude(took time.Duration) {
+func (sc *schedule) conclude(k *spec.Kernel, took time.Duration) {
 	sc.mu.Lock()
 	defer sc.mu.Unlock()
+	took = max(0, took-sc.reserved[k])
+	delete(sc.reserved, k)
 	sc.unconcluded, sc.concluded = sc.unconcluded-1, sc.concluded+1
 	sc.closing += (took - sc.closing) / time.Duration(sc.concluded)
 }

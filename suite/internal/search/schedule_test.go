@@ -42,8 +42,44 @@ func TestASearchStartsFromWhatHasWon(t *testing.T) {
 	e.add(other, sp, tune.Point{2, 0})
 	e.add(other, sp, tune.Point{1, 0}) // which the likely point has anyway
 	e.add(other, &space{table: &spec.CompilerTable{Name: "vendor"}, options: sp.options}, tune.Point{2, 2})
-	got := e.starts(own, sp, tune.Point{1, 0})
+	got := slices.Concat(e.starts(own, sp, tune.Point{1, 0}))
 	if want := []tune.Point{{1, 2}, {2, 0}}; !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestLongFinalLaunchesTakeTimeFromTheTrials(t *testing.T) {
+	k := &kernelSearch{first: &spec.Case{Kernel: new(spec.Kernel)}, spaces: []*space{nil}}
+	s := &Search{Options: Options{Time: time.Hour}, Started: time.Now(), Method: new(result.Method)}
+	sc := s.newSchedule([]*kernelSearch{k})
+	sc.reserve(k.first.Kernel, 40*time.Minute)
+	if trials, _ := sc.deadlines(1); trials.Sub(s.Started).Round(time.Minute) != 10*time.Minute {
+		t.Errorf("the trials get %v, want half of the 20 minutes that are left", trials.Sub(s.Started))
+	}
+}
+
+func TestAStartJoinsItsChoicesToTheLikelyOnes(t *testing.T) {
+	option := func(name string, likely int, starts ...string) spec.Option {
+		return spec.Option{Name: name, Likely: likely,
+			Choices: []spec.Choice{{Label: "no"}, {Label: "a"}, {Label: "b", Starts: starts}}}
+	}
+	sp := &space{options: []spec.Option{option("x", 1), option("y", 0, "deep", "wide"), option("z", 1, "deep")}}
+	got := sp.forStrategy(tune.Point{0, 0, 0}, nil).Start
+	if want := []tune.Point{{0, 0, 0}, {1, 0, 1}, {1, 2, 2}, {1, 2, 1}}; !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestASlowKernelsBuildsGetLongerOnlyWhileThereIsTime(t *testing.T) {
+	for left, want := range map[time.Duration]time.Duration{
+		time.Hour: 30 * time.Minute, 10 * time.Minute: 10 * time.Minute, -time.Minute: time.Minute,
+	} {
+		limit := buildLimit{usual: time.Minute, longer: 30 * time.Minute, end: time.Now().Add(left)}
+		if got := limit.now().Round(time.Minute); got != want {
+			t.Errorf("with %v left, a build gets %v, want %v", left, got, want)
+		}
+	}
+	if got := new(buildLimit).now(); got != 0 {
+		t.Errorf("a search with no deadline gives a build %v", got)
 	}
 }

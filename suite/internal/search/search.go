@@ -141,7 +141,7 @@ func (s *Search) runWave(ctx context.Context, kernels []*kernelSearch, atOnce in
 	for i := 0; i < len(kernels) && err == nil; i++ {
 		started := time.Now()
 		err = s.conclude(ctx, kernels[i])
-		s.schedule.conclude(time.Since(started))
+		s.schedule.conclude(kernels[i].first.Kernel, time.Since(started))
 	}
 	return err
 }

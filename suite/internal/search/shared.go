@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/clgap/clgap/internal/digest"
+	"github.com/clgap/clgap/suite/internal/evaluate"
 	"github.com/clgap/clgap/suite/internal/tune"
 	"github.com/clgap/clgap/suite/result"
 )
@@ -17,6 +18,7 @@ import (
 // share finds one point for all kernels, and then measures each kernel at that point.
 func (s *Search) share(ctx context.Context, kernels []*kernelSearch) error {
 	s.schedule = s.newSchedule(kernels)
+	s.schedule.closing *= 2 // each kernel also measures what each setting is worth to it
 	options := *kernels[0].spaces[0]
 	options.params = nil
 	p, heldOut := &panel{maxLoss: s.MaxLoss, stock: make(tune.Point, len(options.options))}, s.holdOut(kernels)
@@ -89,6 +91,11 @@ func (s *Search) sharedWinner(ctx context.Context, p *panel, options *space, key
 	}
 	task := s.taskOf(options, p.stock, nil)
 	task.Deadline, task.End = s.schedule.deadlines(1)
+	for _, t := range p.tuners {
+		if err := t.limitBuilds(ctx, task, t.widen(task.Space.Start[:2]...)); err != nil {
+			return nil, err
+		}
+	}
 	outcome, err := tune.Run(ctx, p, task)
 	if err != nil {
 		return nil, err
@@ -139,12 +146,16 @@ func (p *panel) cost(ratios []float64) float64 {
 
 // Identify implements tune.Evaluator.
 func (p *panel) Identify(ctx context.Context, points []tune.Point) ([]string, error) {
+	each := make([][]string, len(p.tuners))
+	err := evaluate.InParallel(ctx, len(each), len(each), func(ctx context.Context, k int) (err error) {
+		each[k], err = p.tuners[k].Identify(ctx, p.tuners[k].widen(points...))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	names := make([]string, len(points))
-	for _, t := range p.tuners {
-		own, err := t.Identify(ctx, t.widen(points...))
-		if err != nil {
-			return nil, err
-		}
+	for _, own := range each {
 		for i := range names {
 			names[i] = digest.Of(names[i], own[i])
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -160,7 +161,8 @@ func (sp *space) pin(c *spec.Case) {
 	}
 }
 
-// forStrategy describes the space to a strategy, which starts with stock and then all likely choices at once.
+// forStrategy describes the space to a strategy. That starts with stock, then all likely
+// choices at once, and then those with the choices of each start that the options name.
 func (sp *space) forStrategy(stock tune.Point, valid func(tune.Point) bool) strategy.Space {
 	out := strategy.Space{Start: []tune.Point{stock, slices.Clone(stock)}}
 	for d, o := range sp.options {
@@ -176,7 +178,27 @@ func (sp *space) forStrategy(stock tune.Point, valid func(tune.Point) bool) stra
 		out.Dims = append(out.Dims, strategy.Dim{Size: len(param.Values), Values: numbers(param.Values)})
 		out.Valid = valid
 	}
+	starts := sp.starts()
+	for _, name := range slices.Sorted(maps.Keys(starts)) {
+		out.Start = append(out.Start, sp.with(out.Start[1], starts[name]))
+	}
 	return out
+}
+
+// starts returns the labels of each start's choices, by the name of the start and then of the option.
+func (sp *space) starts() map[string]map[string]string {
+	starts := map[string]map[string]string{}
+	for _, o := range sp.options {
+		for _, choice := range o.Choices {
+			for _, name := range choice.Starts {
+				if starts[name] == nil {
+					starts[name] = map[string]string{}
+				}
+				starts[name][o.Name] = choice.Label
+			}
+		}
+	}
+	return starts
 }
 
 // numbers returns values as floats, or nil if any is no number.

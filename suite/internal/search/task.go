@@ -42,17 +42,19 @@ func (t *tuner) task(k *kernelSearch, atOnce int) tune.Task {
 	task := s.taskOf(sp, sp.stock(t.first), t.valid)
 	task.Budget = s.schedule.budget(kernel, s.Budget)
 	task.Deadline, task.End = s.schedule.begin(kernel, sp.assumes, atOnce)
-	starts := &task.Space.Start
-	if likely := (*starts)[1]; sp.assumes {
-		general := k.winners[0]
-		*starts = append(*starts, sp.with(likely, general.tuner.space.labels(general.outcome.Winner)))
+	likely := task.Space.Start[1]
+	var ofGeneral, own, borrowed []tune.Point // earlier winners
+	if sp.assumes {
+		general := k.winners[0].tuner.space.labels(k.winners[0].outcome.Winner)
+		ofGeneral = []tune.Point{sp.with(task.Stock, general), sp.with(likely, general)}
 	}
 	if s.learns(sp) {
-		*starts = append(*starts, s.experience.starts(kernel, sp, (*starts)[1])...)
+		own, borrowed = s.experience.starts(kernel, sp, likely)
 		if !slices.ContainsFunc(sp.params, func(p spec.Param) bool { return len(p.Values) > 1 }) {
 			task.Patience = t.patience(task.Budget)
 		}
 	}
+	task.Space.Start = slices.Concat(task.Space.Start[:2], ofGeneral, own, task.Space.Start[2:], borrowed)
 	return task
 }
 
@@ -67,6 +69,9 @@ func (t *tuner) patience(budget int) int {
 // run searches the tuner's space.
 func (t *tuner) run(ctx context.Context, k *kernelSearch, atOnce int) (w winner, err error) {
 	s, task := t.search, t.task(k, atOnce)
+	if err := t.limitBuilds(ctx, task, task.Space.Start[:2]); err != nil {
+		return w, err
+	}
 	if w.tuner = t; !t.space.assumes {
 		if w.warnings, err = t.idleFlags(ctx, task.Stock); err != nil {
 			return w, err
@@ -78,6 +83,12 @@ func (t *tuner) run(ctx context.Context, k *kernelSearch, atOnce int) (w winner,
 	if s.Time > 0 && time.Now().After(task.Deadline) && len(t.trials) < min(s.Budget, batch) {
 		w.warnings = append(w.warnings,
 			fmt.Sprintf("the time was up after only %d of its evaluations; raise --time", len(t.trials)))
+	}
+	if visits := w.outcome.Visits; s.Time > 0 && s.Objective == result.Time && len(visits) > 0 &&
+		!math.IsInf(visits[0].Cost, 1) {
+		// Each record has a check, a warm-up and its rounds, whose launches are about as long as stock's.
+		launches := len(k.keys) * (2 + s.Method.MinRounds)
+		s.schedule.reserve(k.first.Kernel, time.Duration(visits[0].Cost*float64(launches)))
 	}
 	if s.learns(t.space) {
 		s.experience.add(t.first.Kernel, t.space, w.outcome.Winner)

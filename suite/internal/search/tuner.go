@@ -25,6 +25,7 @@ type tuner struct {
 	first     *spec.Case
 	key       string // of the search, under which its trials are kept
 	seed      uint64 // of the inputs
+	limit     buildLimit
 
 	cases      map[string]*spec.Case
 	candidates map[string]*candidate // those of the last Identify, by point
@@ -87,6 +88,7 @@ func (t *tuner) build(ctx context.Context, points []tune.Point) ([]*candidate, e
 		if variants[i], err = t.variant(t.space.toolchains[library], c, e); err != nil {
 			return nil, err
 		}
+		variants[i].BuildLimit = t.limit.now()
 	}
 	built, err := t.evaluator.Build(ctx, variants)
 	if err != nil {

@@ -28,11 +28,11 @@ func (s *search) screen(ctx context.Context) (narrowing, error) {
 	for d := range s.Options {
 		base[d] = s.Space.Dims[d].Likely
 	}
-	halfway := s.Deadline // the trials need the rest of the time
-	if !halfway.IsZero() {
-		halfway = halfway.Add(-time.Until(halfway) / 2)
+	end := s.Deadline // the trials need most of the time
+	if !end.IsZero() {
+		end = time.Now().Add(time.Until(end) / 4)
 	}
-	for rest := s.Screen; len(rest) > 0 && !past(halfway); {
+	for rest := s.Screen; len(rest) > 0 && !past(end); {
 		var points []Point
 		var dims []int
 		for ; len(rest) > 0 && len(points) < 4*s.Batch; rest = rest[1:] {
@@ -50,7 +50,9 @@ func (s *search) screen(ctx context.Context) (narrowing, error) {
 			names = names[len(own):]
 			kept[d] = slices.DeleteFunc(kept[d], func(choice int) bool {
 				// A likely choice always stays: it may have no effect only because another option does the same.
-				return slices.Index(own, own[choice]) < choice && choice != base[d]
+				// So does that of a start, which may have one only with the start's other choices.
+				return slices.Index(own, own[choice]) < choice && choice != base[d] &&
+					!slices.ContainsFunc(s.Space.Start, func(start Point) bool { return start[d] == choice })
 			})
 			if len(kept[d]) == 1 {
 				s.out.Dropped = append(s.out.Dropped, d)
@@ -79,7 +81,7 @@ func (n narrowing) space(full strategy.Space) strategy.Space {
 	for _, start := range full.Start {
 		p := make(Point, len(start))
 		for d, choice := range start {
-			p[d] = max(0, slices.Index(n[d], choice))
+			p[d] = slices.Index(n[d], choice)
 		}
 		narrow.Start = append(narrow.Start, p)
 	}

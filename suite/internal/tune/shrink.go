@@ -10,15 +10,14 @@ import (
 // option is worth. Every loss is measured against the original winner, so that small losses cannot add up.
 func (s *search) shrink(ctx context.Context) error {
 	original, lost := s.out.Winner, 1.0
-	if past(s.End) {
-		return nil
-	}
 	for {
+		if s.out.Without = map[int]Ratio{}; past(s.End) {
+			return nil
+		}
 		if err := s.dropNoOps(ctx); err != nil {
 			return err
 		}
 		set := s.set(s.out.Winner)
-		s.out.Without = map[int]Ratio{}
 		if len(set) == 0 {
 			return nil
 		}

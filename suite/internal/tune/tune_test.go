@@ -118,3 +118,12 @@ func TestNothingIsConfirmedOnceTheTimeIsUp(t *testing.T) {
 		t.Errorf("%d evaluations give %+v, %v", len(evaluator.evaluated), out, err)
 	}
 }
+
+func TestAStartKeepsAChoiceThatChangesNothingAlone(t *testing.T) {
+	started, start := task(strategy.Model, 3), Point{1, 0, 0, 0, 0, 1, 0}
+	started.Space.Start = []Point{start}
+	out, err := Run(t.Context(), new(model), started)
+	if err != nil || !slices.Equal(out.Visits[0].Point, start) {
+		t.Errorf("got %+v, %v; want %v first", out, err, start)
+	}
+}

@@ -158,7 +158,9 @@ type Output struct {
 	// Report is what the vendor's assembler says of each kernel's resources.
 	Report string
 	// CPUTime is what the compiler took, without its linker. It is 0 if that is not known, as for a cached build.
-	CPUTime  time.Duration
+	CPUTime time.Duration
+	// Took is how long the build lasted when it was made, which the cache remembers.
+	Took     time.Duration
 	Listings map[string][]byte // by file name: kernel.ll and kernel.s
 	// OwnSources are clgap's own files that Commands read, by name.
 	OwnSources map[string]string

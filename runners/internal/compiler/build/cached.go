@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"time"
 
 	"github.com/clgap/clgap/internal/digest"
 	"github.com/clgap/clgap/internal/version"
@@ -47,7 +48,9 @@ func (c cached) Build(ctx context.Context, r Request) (Output, error) {
 		}
 		return e.Output, nil
 	}
+	start := time.Now()
 	out, err := c.Builder.Build(ctx, r)
+	out.Took = time.Since(start)
 	if f := device.AsFault(err); err == nil || f != nil && isPermanent(f) {
 		c.cache.Put(key, entry{out, f})
 	}

@@ -32,6 +32,7 @@ type choice struct {
 	Flags   []string `json:"flags,omitempty"`
 	Library string   `json:"library,omitempty"`
 	Likely  bool     `json:"likely,omitempty"`
+	Starts  []string `json:"starts,omitempty"`
 }
 
 // Add lists a compiler's options.
@@ -40,7 +41,7 @@ func (l *Listing) Add(kind, version string, entries []Entry) {
 	for _, e := range entries {
 		o := option{Name: e.Name, Description: e.Description, Ordered: e.Ordered, Relaxed: e.Relaxed}
 		for i, ch := range e.Choices {
-			o.Choices = append(o.Choices, choice{ch.Label, ch.Flags, ch.Library, i > 0 && i == e.Likely})
+			o.Choices = append(o.Choices, choice{ch.Label, ch.Flags, ch.Library, i > 0 && i == e.Likely, ch.Starts})
 		}
 		c.Options = append(c.Options, o)
 	}
@@ -74,8 +75,12 @@ func (l *Listing) String() string {
 func (o *option) summary() string {
 	var labels []string
 	for _, ch := range o.Choices[1:] {
-		if labels = append(labels, ch.Label); ch.Likely {
-			labels[len(labels)-1] += " (likely)"
+		marks := ch.Starts
+		if ch.Likely {
+			marks = append([]string{"likely"}, marks...)
+		}
+		if labels = append(labels, ch.Label); marks != nil {
+			labels[len(labels)-1] += " (" + strings.Join(marks, ", ") + ")"
 		}
 	}
 	if o.Relaxed {

@@ -46,7 +46,7 @@ func parse(file string, content []byte, byUser bool) ([]Entry, error) {
 
 func (e *Entry) read(t table) {
 	t.Table("[llvm.NAME]", "description", "flags", "choices", "attribute", "library", "values", "from", "to", "step",
-		"factor", "likely", "relaxed", "unless", "min_llvm", "max_llvm", "targets", "languages", "off")
+		"factor", "likely", "starts", "relaxed", "unless", "min_llvm", "max_llvm", "targets", "languages", "off")
 	e.Description = get[string](t, "description", "a line of text, in quotes")
 	e.Relaxed = get[bool](t, "relaxed", "true or false")
 	e.off = get[bool](t, "off", "true or false")
@@ -68,7 +68,15 @@ func (e *Entry) read(t table) {
 	e.Choices = []spec.Choice{{Label: "default"}}
 	if !e.off {
 		e.readChoices(t)
-		e.readLikely(t)
+		e.Likely = e.readChoice(t.Get("likely"))
+		for _, start := range t.Get("starts").Entries(`{ deep = 64 }`) {
+			if !optionName.MatchString(start.Key()) {
+				start.Failf("name a start with letters, digits, - and _")
+			}
+			if i := e.readChoice(start); i > 0 {
+				e.Choices[i].Starts = append(e.Choices[i].Starts, start.Key())
+			}
+		}
 	}
 }
 
@@ -234,15 +242,19 @@ func replaced(flags []string, old, value string) []string {
 	return flags
 }
 
-func (e *Entry) readLikely(t table) {
-	label := fmt.Sprint(t.Get("likely").Scalar())
+// readChoice returns the index of the choice that v names, or 0 if v is absent.
+func (e *Entry) readChoice(v document.Value) int {
+	label := fmt.Sprint(v.Scalar())
 	switch i := slices.Index(e.labels(), label); {
 	case i >= 0:
-		e.Likely = i
-	case !t.has("likely"), label == "false":
+		return i
+	case !v.Present(), label == "false":
+	case v.Scalar() == nil:
+		v.Expected("one choice")
 	case label == "true" && len(e.Choices) == 2:
-		e.Likely = 1
+		return 1
 	default:
-		t.failf("likely", "%s is none of the choices; %s", label, wording.Remedy(label, e.labels()[1:]))
+		v.Failf("%s is none of the choices; %s", label, wording.Remedy(label, e.labels()[1:]))
 	}
+	return 0
 }
