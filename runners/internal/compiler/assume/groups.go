@@ -14,15 +14,22 @@ const groupSize, groupWidth = "group-size", "group-width"
 
 const mostInGroup = 1024
 
+// A search starts early with small groups, which spread a launch of few work-items over all compute units.
+const smallGroup, smallGroupStart = "32", "loads-in-flight"
+
 // groups returns the work-group sizes that suit all of f's launches. Their sides are powers of two.
-func (f *function) groups() (groups [][]int) {
+// If the range varies, all that is known of the program's other ranges is that its own local size divides them.
+func (f *function) groups(rangeVaries bool) (groups [][]int) {
 	if f.UsesGroups || f.GroupSize != nil {
 		return nil
 	}
 	for x := 1; x <= mostInGroup; x *= 2 {
 		for y := 1; x*y <= mostInGroup; y *= 2 {
 			local := []int{x, y, 1}[:len(f.steps[0].Global)]
-			if items(local) == x*y && x*y >= 8 && f.always(func(s spec.Step) bool { return divides(local, s.Global) }) {
+			suits := func(s spec.Step) bool {
+				return divides(local, s.Global) && (!rangeVaries || s.Local == nil || divides(local, s.Local))
+			}
+			if items(local) == x*y && x*y >= 8 && f.always(suits) {
 				groups = append(groups, local)
 			}
 		}
@@ -39,7 +46,7 @@ func items(local []int) int {
 }
 
 func (o *Offer) offerGroups(f *function) {
-	f.choices = f.groups()
+	f.choices = f.groups(o.varies("global"))
 	offer := func(name string, of func([]int) int) {
 		var values []int
 		for _, local := range f.choices {
@@ -49,6 +56,9 @@ func (o *Offer) offerGroups(f *function) {
 		for _, value := range slices.Compact(values) {
 			option := o.add(name+f.suffix, strconv.Itoa(value), false)
 			option.Ordered, option.AlwaysDiffers = true, true
+			if last := &option.Choices[len(option.Choices)-1]; name == groupSize && last.Label == smallGroup {
+				last.Starts = []string{smallGroupStart}
+			}
 		}
 	}
 	if offer(groupSize, items); len(f.steps[0].Global) > 1 {

@@ -87,6 +87,15 @@ func TestAnotherGroupSizeDividesTheRangeAndNeedsAProof(t *testing.T) {
 	}
 }
 
+func TestAnotherGroupSizeSuitsEveryRangeThatTheProgramsOwnDoes(t *testing.T) {
+	c, k := sample()
+	c.Kernel.Varies, c.Steps[0].Local = []string{"global"}, []int{16}
+	got := New(c, &signature.Program{Kernels: []signature.Kernel{*k}}, true).Case(map[string]string{groupSize: "32"})
+	if !slices.Equal(got.Steps[0].Local, []int{16}) {
+		t.Errorf("the local size is %v, which does not divide a range of 48", got.Steps[0].Local)
+	}
+}
+
 func TestATypeThatNoWrapperCanNameGetsNoOffer(t *testing.T) {
 	c, k := sample()
 	k.Params[0].Declared = "__global struct (unnamed struct at k.cl:1:22) *__private"
