@@ -3,7 +3,9 @@
 // nvcc gives every file these, and clang does not.
 #ifdef __clang__
 #include <assert.h>
+#include <new>
 #include <time.h>
+extern "C" __device__ inline void __cxa_pure_virtual() { __builtin_trap(); }
 #define CLGAP_MIN_MAX(A, B)                                                    \
   static inline auto min(A a, B b) -> decltype(a + b) { return a < b ? a : b; } \
   static inline auto max(A a, B b) -> decltype(a + b) { return a > b ? a : b; }
