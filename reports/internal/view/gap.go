@@ -44,7 +44,7 @@ func verdictKey(lines []*Row) string {
 	}
 	var parts []string
 	if has(string(result.Inconclusive)) {
-		parts = append(parts, "inconclusive: the interval is too wide to call it faster, slower or the same")
+		parts = append(parts, "inconclusive: the interval does not settle whether it is faster, slower or the same")
 	}
 	if has("identical") {
 		parts = append(parts, "identical: both compilers gave the same binary, which was timed once")

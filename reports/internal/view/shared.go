@@ -123,6 +123,10 @@ func (v *View) sharedAnswer() []string {
 		}
 	}
 	say(s.Searched, "searched")
+	if g := s.Searched; g != nil && (g.High >= 1 || g.WorstRatio > 1+s.MaxLoss) {
+		sentences = append(sentences, "So the final measurement does not confirm a gain with no loss over "+
+			wording.Percent(s.MaxLoss)+".")
+	}
 	say(s.HeldOut, "held out")
 	if s.HeldOut == nil {
 		sentences = append(sentences, "No kernel was held out, so nothing shows that this carries over to others.")

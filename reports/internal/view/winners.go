@@ -32,6 +32,9 @@ func (v *View) Winners() (winners []Winner) {
 		if n := len(s.Dropped); n > 0 {
 			effort += "; " + wording.Count(n, "option") + " changed nothing"
 		}
+		if s.Shared != nil && s.Shared.HeldOut {
+			effort = "nothing; it was held out, and has the flags that the other kernels chose"
+		}
 		w := Winner{Title: r.Name(), Facts: []Fact{{"tried", effort}}}
 		for _, setting := range s.Settings {
 			w.Facts = append(w.Facts,

@@ -57,6 +57,9 @@ func (e *Explanation) useSearch(dir string, run *result.Run) bool {
 	s := tuned.Search
 	e.Experiment = &Experiment{Folder: dir, Objective: s.Objective, Evaluations: len(s.Trials),
 		Stock: sideOf(stock), Tuned: sideOf(tuned), Settings: s.Settings, empty: s.Points <= 1 && len(s.Dropped) == 0}
+	for _, warning := range tuned.Warnings {
+		e.note("The tuned variant has a warning: %s", warning)
+	}
 	if x := e.Experiment; tuned.Status == result.OK {
 		x.Commands, x.Fragment = pin.Commands(tuned), pin.Fragment(run, tuned)
 		if filepath.IsLocal(tuned.Build.Sources) {
