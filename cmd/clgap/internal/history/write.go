@@ -70,7 +70,7 @@ func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 		return WritePoints(w, series, format)
 	}
 	var changes [][]string
-	regressions := 0
+	regressions, started := 0, map[string]time.Time{} // by the number of the run
 	latest := [][]string{{"kernel", "compiler", "on", "figure", "runs", "latest", "ratio", "last 30 runs"}}
 	for _, s := range series {
 		name := []string{s.Subject(), s.Build(), s.Place()}
@@ -80,6 +80,7 @@ func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 				what, regressions = what+" (regression)", regressions+1
 			}
 			when := []string{strconv.Itoa(p.Run), p.Time.Format("2006-01-02 15:04")}
+			started[when[0]] = p.Time
 			changes = append(changes, slices.Concat(when, name, []string{what, strings.Join(c.Causes, "; ")}))
 		}
 		value, ratio := s.PointText(s.Points[len(s.Points)-1])
@@ -87,7 +88,7 @@ func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 	}
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "Series: %d. Changes: %d. Regressions among them: %d.\n", len(series), len(changes), regressions)
-	slices.SortStableFunc(changes, func(a, b []string) int { return cmp.Compare(b[1], a[1]) })
+	slices.SortStableFunc(changes, func(a, b []string) int { return started[b[0]].Compare(started[a[0]]) })
 	header := []string{"run", "started (UTC)", "kernel", "compiler", "on", "change", "what changed there"}
 	changes = slices.Insert(changes, 0, header)
 	for _, rows := range [][][]string{changes, latest} {
