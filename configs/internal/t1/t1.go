@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,13 +87,17 @@ func (w *writer) formula(python any) string {
 // from the folder from.
 func Convert(content []byte, from, to string) (string, error) {
 	var p problem
+	var untyped any
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.UseNumber()
-	if err := decoder.Decode(&p); err != nil {
+	if err := cmp.Or(json.Unmarshal(content, &untyped), decoder.Decode(&p)); err != nil {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			err = fmt.Errorf("line %d: %w", 1+bytes.Count(content[:syntax.Offset-1], []byte("\n")), err)
+			err = fmt.Errorf("line %d: %w", 1+bytes.Count(content[:max(0, syntax.Offset-1)], []byte("\n")), err)
 		}
 		return "", fmt.Errorf("it is no T1 file: %w; mend its JSON", err)
+	}
+	if err := checkSpelling(untyped, reflect.TypeFor[problem]()); err != nil {
+		return "", err
 	}
 	k := &p.KernelSpecification
 	if k.KernelName == "" || k.KernelFile == "" {
