@@ -11,9 +11,6 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
-// maxBadTrials is how many kinds of bad trial are shown.
-const maxBadTrials = 5
-
 // A Winner tells how one tuned variant was found, and how to build it again.
 type Winner struct {
 	Title string
@@ -157,48 +154,4 @@ func emulation(status result.Status) string {
 		return "right on the emulator"
 	}
 	return string(status) + " on the emulator"
-}
-
-// BadTrials groups the failed trials of some tuned rows by status and first line, the commonest first.
-func BadTrials(rows ...*Row) (facts []Fact) {
-	type kind struct {
-		status result.Status
-		line   string
-	}
-	var kinds []kind
-	counts, kernels := map[kind]int{}, map[kind][]string{}
-	for _, r := range rows {
-		for _, t := range r.Search.Trials {
-			if t.Status == result.OK {
-				continue
-			}
-			k := kind{t.Status, wording.Shorten(append(wording.Lines(t.Detail), "")[0], maxDetailWidth/2)}
-			if counts[k]++; counts[k] == 1 {
-				kinds = append(kinds, k)
-			}
-			if len(rows) > 1 {
-				kernels[k] = appendNew(kernels[k], r.Kernel)
-			}
-		}
-	}
-	slices.SortStableFunc(kinds, func(a, b kind) int { return counts[b] - counts[a] })
-	rest := map[result.Status]int{}
-	var statuses []result.Status
-	for i, k := range kinds {
-		if i < maxBadTrials {
-			facts = append(facts, Fact{wording.Count(counts[k], "bad trial"),
-				wording.Join(": ", wording.Join(" in ", string(k.status), some(kernels[k])), k.line)})
-		} else {
-			rest[k.status] += counts[k]
-			statuses = appendNew(statuses, k.status)
-		}
-	}
-	var more []string
-	for _, status := range statuses {
-		more = append(more, fmt.Sprintf("%d %s", rest[status], status))
-	}
-	if len(more) > 0 {
-		facts = append(facts, Fact{"and more", wording.Join(", ", more...) + "; --format json has every trial"})
-	}
-	return facts
 }
