@@ -28,7 +28,8 @@ func builtFiles(t *testing.T, registers [][2]int) *result.Run {
 			run.Records = append(run.Records, result.Record{
 				ID: id, Baseline: fmt.Sprint("old", i), Kernel: "k", File: fmt.Sprint(i, ".cl"), Target: "gfx942",
 				Compiler: compiler.Name, Status: result.OK,
-				Build: result.Build{Files: []string{id + ".s"}, Resources: &result.Resources{Registers: &pair[side]}},
+				Build: result.Build{Files: []string{id + ".s"},
+					Resources: &result.Resources{Registers: &pair[side], ScalarRegisters: new(8)}},
 			})
 		}
 	}
@@ -46,6 +47,19 @@ func TestTheSummaryAddsUpAndTestsTheSigns(t *testing.T) {
 		if !strings.Contains(text, want) {
 			t.Errorf("the summary lacks %s:\n%s", want, text)
 		}
+	}
+}
+
+func TestNVIDIAsFiguresDoNotHaveAMDsNames(t *testing.T) {
+	run := builtFiles(t, [][2]int{{10, 9}})
+	for i := range run.Records {
+		r := &run.Records[i]
+		r.Target, r.Build.Resources.ScalarRegisters, r.Build.Resources.LocalBytes = "sm_90", nil, new(64)
+	}
+	text := rendered(t, run, reports.Markdown)
+	if strings.Contains(text, "VGPRs") || strings.Contains(text, "LDS") ||
+		!strings.Contains(text, "| regs | 10 → 9") || !strings.Contains(text, "| regs | shared |") {
+		t.Errorf("want the figures regs and shared:\n%s", text)
 	}
 }
 

@@ -65,7 +65,7 @@ func layOutResources(v *view.View) *resourceChart {
 	}
 	right := margin + ch.labelWidth + 2*gutter
 	for _, p := range []panel{
-		{Figure: view.Registers, title: "registers (VGPRs)"},
+		{Figure: view.Registers, title: "registers per work-item"},
 		{Figure: view.Occupancy, title: "occupancy (waves per SIMD)"},
 		{Figure: view.Instructions, title: "instructions"},
 	} {

@@ -31,8 +31,7 @@ func (v *View) buildGrids() []Grid {
 			return func(r *Row) string { return strings.TrimPrefix(f.Text(r), absent) }
 		}
 	}
-	// Skip a target that has neither a vendor build nor register counts, as is the case for NVIDIA
-	// targets.
+	// Skip a target that has neither a vendor build nor register counts, as NVIDIA's have without ptxas.
 	hardware := v.buildGrid(filter(v.Lines, func(r *Row) bool {
 		return r.Failed() || r.Base == nil || r.Base.Status != result.Unsupported ||
 			Registers.pair(r) != "" || Instructions.pair(r) == ""
@@ -40,17 +39,18 @@ func (v *View) buildGrids() []Grid {
 	hardware.add("status", false, v.FailureNote)
 	for _, f := range hardwareFigures {
 		if f.Name != accumulators.Name || v.uses(f) {
-			hardware.add(f.Header, true, cell(f))
+			hardware.add(f.Header(v.Rows), true, cell(f))
 		}
 	}
 	if slices.ContainsFunc(hardware.Columns, func(c grid.Column) bool { return c.Numeric }) {
-		hardware.Key = wording.Join("; ", sides, "scratch, LDS and code in bytes; occupancy in waves per SIMD")
+		hardware.Key = wording.Join("; ", sides,
+			"scratch, "+localBytes.Header(v.Rows)+" and code in bytes; occupancy in waves per SIMD")
 	}
 
 	mix := v.buildGrid(filter(v.Lines, func(r *Row) bool { return Instructions.pair(r) != "" }))
 	for _, f := range mixFigures {
 		if v.uses(f) {
-			mix.add(f.Header, true, cell(f))
+			mix.add(f.Header(v.Rows), true, cell(f))
 		}
 	}
 	mix.Title, mix.Key = "Instructions", wording.Join("; ", sides,

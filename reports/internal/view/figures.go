@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -10,7 +11,7 @@ import (
 // A Figure is one of the numbers among a row's resources.
 type Figure struct {
 	Name   string // in CSV and benchfmt, as in JSON
-	Header string // in a table
+	header string // in a table; see Header
 	// MoreIsBetter is false for resources that a kernel consumes, such as registers.
 	MoreIsBetter bool
 
@@ -51,6 +52,14 @@ var (
 
 // Figures lists every figure, in the order of the tables.
 func Figures() []Figure { return slices.Concat(hardwareFigures, mixFigures) }
+
+// Header names the figure in a table of some rows. AMD's words are kept for its own hardware, which alone has SGPRs.
+func (f Figure) Header(rows []*Row) string {
+	if slices.ContainsFunc(rows, func(r *Row) bool { _, known := scalars.Of(r); return known }) {
+		return f.header
+	}
+	return cmp.Or(map[string]string{Registers.Name: "regs", localBytes.Name: "shared"}[f.Name], f.header)
+}
 
 func ofClass(class result.InstructionClass, header string) Figure {
 	return Figure{string(class), header, false, func(r *result.Resources) *int {

@@ -209,7 +209,7 @@ func (v *View) addResources(g *Grid) {
 	g.add(tunedLabel, true, ofTuned(figure))
 	for _, f := range []Figure{Registers, Spills, scratch, Occupancy, codeBytes} {
 		if f.Name != objective.Name {
-			g.add(f.Header, true, ofTuned(func(r *Row) string {
+			g.add(f.Header(v.Rows), true, ofTuned(func(r *Row) string {
 				return f.Difference(&Row{Record: r.Record, Base: r.Stock})
 			}))
 		}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -69,10 +70,10 @@ const compileTime = "compile_ns"
 
 var summed = []struct {
 	Figure
-	title string
+	title string // if it is not the header
 }{
-	{Instructions, "instructions"}, {codeBytes, "code size"}, {Registers, "VGPRs"}, {scalars, "SGPRs"},
-	{Spills, "spills"}, {scratch, "scratch"}, {localBytes, "LDS"}, {Occupancy, "occupancy"},
+	{Instructions, "instructions"}, {codeBytes, "code size"}, {Registers, ""}, {scalars, ""},
+	{Spills, ""}, {scratch, ""}, {localBytes, ""}, {Occupancy, ""},
 }
 
 // Summaries returns the summaries of a run that only builds.
@@ -115,7 +116,7 @@ func summarise(target string, set *Set, rows []*Row) Summary {
 				pairs = append(pairs, pair)
 			}
 		}
-		s.total(Total{Figure: f.Name, title: f.title}, pairs, f.MoreIsBetter)
+		s.total(Total{Figure: f.Name, title: cmp.Or(f.title, f.Header(rows))}, pairs, f.MoreIsBetter)
 	}
 	var times []Extreme
 	for _, file := range GroupBy(both, func(r *Row) string { return r.File + r.Build.Inputs }) {
