@@ -89,6 +89,7 @@ func (r *Report) Page() grid.Page {
 		p.Closing = slices.Concat(p.Closing, []string{
 			fmt.Sprintf("With the winners over without, in %d rounds, with the 95%% interval:", m.Rounds),
 			"Device time: " + m.Device.String(), "Wall time: " + m.Wall.String(),
+			"The wall time runs from the program's start, and so leaves out clgap's own.",
 		}, m.Warnings)
 	}
 	return p
