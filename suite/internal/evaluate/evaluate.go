@@ -207,7 +207,9 @@ func (e *Evaluator) measure(ctx context.Context, part []*entry) error {
 		return held.add(assemble(n.Variant, m.Artifact, g.Workload.withRaces(m.Artifact, o), g.Workload))
 	})
 	for rest := g.Variants[len(part):]; ; rest = rest[len(part):] {
-		e.announce(g, "measuring")
+		if e.session != nil {
+			e.announce(g, "measuring")
+		}
 		if err := measurePart(membersOf(part)); err != nil {
 			return err
 		}

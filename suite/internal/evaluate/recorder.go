@@ -104,7 +104,7 @@ func (r *Recorder) Record(res Result) (err error) {
 	if was == "" && r.planned[rec.Key] {
 		r.done++
 	}
-	r.progress(r.done, r.total, r.share, "measuring "+rec.Kernel, "")
+	r.progress(r.done, r.total, r.share, "working on "+rec.Kernel, "")
 	return nil
 }
 
