@@ -86,6 +86,10 @@ func (c *Case) bisect(ctx context.Context, passes []invocation) (*culprit, error
 	}
 	if shows, _, err := at(0); shows || err != nil {
 		c.note("It also shows when every pass that LLVM can skip is skipped.")
+		if bare := c.probes[len(c.probes)-1]; c.kind == wrong && bare.Detail != c.probes[0].Detail {
+			c.note("But it then fails in another way, which may hide the pass: %s. "+
+				"If that is only rounding, widen the buffer's check and run again.", bare.Detail)
+		}
 		return nil, err
 	}
 	low, high := 0, len(passes)

@@ -16,6 +16,8 @@ import (
 type Probe struct {
 	Build  string        `json:"build"`
 	Status result.Status `json:"status"`
+	// Detail says how a build that ran has failed.
+	Detail string `json:"detail,omitempty"`
 	// Value is the figure, or the time over the baseline's.
 	Value *float64 `json:"value,omitempty"`
 	// Shows says that the build has the symptom.
@@ -70,7 +72,7 @@ func (c *Case) measure(ctx context.Context, probes []Probe) error {
 	for i := 0; i < len(probes) && err == nil; i++ {
 		if p := &probes[i]; p.path != "" {
 			rec := &records[place[p.sha256]]
-			p.Status, p.Value = rec.Status, c.value(rec)
+			p.Status, p.Detail, p.Value = rec.Status, rec.Detail, c.value(rec)
 		}
 	}
 	return err
