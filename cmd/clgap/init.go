@@ -54,13 +54,13 @@ func initCommand() *cobra.Command {
 		}
 		if path == "-" {
 			_, err = fmt.Fprint(cmd.OutOrStdout(), text)
-			cmd.PrintErrln("Save this in the working folder, read the lines marked \"guess\", then: clgap run FILE")
+			cmd.PrintErrln("Save this in the working folder, read any lines marked \"guess\", then: clgap run FILE")
 			return err
 		}
 		if err := createFile(path, text); err != nil {
 			return err
 		}
-		cmd.PrintErrf("Wrote %s. Read the lines marked \"guess\", then:\n  clgap run %s\n", path, wording.Shell(path))
+		cmd.PrintErrf("Wrote %s. Read any lines marked \"guess\", then:\n  clgap run %s\n", path, wording.Shell(path))
 		return nil
 	}
 	return cmd

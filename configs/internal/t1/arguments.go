@@ -28,6 +28,9 @@ func (w *writer) arguments(k *kernel) {
 				a.Type)
 			return
 		}
+		if a.FillValue == "" && (a.MemoryType == "Scalar" || a.FillType == "Constant" && a.MemoryType != "Local") {
+			w.failf("%s is a scalar or has a Constant fill, and has no FillValue; give it one", a.Name)
+		}
 		head := "  { name = " + wording.TOML(a.Name) + ", "
 		switch {
 		case a.MemoryType == "Local" && !isOpenCL:
@@ -35,7 +38,7 @@ func (w *writer) arguments(k *kernel) {
 		case a.MemoryType == "Local":
 			args = append(args, fmt.Sprintf("%slocal = %q, count = %s },\n", head, t.Name, w.formula(a.Size)))
 		case a.MemoryType == "Scalar":
-			value := slices.Repeat([]string{cmp.Or(string(a.FillValue), "0")}, len(t.Components))
+			value := slices.Repeat([]string{string(a.FillValue)}, len(t.Components))
 			args = append(args, fmt.Sprintf("%sscalar = %q, value = [%s] },\n", head, t.Name,
 				strings.Join(value, ", ")))
 		case a.MemoryType == "Symbol":
@@ -73,7 +76,7 @@ func (w *writer) buffer(a argument, t spec.Type, references []reference) string 
 	}
 	switch a.FillType {
 	case "Constant":
-		keys = append(keys, "fill = "+cmp.Or(string(a.FillValue), "0"))
+		keys = append(keys, "fill = "+string(a.FillValue))
 	case "BinaryRaw":
 		keys = append(keys, "file = "+w.locate(a.DataSource))
 	case "Random", "":

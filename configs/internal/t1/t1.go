@@ -16,7 +16,6 @@ import (
 	"strings"
 
 	"github.com/clgap/clgap/internal/formula"
-	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"
 )
 
@@ -96,14 +95,13 @@ func Convert(content []byte, from, to string) (string, error) {
 		}
 		return "", fmt.Errorf("it is no T1 file: %w; mend its JSON", err)
 	}
-	if err := checkSpelling(untyped, reflect.TypeFor[problem]()); err != nil {
+	k := &p.KernelSpecification
+	if err := cmp.Or(checkSpelling("", untyped, reflect.TypeFor[problem]()), k.respell()); err != nil {
 		return "", err
 	}
-	k := &p.KernelSpecification
-	if k.KernelName == "" || k.KernelFile == "" {
-		return "", errors.New("it is no T1 file: it lacks a KernelSpecification with KernelName and KernelFile")
-	} else if spec.LanguageNamed(strings.ToLower(k.Language)) == nil {
-		return "", fmt.Errorf("its Language is %q, and clgap builds OpenCL, CUDA and HIP", k.Language)
+	if k.KernelName == "" || k.KernelFile == "" || k.Language == "" {
+		return "", errors.New(
+			"it is no T1 file: it lacks a KernelSpecification with Language, KernelName and KernelFile")
 	}
 	w := &writer{translator: translator{params: map[string][]any{}}, locate: func(name string) string {
 		path := name
