@@ -84,6 +84,12 @@ func (m *remeasurement) skip(id string, why error) {
 	m.records[id] = &result.Record{ID: id, Status: result.Unsupported, Detail: why.Error()}
 }
 
+// staleSuite refuses a suite that is not the later run's, since a changed output would pass unseen.
+func (m *remeasurement) staleSuite(rec *result.Record, why error) error {
+	return fmt.Errorf("the suite has changed for the kernel %q: %w\n  Name the suite that %s ran with --suite",
+		rec.Kernel, why, m.after.Dir)
+}
+
 // suite returns the later run's suite with no compiler, and with a kernel for each case that is needed.
 func (m *remeasurement) suite() (*spec.Suite, error) {
 	choice := configs.Choice{Language: m.after.Records[0].Language}
@@ -102,13 +108,11 @@ func (m *remeasurement) suite() (*spec.Suite, error) {
 		rec := later[id]
 		i := slices.IndexFunc(whole.Kernels, func(k *spec.Kernel) bool { return k.Name == rec.Kernel })
 		if i < 0 {
-			m.skip(id, errors.New("the suite no longer has the kernel"))
-			continue
+			return nil, m.staleSuite(rec, errors.New("it no longer has the kernel"))
 		}
 		k, err := pin.AtParams(whole.Kernels[i], rec.Params)
 		if err != nil {
-			m.skip(id, err)
-			continue
+			return nil, m.staleSuite(rec, err)
 		}
 		key := digest.Of(rec.Kernel, rec.Params)
 		if m.byCase[key] = append(m.byCase[key], rec); len(m.byCase[key]) == 1 {
@@ -130,7 +134,9 @@ func (m *remeasurement) measure(ctx context.Context, j *job) error {
 		for _, rec := range m.byCase[digest.Of(c.Kernel.Name, c.Params)] {
 			old, oldErr := j.stored(ctx, m.before, earlier[rec.ID], c, names.Of(c))
 			now, err := j.stored(ctx, m.after, rec, c, names.Of(c))
-			if err = cmp.Or(err, oldErr); err != nil {
+			if errors.Is(err, errOtherLaunch) || errors.Is(err, errOtherBuffers) {
+				return m.staleSuite(rec, err)
+			} else if err = cmp.Or(err, oldErr); err != nil {
 				m.skip(rec.ID, err)
 				continue
 			}

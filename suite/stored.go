@@ -19,6 +19,12 @@ import (
 	"github.com/clgap/clgap/suite/result"
 )
 
+// The ways in which a run does not suit a suite's data.
+var (
+	errOtherLaunch  = errors.New("has another launch than the suite, and no record of it; run it again")
+	errOtherBuffers = errors.New("has other buffers than the suite, in their number, type, size or access")
+)
+
 func storedTable(files ...string) *spec.CompilerTable {
 	return &spec.CompilerTable{Name: "stored", Kind: spec.Binary, Files: files}
 }
@@ -63,12 +69,12 @@ func (j *job) stored(
 func storedCase(file string, c *spec.Case) (*spec.Case, error) {
 	var launch evaluate.Launch
 	if content, err := limit.ReadFile(file, limit.SuiteFile); err != nil || json.Unmarshal(content, &launch) != nil {
-		return nil, errors.New("has another launch than the suite, and no record of it; run it again")
+		return nil, errOtherLaunch
 	}
 	isStray := func(a spec.Arg) bool { return a.Buffer < 0 || a.Buffer >= max(len(c.Buffers), 1) }
 	hasStray := func(s spec.Step) bool { return slices.ContainsFunc(slices.Concat(s.Args, s.Variables), isStray) }
 	if launch.Buffers != evaluate.Shape(c) || len(launch.Steps) == 0 || slices.ContainsFunc(launch.Steps, hasStray) {
-		return nil, errors.New("has other buffers than the suite, in their number, type, size or access")
+		return nil, errOtherBuffers
 	}
 	again, k := *c, *c.Kernel
 	k.Sources, k.LanguageKey = nil, k.Language().Key

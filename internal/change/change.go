@@ -72,6 +72,8 @@ type Report struct {
 	Drift     Drift
 	// Remeasured says that the variants that have changed were timed again, in pairs.
 	Remeasured bool
+	// Unpaired counts those for which that failed, so that their outputs were not compared.
+	Unpaired int
 	// Rows has every variant of either run, in the order of Kinds, and then the largest change first.
 	Rows     []Row
 	Warnings []string

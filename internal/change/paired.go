@@ -69,6 +69,7 @@ func (r *Report) pair(again map[string]*result.Record) {
 			continue
 		}
 		if why := wording.Shorten(row.pair(rec), 300); why != "" {
+			r.Unpaired++
 			if kernels[why] = append(kernels[why], row.New.Kernel); len(kernels[why]) == 1 {
 				reasons = append(reasons, why)
 			}
