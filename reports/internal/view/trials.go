@@ -12,6 +12,19 @@ import (
 // maxBadTrials is how many kinds of bad trial are shown.
 const maxBadTrials = 5
 
+// suspects returns the choices of a bad trial that no good one has. If there are none, they fail together.
+func suspects(bad result.Trial, trials []result.Trial) map[string]string {
+	choices := maps.Clone(bad.Choices)
+	maps.DeleteFunc(choices, func(option, choice string) bool {
+		return slices.ContainsFunc(trials,
+			func(t result.Trial) bool { return t.Status == result.OK && t.Choices[option] == choice })
+	})
+	if len(choices) == 0 {
+		return maps.Clone(bad.Choices)
+	}
+	return choices
+}
+
 // BadTrials groups the failed trials of some tuned rows by status and first line, the commonest first.
 func BadTrials(rows ...*Row) (facts []Fact) {
 	type kind struct {
@@ -20,17 +33,18 @@ func BadTrials(rows ...*Row) (facts []Fact) {
 	}
 	var kinds []kind
 	counts, kernels := map[kind]int{}, map[kind][]string{}
-	common := map[kind]map[string]string{} // the choices that all its trials have
+	common := map[kind]map[string]string{} // the suspects that all its trials have
 	for _, r := range rows {
 		for _, t := range r.Search.Trials {
 			if t.Status == result.OK {
 				continue
 			}
 			k := kind{t.Status, wording.Shorten(append(wording.Lines(t.Detail), "")[0], maxDetailWidth/2)}
+			own := suspects(t, r.Search.Trials)
 			if counts[k]++; counts[k] == 1 {
-				kinds, common[k] = append(kinds, k), maps.Clone(t.Choices)
+				kinds, common[k] = append(kinds, k), own
 			}
-			maps.DeleteFunc(common[k], func(option, choice string) bool { return t.Choices[option] != choice })
+			maps.DeleteFunc(common[k], func(option, choice string) bool { return own[option] != choice })
 			if len(rows) > 1 {
 				kernels[k] = appendNew(kernels[k], r.Kernel)
 			}
