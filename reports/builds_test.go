@@ -57,7 +57,7 @@ func TestNVIDIAsFiguresDoNotHaveAMDsNames(t *testing.T) {
 		r.Target, r.Build.Resources.ScalarRegisters, r.Build.Resources.LocalBytes = "sm_90", nil, new(64)
 	}
 	text := rendered(t, run, reports.Markdown)
-	if strings.Contains(text, "VGPRs") || strings.Contains(text, "LDS") ||
+	if strings.Contains(text, "VGPRs") || strings.Contains(text, "LDS") || strings.Contains(text, "SIMD") ||
 		!strings.Contains(text, "| regs | 10 → 9") || !strings.Contains(text, "| regs | shared |") {
 		t.Errorf("want the figures regs and shared:\n%s", text)
 	}

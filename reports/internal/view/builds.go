@@ -42,9 +42,12 @@ func (v *View) buildGrids() []Grid {
 			hardware.add(f.Header(v.Rows), true, cell(f))
 		}
 	}
+	units := "sizes in bytes"
+	if v.uses(Occupancy) {
+		units += "; occupancy in waves per SIMD"
+	}
 	if slices.ContainsFunc(hardware.Columns, func(c grid.Column) bool { return c.Numeric }) {
-		hardware.Key = wording.Join("; ", sides,
-			"scratch, "+localBytes.Header(v.Rows)+" and code in bytes; occupancy in waves per SIMD")
+		hardware.Key = wording.Join("; ", sides, units)
 	}
 
 	mix := v.buildGrid(filter(v.Lines, func(r *Row) bool { return Instructions.pair(r) != "" }))
