@@ -49,8 +49,8 @@ func (c changes) verdict() string {
 	case !c.Complete():
 		return "No verdict" + against + ": the runs have no variant in common."
 	case c.Unpaired > 0:
-		return "No regression shown" + against + ", but the outputs of " + wording.Count(c.Unpaired, "changed variant") +
-			" were not compared."
+		return "No regression shown" + against + ", but the outputs of " +
+			wording.Count(c.Unpaired, "changed variant") + " were not compared."
 	case c.Count(change.Inconclusive)+c.Count(change.Unmeasured) > 0:
 		return "No regression shown" + against + "."
 	}

@@ -55,7 +55,8 @@ func Figures() []Figure { return slices.Concat(hardwareFigures, mixFigures) }
 
 // Header names the figure in a table of some rows. AMD's words are kept for its own hardware, which alone has SGPRs.
 func (f Figure) Header(rows []*Row) string {
-	if !slices.ContainsFunc(rows, func(r *Row) bool { return Registers.Text(r) != absent && scalars.Text(r) == absent }) {
+	isOthers := func(r *Row) bool { return Registers.Text(r) != absent && scalars.Text(r) == absent }
+	if !slices.ContainsFunc(rows, isOthers) {
 		return f.header
 	}
 	return cmp.Or(map[string]string{Registers.Name: "regs", localBytes.Name: "shared"}[f.Name], f.header)
