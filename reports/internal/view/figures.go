@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -55,11 +54,12 @@ func Figures() []Figure { return slices.Concat(hardwareFigures, mixFigures) }
 
 // Header names the figure in a table of some rows. AMD's words are kept for its own hardware, which alone has SGPRs.
 func (f Figure) Header(rows []*Row) string {
-	isOthers := func(r *Row) bool { return Registers.Text(r) != absent && scalars.Text(r) == absent }
-	if !slices.ContainsFunc(rows, isOthers) {
-		return f.header
+	lacksSGPRs := func(r *Row) bool { return Registers.Text(r) != absent && scalars.Text(r) == absent }
+	plain, hasPlain := map[string]string{Registers.Name: "regs", localBytes.Name: "shared"}[f.Name]
+	if hasPlain && slices.ContainsFunc(rows, lacksSGPRs) {
+		return plain
 	}
-	return cmp.Or(map[string]string{Registers.Name: "regs", localBytes.Name: "shared"}[f.Name], f.header)
+	return f.header
 }
 
 func ofClass(class result.InstructionClass, header string) Figure {

@@ -2,8 +2,6 @@ package view
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
@@ -41,10 +39,7 @@ func (v *View) pendingAnswer() (sentences []string) {
 }
 
 func settingsOf(t *result.Trial) string {
-	words := []string{wording.Params(t.Params)}
-	for _, option := range slices.Sorted(maps.Keys(t.Choices)) {
-		words = append(words, wording.Join("=", option, t.Choices[option]))
-	}
+	words := append([]string{wording.Params(t.Params)}, choiceNames(t.Choices)...)
 	if len(t.Choices) == 0 {
 		words = append(words, "stock flags")
 	}

@@ -12,17 +12,34 @@ import (
 // maxBadTrials is how many kinds of bad trial are shown.
 const maxBadTrials = 5
 
-// suspects returns the choices of a bad trial that no good one has. If there are none, they fail together.
-func suspects(bad result.Trial, trials []result.Trial) map[string]string {
-	choices := maps.Clone(bad.Choices)
-	maps.DeleteFunc(choices, func(option, choice string) bool {
-		return slices.ContainsFunc(trials,
-			func(t result.Trial) bool { return t.Status == result.OK && t.Choices[option] == choice })
-	})
-	if len(choices) == 0 {
-		return maps.Clone(bad.Choices)
+// choiceNames names each of some choices, as in "unroll=full", in the order of their options.
+func choiceNames(choices map[string]string) (names []string) {
+	for _, option := range slices.Sorted(maps.Keys(choices)) {
+		names = append(names, SettingName(result.Setting{Option: option, Choice: choices[option]}))
 	}
-	return choices
+	return names
+}
+
+// passedChoices returns the names of the choices that some good trial has.
+func passedChoices(trials []result.Trial) map[string]bool {
+	passed := map[string]bool{}
+	for _, t := range trials {
+		if t.Status == result.OK {
+			for _, name := range choiceNames(t.Choices) {
+				passed[name] = true
+			}
+		}
+	}
+	return passed
+}
+
+// suspects names the choices of a bad trial that have not passed. If there are none, they fail together.
+func suspects(bad result.Trial, passed map[string]bool) []string {
+	all := choiceNames(bad.Choices)
+	if names := filter(all, func(name string) bool { return !passed[name] }); len(names) > 0 {
+		return names
+	}
+	return all
 }
 
 // BadTrials groups the failed trials of some tuned rows by status and first line, the commonest first.
@@ -33,18 +50,19 @@ func BadTrials(rows ...*Row) (facts []Fact) {
 	}
 	var kinds []kind
 	counts, kernels := map[kind]int{}, map[kind][]string{}
-	common := map[kind]map[string]string{} // the suspects that all its trials have
+	common := map[kind][]string{} // the suspects that all its trials have
 	for _, r := range rows {
+		passed := passedChoices(r.Search.Trials)
 		for _, t := range r.Search.Trials {
 			if t.Status == result.OK {
 				continue
 			}
 			k := kind{t.Status, wording.Shorten(append(wording.Lines(t.Detail), "")[0], maxDetailWidth/2)}
-			own := suspects(t, r.Search.Trials)
+			own := suspects(t, passed)
 			if counts[k]++; counts[k] == 1 {
 				kinds, common[k] = append(kinds, k), own
 			}
-			maps.DeleteFunc(common[k], func(option, choice string) bool { return own[option] != choice })
+			common[k] = filter(common[k], func(name string) bool { return slices.Contains(own, name) })
 			if len(rows) > 1 {
 				kernels[k] = appendNew(kernels[k], r.Kernel)
 			}
@@ -55,11 +73,7 @@ func BadTrials(rows ...*Row) (facts []Fact) {
 	var statuses []result.Status
 	for i, k := range kinds {
 		if i < maxBadTrials {
-			var settings []string
-			for _, option := range slices.Sorted(maps.Keys(common[k])) {
-				settings = append(settings, option+"="+common[k][option])
-			}
-			what := wording.Join(" with ", wording.Join(" in ", string(k.status), some(kernels[k])), some(settings))
+			what := wording.Join(" with ", wording.Join(" in ", string(k.status), some(kernels[k])), some(common[k]))
 			facts = append(facts, Fact{wording.Count(counts[k], "bad trial"), wording.Join(": ", what, k.line)})
 		} else {
 			rest[k.status] += counts[k]

@@ -172,8 +172,8 @@ func GroupBy(rows []*Row, key func(*Row) string) []Group {
 	return groups
 }
 
-func filter(rows []*Row, keep func(*Row) bool) []*Row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return !keep(r) })
+func filter[T any](list []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(x T) bool { return !keep(x) })
 }
 
 func appendNew[T cmp.Ordered](list []T, x T) []T {
