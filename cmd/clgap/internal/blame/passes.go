@@ -84,13 +84,15 @@ func (c *Case) bisect(ctx context.Context, passes []invocation) (*culprit, error
 	if at == nil {
 		return nil, err
 	}
-	if shows, _, err := at(0); shows || err != nil {
+	if shows, _, err := at(0); err != nil {
+		return nil, err
+	} else if shows {
 		c.note("It also shows when every pass that LLVM can skip is skipped.")
 		if bare := c.probes[len(c.probes)-1]; c.kind == wrong && bare.Detail != c.probes[0].Detail {
 			c.note("But it then fails in another way, which may hide the pass: %s. "+
 				"If that is only rounding, widen the buffer's check and run again.", bare.Detail)
 		}
-		return nil, err
+		return nil, nil
 	}
 	low, high := 0, len(passes)
 	for high-low > 1 {
