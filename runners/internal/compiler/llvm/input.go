@@ -19,6 +19,9 @@ import (
 var (
 	inlineWord = regexp.MustCompile(`(\w*)\s*\b(?:__)?inline(?:__)?\b\s*(\w*)`)
 	tripleLine = regexp.MustCompile(`(?m)^target triple\s*=\s*"([^"]*)"`)
+	ptxKernel  = regexp.MustCompile(`(?m)^define [^@]*\bptx_kernel\b`)
+	// A mangled name that IR leaves undefined is one of OpenCL's builtins.
+	needsBuiltin = regexp.MustCompile(`(?m)^declare [^@]*@_Z`)
 )
 
 // hasBareInline reports whether the sources use inline without static, and never extern inline. C99
@@ -67,9 +70,12 @@ func (t *Builder) refuseForeignIR(tree *source.Tree) error {
 }
 
 // Triple returns the target triple of IR, as text or as bitcode, or "" if it has none.
+// Triton writes none for NVIDIA's GPUs, so there the calling convention stands for it.
 func Triple(ir []byte) string {
 	if m := tripleLine.FindSubmatch(ir); m != nil {
 		return string(m[1])
+	} else if ptxKernel.Match(ir) && !needsBuiltin.Match(ir) {
+		return "nvptx64-nvidia-cuda"
 	} else if found, err := binfmt.Identify(ir); err == nil {
 		return found.Target
 	}
