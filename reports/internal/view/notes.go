@@ -117,10 +117,14 @@ func (v *View) Setup() []Fact {
 			labelled("flags", wording.Flags(v.commonFlags(c.Name))))
 	})...)
 	var assemblers, modes, relaxed []string
+	users := map[string][]string{}
 	for _, c := range v.Run.Compilers {
 		if modes = appendNew(modes, c.FloatMode); c.Assembler != "" {
-			assemblers = appendNew(assemblers, c.Assembler+" for "+c.Name)
+			assemblers, users[c.Assembler] = appendNew(assemblers, c.Assembler), appendNew(users[c.Assembler], c.Name)
 		}
+	}
+	for i, assembler := range assemblers {
+		assemblers[i] += " for " + strings.Join(users[assembler], " and ")
 	}
 	facts = append(facts, Fact{"ptxas", strings.Join(assemblers, ", ")}, Fact{"floats", wording.Join("; ", modes...)})
 	for _, r := range v.Rows {
