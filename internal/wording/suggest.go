@@ -35,10 +35,15 @@ func Nearest(word string, known []string) (string, bool) {
 }
 
 // Or lists alternatives as "a, b or c".
-func Or(words []string) string {
+func Or(words []string) string { return list(words, " or ") }
+
+// And lists things as "a, b and c".
+func And(words []string) string { return list(words, " and ") }
+
+func list(words []string, conjunction string) string {
 	last := len(words) - 1
 	if last < 1 {
 		return strings.Join(words, "")
 	}
-	return strings.Join(words[:last], ", ") + " or " + words[last]
+	return strings.Join(words[:last], ", ") + conjunction + words[last]
 }

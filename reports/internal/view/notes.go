@@ -124,7 +124,7 @@ func (v *View) Setup() []Fact {
 		}
 	}
 	for i, assembler := range assemblers {
-		assemblers[i] += " for " + strings.Join(users[assembler], " and ")
+		assemblers[i] += " for " + wording.And(users[assembler])
 	}
 	facts = append(facts, Fact{"ptxas", strings.Join(assemblers, ", ")}, Fact{"floats", wording.Join("; ", modes...)})
 	for _, r := range v.Rows {

@@ -1,6 +1,7 @@
 package binfmt
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -117,7 +118,7 @@ func (d *Description) checkBundle(l Loader) LoadCheck {
 			}
 		}
 		return refuse(l.rebuild(),
-			"no member of the bundle loads on %s; it holds %s", l, joinWords(slices.Compact(ids)))
+			"no member of the bundle loads on %s; it holds %s", l, cmp.Or(wording.And(slices.Compact(ids)), "nothing"))
 	}
 	v := m.Content.CheckLoad(l)
 	v.Note = fmt.Sprintf("clgap loads its member %s. A driver takes no bundle, so for another program: %s",

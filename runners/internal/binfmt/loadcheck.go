@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/device"
 )
 
@@ -90,7 +91,7 @@ func (d *Description) checkPTX(l Loader) LoadCheck {
 	case strings.HasSuffix(name, "a") && sm != l.SM, strings.HasSuffix(name, "f") && sm/10 != l.SM/10:
 		return refuse(l.rebuild(), "it is PTX for %s, whose own instructions sm_%d lacks", d.Target, l.SM)
 	case len(d.Undefined) > 0 && strings.HasPrefix(d.Producer, "NVIDIA"):
-		return doubt("NVIDIA's compiler left %s for the driver to define", joinWords(d.Undefined))
+		return doubt("NVIDIA's compiler left %s for the driver to define", wording.And(d.Undefined))
 	case len(d.Undefined) > 0:
 		return d.refuseUndefined(l)
 	}
@@ -99,12 +100,12 @@ func (d *Description) checkPTX(l Loader) LoadCheck {
 
 func (d *Description) refuseUndefined(l Loader) LoadCheck {
 	return refuse(l.rebuild(),
-		"it leaves %s undefined, as a build without its builtin library does", joinWords(d.Undefined))
+		"it leaves %s undefined, as a build without its builtin library does", wording.And(d.Undefined))
 }
 
 // doubtImports does not refuse the file, since a vendor's extension may supply functions with unmangled names.
 func (d *Description) doubtImports() LoadCheck {
-	return doubt("it leaves %s undefined, which OpenCL does not supply; add the missing source", joinWords(d.Undefined))
+	return doubt("it leaves %s undefined, which OpenCL does not supply; add the missing source", wording.And(d.Undefined))
 }
 
 func (d *Description) checkBitcode(l Loader) LoadCheck {
@@ -142,16 +143,4 @@ func (d *Description) checkSPIRV(l Loader) LoadCheck {
 		return doubt("it is SPIR-V %s, and the device lists %s", d.Version, strings.TrimSpace(l.IL))
 	}
 	return LoadCheck{}
-}
-
-// joinWords joins words as in "a, b and c".
-func joinWords(words []string) string {
-	switch n := len(words); n {
-	case 0:
-		return "nothing"
-	case 1:
-		return words[0]
-	default:
-		return strings.Join(words[:n-1], ", ") + " and " + words[n-1]
-	}
 }

@@ -1,8 +1,10 @@
 package binfmt
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/runners/internal/binfmt/codeobject"
 	"github.com/clgap/clgap/runners/internal/device"
 )
@@ -38,7 +40,7 @@ func (l Loader) Takes() string {
 	for _, f := range l.Formats {
 		words = append(words, l.takesAs(f))
 	}
-	return joinWords(words)
+	return cmp.Or(wording.And(words), "nothing")
 }
 
 func (l Loader) takesAs(f Format) string {

@@ -53,10 +53,10 @@ func (a *Artifact) Sources() (name string, write func(dir string) error) {
 		return "", nil
 	}
 	return digest.Of(tree.FilesDigest(), a.output.OwnSources)[:12], func(dir string) error {
-		if err := build.WriteFiles(dir, a.output.OwnSources); err != nil {
+		if err := tree.Write(dir); err != nil {
 			return err
 		}
-		return tree.Write(dir)
+		return build.WriteFiles(dir, a.output.OwnSources)
 	}
 }
 

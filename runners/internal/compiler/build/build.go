@@ -162,7 +162,7 @@ type Output struct {
 	// Took is how long the build lasted when it was made, which the cache remembers.
 	Took     time.Duration
 	Listings map[string][]byte // by file name: kernel.ll and kernel.s
-	// OwnSources are clgap's own files that Commands read, by name.
+	// OwnSources are clgap's own files that Commands read, by name. One with a source's name replaces it.
 	OwnSources map[string]string
 	// Unwrapped is the compiler's own output, where Binary is a container or machine code made from it.
 	Unwrapped *File

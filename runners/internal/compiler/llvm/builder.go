@@ -134,6 +134,9 @@ func (t *Builder) Build(ctx context.Context, q build.Request) (build.Output, err
 		if err := t.refuseOtherProcessor(ctx, q, dir); err != nil {
 			return err
 		}
+		if err := t.limitDebugInfo(ctx, q, dir, &out); err != nil {
+			return err
+		}
 		compile, err := t.compileUnits(ctx, dir, q, options, &out)
 		if err != nil {
 			return err
@@ -221,7 +224,7 @@ func (t *Builder) compileCommand(q build.Request, options []string) []string {
 	if q.Prelude != "" {
 		command = append(command, "-include", preludeFile)
 	}
-	command = append(command, options...)
+	command = slices.Concat(command, options, r.linesOption(q, options))
 	for _, earlier := range sources[:len(sources)-1] {
 		command = append(command, "-include", earlier)
 	}

@@ -28,6 +28,8 @@ type Recipe struct {
 	Renamed func(build.Request) *Renaming `json:"-"`
 	// Processor, unless empty, is the only one that IR may name as its "target-cpu".
 	Processor string
+	// LinesOnly says that the assembler does not optimise code that has more debug information than line directives.
+	LinesOnly bool
 	// Caveats say where the recipe is not the one that a user would assume.
 	Caveats []string `json:"-"`
 	// Link, unless empty, is a command that turns clang's output into the binary.

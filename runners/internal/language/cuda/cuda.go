@@ -98,7 +98,7 @@ func (p processor) recipes(clang *llvm.Clang, want *spec.CompilerTable) ([]llvm.
 		return nil, err
 	}
 	return []llvm.Recipe{{
-		Clang: clang, Library: "libdevice", Format: "PTX for " + name, FileName: ptxFile,
+		Clang: clang, Library: "libdevice", Format: "PTX for " + name, FileName: ptxFile, LinesOnly: true,
 		Target: []string{"-target", triple, "-march=" + name, fmt.Sprint("--cuda-feature=+ptx", max(version, 80)),
 			"-Wno-linker-warnings"},
 		Offload: slices.Concat([]string{"--cuda-device-only", "--offload-arch=" + name, "--cuda-path=" + toolkit.Root,

@@ -111,7 +111,7 @@ func list(library device.Driver, _ bool) (devices []device.Info, _ error) {
 		var uuid [16]byte
 		info := device.Info{Driver: library, Index: int(index), Vendor: "NVIDIA", Kind: spec.GPU,
 			Platform: device.CUDAPlatform, Version: fmt.Sprint("CUDA ", version/1000, ".", version%1000/10),
-			TimerResolution: time.Microsecond, Libraries: host.LoadedLibraries()}
+			TimerResolution: 500 * time.Nanosecond, Libraries: host.LoadedLibraries()}
 		s = cmp.Or(s, d.get(&handle, index), d.name(&name[0], 255, handle), d.pci(&pci[0], 255, handle),
 			d.uuid(&uuid, handle), d.memory(&info.Memory, handle))
 		attribute := func(which int32) int {

@@ -102,7 +102,7 @@ func (t processor) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
 			"-Wno-linker-warnings", "-fasm"},
 		Unlisted: []string{"cl_khr_fp16"},
 		Emit:     []string{"-S"},
-		Staged:   true,
+		Staged:   true, LinesOnly: true,
 		Listings: map[string][]string{"kernel.ll": target.IRListing},
 		Vet: func(text []byte, _ string) error {
 			return target.Undefined(ptx.Undefined(text), "libclc for NVPTX",
@@ -112,7 +112,7 @@ func (t processor) recipe(clang *llvm.Clang) (llvm.Recipe, error) {
 }
 
 func (t processor) forLLC(llc *llvm.Clang) (llvm.Recipe, error) {
-	return llvm.Recipe{Clang: llc, Format: "PTX for " + t.name(), FileName: fileName,
+	return llvm.Recipe{Clang: llc, Format: "PTX for " + t.name(), FileName: fileName, LinesOnly: true,
 		Target: []string{"-mtriple=" + triple, "-mcpu=" + t.name()}}, nil
 }
 
