@@ -94,6 +94,7 @@ func TestErrorsInAnArgument(t *testing.T) {
 			`local: the argument is a buffer already; keep one of the two keys`},
 		{`count = 1`, `has no type; add buffer, scalar, local, image or sampler, such as buffer = "float"`},
 		{`buffer = "flaot", count = 1`, `buffer: unknown type "flaot"; did you mean "float"?`},
+		{`buffer = "struct ops::P", count = 1`, `buffer: unknown type "struct ops::P"; did you mean "struct P"?`},
 		{`buffer = "float64", count = 1`, `buffer: unknown type "float64"; did you mean "double"?`},
 		{`buffer = "float"`, `count: missing; give the number of elements, such as 1024 or "n"`},
 		{`buffer = "float", count = 4, value = 1`, `value: a buffer has no such setting; did you mean "values"?`},

@@ -56,6 +56,9 @@ func newT4Result(r *view.Row, params map[string]any, status result.Status) t4Res
 func t4Row(r *view.Row) t4Result {
 	t := newT4Result(r, r.Params, r.Status)
 	t.Configuration["clgap.flags"], t.Times.Compilation = wording.Shell(r.Flags...), float64(r.Build.CompileNS)/nsPerMS
+	if r.Tuned() {
+		t.Configuration["clgap.tuned"] = true
+	}
 	if r.Timing != nil {
 		t.Measurements = append(t.Measurements, t4Measurement{string(result.Time), r.Timing.MedianNS / nsPerMS, "ms"})
 		for _, ns := range slices.Concat(r.Timing.RoundsNS...) {

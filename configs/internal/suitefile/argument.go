@@ -182,6 +182,9 @@ func readType(v document.Value) spec.Type {
 	if !ok {
 		near, ok = wording.Nearest(name, all)
 	}
+	if i := strings.LastIndex(name, "::"); i >= 0 { // a struct is named without its namespace
+		near, ok = "struct "+name[i+2:], true
+	}
 	if ok {
 		v.Failf("unknown type %q; did you mean %q?", name, near)
 	} else {

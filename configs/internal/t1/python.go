@@ -20,8 +20,8 @@ import (
 const floorMark = "clgap_floor"
 
 var (
-	pythonWords = regexp.MustCompile(`\b(True|False|int\(|math\.|np\.)`)
-	ourWords    = map[string]string{"True": "true", "False": "false", "int(": "floor("}
+	pythonWords = regexp.MustCompile(`\b(True|False|math\.|np\.)`)
+	ourWords    = map[string]string{"True": "true", "False": "false"}
 )
 
 // A translator turns Python's expressions into those of a suite.
@@ -38,14 +38,24 @@ func (t translator) Visit(node *ast.Node) {
 		if inner, ok := n.Left.(*ast.BinaryNode); ok && inner.Right.String() == floorMark {
 			quotient := &ast.BinaryNode{Operator: "/", Left: inner.Left, Right: n.Right}
 			*node = &ast.BuiltinNode{Name: "floor", Arguments: []ast.Node{quotient}}
+		} else if n.Operator == "%" && t.mayBeNegative(n) { // Python's has the sign of its right side
+			known = fmt.Sprintf("((%s) + (%s)) %% (%[2]s)", n, n.Right)
 		}
 	case *ast.MemberNode:
 		if i, ok := n.Property.(*ast.IntegerNode); ok && n.Node.String() == "ProblemSize" && i.Value < len(t.problem) {
 			known = t.problem[i.Value]
 		}
-	case *ast.BuiltinNode: // of a param alone, these are over all its values
-		if len(n.Arguments) == 1 && (n.Name == "max" || n.Name == "min") && t.params[n.Arguments[0].String()] != nil {
-			all := texts(t.params[n.Arguments[0].String()])
+	case *ast.BuiltinNode:
+		if len(n.Arguments) != 1 {
+			return
+		}
+		switch x := n.Arguments[0]; {
+		case n.Name == "int" && t.mayBeNegative(x):
+			known = fmt.Sprintf("(%s) < 0 ? ceil(%[1]s) : floor(%[1]s)", x)
+		case n.Name == "int":
+			n.Name = "floor"
+		case (n.Name == "max" || n.Name == "min") && t.params[x.String()] != nil: // over all of a param's values
+			all := texts(t.params[x.String()])
 			// Else it stays as it is.
 			known, _ = formula.Eval(n.Name+"("+all[0]+", "+strings.Join(all, ", ")+")", nil, nil)
 		}
@@ -53,6 +63,14 @@ func (t translator) Visit(node *ast.Node) {
 	if tree, err := parser.Parse(fmt.Sprint(known)); known != nil && err == nil {
 		*node = tree.Node
 	}
+}
+
+// mayBeNegative reports whether an expression has a minus, or a name that is not a param without negative values.
+func (t translator) mayBeNegative(n ast.Node) bool {
+	return strings.Contains(n.String(), "-") || ast.Find(n, func(part ast.Node) bool {
+		name, ok := part.(*ast.IdentifierNode)
+		return ok && (t.params[name.Value] == nil || strings.Contains(fmt.Sprint(t.params[name.Value]), "-"))
+	}) != nil
 }
 
 func texts(values []any) (all []string) {

@@ -12,7 +12,9 @@ func TestListsAreThoseOfPython(t *testing.T) {
 		"[1] + list(range(8, 1, -3))":                     "[1 8 5 2]",
 		"[16 * i + 1 for i in range(1, 5) if i % 2 == 0]": "[33 65]",
 		"[7 // 2 * 2, -7 // 2, 3 * 5 // 2]":               "[6 -4 7]",
-		"(4, 8,)":                                         "[4 8]",
+		"[i % 3 for i in range(-2, 2)]":                   "[1 2 0 1]",
+		"[2 * (7 % -3), int(-3 / 2) * 2, 1 + int(3 / 2)]": "[-4 -2 2]",
+		"(4, 8,)": "[4 8]",
 	} {
 		if got, err := (translator{}).list(python); err != nil || fmt.Sprint(got) != want {
 			t.Errorf("%s gives %v (error: %v), want %s", python, got, err, want)
@@ -30,6 +32,8 @@ func TestExpressionsKeepTheirMeaning(t *testing.T) {
 	for python, want := range map[string]any{
 		"(ProblemSize[1] + max(w) - 1) * min(w)": int64(144),
 		"ProblemSize[0] // w // 2":               int64(10),
+		"3 * ((w - 6) % (w + 2))":                int64(18),
+		"(w - 7) % 3 * 2 % 5":                    int64(2),
 		"100 - (w - 1)":                          int64(96),
 		"100 / (w * 2)":                          10.0,
 		"2 <= w * 2 <= 9":                        false,
