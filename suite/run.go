@@ -35,7 +35,8 @@ func Run(ctx context.Context, s *configs.Suite, o Options) (*result.Run, error) 
 		hasOneVariant := len(compilers) == 1 && len(j.groups[0].Variants) == 1
 		if len(o.Targets) == 0 && hasOneVariant && compilers[0].Kind != spec.Vendor {
 			j.run.Warnings = append(j.run.Warnings,
-				"the suite has one compiler, so nothing is compared; put [compiler.vendor] before it")
+				"the suite has one compiler, so nothing is compared; put a baseline before it: "+
+					"another clang, or [compiler.vendor] for a source that it takes")
 		}
 		groups, err := j.readSources(model.Dir)
 		if err != nil {

@@ -24,8 +24,8 @@ const (
 	functionRecord = 8
 )
 
-// kernelConventions are SPIR_KERNEL and AMDGPU_KERNEL. NVPTX may mark its kernels elsewhere.
-var kernelConventions = map[uint64]bool{76: true, 91: true}
+// kernelConventions names the calling conventions of kernels. NVPTX may mark its kernels elsewhere.
+var kernelConventions = map[uint64]string{71: "ptx_kernel", 76: "spir_kernel", 91: "amdgpu_kernel"}
 
 // A module collects the facts from the records of a bitcode file.
 type module struct {
@@ -82,8 +82,8 @@ func (m *module) addRecord(block uint64, r *record) {
 		switch convention, isDeclaration := o[3], o[4] != 0; {
 		case isDeclaration && len(m.imports) < maxKernels:
 			m.imports = append(m.imports, span{o[0], o[1]})
-		case !isDeclaration && kernelConventions[convention] && len(m.kernels) <= maxKernels:
-			m.kernels = append(m.kernels, span{o[0], o[1]})
+		case !isDeclaration && kernelConventions[convention] != "" && len(m.kernels) <= maxKernels:
+			m.kernels, m.d.Convention = append(m.kernels, span{o[0], o[1]}), kernelConventions[convention]
 		}
 	}
 }

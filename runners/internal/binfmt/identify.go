@@ -43,12 +43,13 @@ type Description struct {
 	// Path is the file name used in suggested commands. The caller of Identify sets it.
 	Path string
 
-	Format   Format
-	Size     int
-	Version  string // of the format
-	Target   string // a target id, an sm_ name, a triple or a legacy machine code
-	Producer string
-	Detail   string // anything else worth telling the user
+	Format     Format
+	Size       int
+	Version    string // of the format
+	Target     string // a target id, an sm_ name, a triple or a legacy machine code
+	Producer   string
+	Convention string // by which the kernels of bitcode are called, such as ptx_kernel
+	Detail     string // anything else worth telling the user
 	// Kernels have arguments and resources only where HasResources is set.
 	Kernels      []codeobject.Kernel
 	HasResources bool

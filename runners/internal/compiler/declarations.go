@@ -12,6 +12,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/compiler/signature"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
+	"github.com/clgap/clgap/suite/result"
 )
 
 var inEntries = regexp.MustCompile(`^\S*` + entriesFile + `:\d+:\d+: error: (.*)`)
@@ -32,7 +33,9 @@ func (t *Toolchain) Declarations(ctx context.Context, c *spec.Case, tree *source
 	out, err := t.cached.Build(ctx, q)
 	if f := device.AsFault(err); f != nil {
 		p = &signature.Program{Broken: true, Errors: []string{f.Summary()}}
-		if m := inEntries.FindStringSubmatch(f.Diagnostic); m != nil {
+		if p.Unread = f.Status == result.Unsupported; p.Unread {
+			p.Errors[0] = f.Error()
+		} else if m := inEntries.FindStringSubmatch(f.Diagnostic); m != nil {
 			p.Misnamed, p.Errors[0] = true, "an entry or a variable is not as the source spells it: "+m[1]
 		}
 		return p, nil
@@ -45,7 +48,6 @@ func (t *Toolchain) Declarations(ctx context.Context, c *spec.Case, tree *source
 }
 
 // frontEnd returns a toolchain that reads CUDA and HIP, with the tools of the first table of kind LLVM.
-// It returns nil if there is none.
 func (d *Destination) frontEnd(ctx context.Context, dir string, tables []*spec.CompilerTable) (*Toolchain, error) {
 	table := &spec.CompilerTable{Name: string(spec.LLVM), Kind: spec.LLVM}
 	for _, t := range slices.Backward(tables) {
@@ -53,6 +55,9 @@ func (d *Destination) frontEnd(ctx context.Context, dir string, tables []*spec.C
 			table.Clang, table.LibraryPath = t.Clang, t.LibraryPath
 		}
 	}
-	t, _ := d.Toolchain(ctx, table, dir) // a table that has no tools reports that itself
+	t, err := d.Toolchain(ctx, table, dir)
+	if err != nil { // a table that has no tools reports that itself
+		t = d.toolchain(table, dir, build.Absent(err.Error()))
+	}
 	return t, ctx.Err()
 }

@@ -18,9 +18,8 @@ import (
 // Signatures checks the cases of one run against what their kernels declare. It is
 // safe for concurrent use.
 type Signatures struct {
-	reader *signature.Reader // nil where no clang is installed
-	// frontEnd reads CUDA and HIP. It is nil where nothing can.
-	frontEnd *Toolchain
+	reader   *signature.Reader // nil where no clang is installed
+	frontEnd *Toolchain        // for CUDA and HIP; nil if the destination has neither
 	dir      string
 	// flags holds the flags of each compiler's first variant. varied says that some
 	// compiler's flags can change a declaration; without that, flags is one empty list.
@@ -79,9 +78,7 @@ func (s *Signatures) sources(k *spec.Kernel, flags []string) (*source.Tree, erro
 }
 
 func (s *Signatures) read(ctx context.Context, c *spec.Case, tree *source.Tree) (*signature.Program, error) {
-	if c.Kernel.Language().IsCPlusPlus && s.frontEnd == nil {
-		return &signature.Program{Broken: true, Errors: []string{"no clang builds " + c.Kernel.Language().Name}}, nil
-	} else if c.Kernel.Language().IsCPlusPlus {
+	if s.frontEnd != nil && c.Kernel.Language().IsCPlusPlus {
 		return s.frontEnd.Declarations(ctx, c, tree)
 	}
 	return s.reader.Read(ctx, build.Request{Source: tree, Defines: c.Defines, Timeout: c.Kernel.Timeout.Build})
@@ -198,7 +195,7 @@ func (s *Signatures) Layouts(ctx context.Context, c *spec.Case) (map[string]spec
 	if err != nil {
 		return nil, err
 	}
-	if program.TooLarge || program.Misnamed {
+	if program.TooLarge || program.Misnamed || program.Unread {
 		return nil, fmt.Errorf("%s: %s", subject(k.Structs[0]), program.Errors[0])
 	}
 	if program.Broken {

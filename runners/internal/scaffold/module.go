@@ -1,12 +1,14 @@
 package scaffold
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/clgap/clgap/internal/spec"
 	"github.com/clgap/clgap/internal/wording"
@@ -127,8 +129,9 @@ func (g *guess) moduleLaunch() string {
 	for i := range grid {
 		grid[i].factor /= float64(block[i])
 	}
-	text := fmt.Sprintf("grid = %s # guess: one thread for each index\nblock = %s # guess: any power of two may do\n",
-		wording.TOMLList(grid, size.toml), wording.TOMLList(block, strconv.Itoa))
+	text := fmt.Sprintf("grid = %s # guess: one thread for each index\nblock = %s # %s\n",
+		wording.TOMLList(grid, size.toml), wording.TOMLList(block, strconv.Itoa),
+		strings.Replace(cmp.Or(g.localReason, "guess: the kernel asks for no index"), "__local", "__shared__", 1))
 	if g.kernel.HasDynamicShared {
 		text += fmt.Sprintf("shared = %d # guess: the bytes of its extern __shared__ array\n", guessedShared)
 	}

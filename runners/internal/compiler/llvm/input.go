@@ -19,9 +19,9 @@ import (
 var (
 	inlineWord = regexp.MustCompile(`(\w*)\s*\b(?:__)?inline(?:__)?\b\s*(\w*)`)
 	tripleLine = regexp.MustCompile(`(?m)^target triple\s*=\s*"([^"]*)"`)
-	ptxKernel  = regexp.MustCompile(`(?m)^define [^@]*\bptx_kernel\b`)
-	// A mangled name that IR leaves undefined is one of OpenCL's builtins.
-	needsBuiltin = regexp.MustCompile(`(?m)^declare [^@]*@_Z`)
+	kernelLine = regexp.MustCompile(`(?m)^define [^@]*\b(\w+_kernel) `)
+	// workItemFunction matches the mangled names of get_global_id and the like, in text and in bitcode.
+	workItemFunction = regexp.MustCompile(`_Z\d+get_(global|local|group)_idj`)
 )
 
 // hasBareInline reports whether the sources use inline without static, and never extern inline. C99
@@ -64,22 +64,35 @@ func (t *Builder) refuseForeignIR(tree *source.Tree) error {
 	ours := strings.TrimPrefix(t.recipe.Target[slices.Index(t.recipe.Target, "-target")+1], "-mtriple=")
 	if triple != "" && architecture(triple) != architecture(ours) {
 		return device.Faultf(result.Unsupported, "%s is IR for %s, and this device needs %s; "+
-			"have the front end write that", tree.Sources[0], triple, ours)
+			"have the front end write that", tree.Sources[0], triple, architecture(ours))
 	}
 	return nil
 }
 
-// Triple returns the target triple of IR, as text or as bitcode, or "" if it has none.
-// Triton writes none for NVIDIA's GPUs, so there the calling convention stands for it.
+// Triple returns the target triple of IR, as text or as bitcode. Where that has none, as Triton's
+// for NVIDIA's GPUs has not, it returns the one that the kernels' calling convention implies, or "".
 func Triple(ir []byte) string {
-	if m := tripleLine.FindSubmatch(ir); m != nil {
-		return string(m[1])
-	} else if ptxKernel.Match(ir) && !needsBuiltin.Match(ir) {
-		return "nvptx64-nvidia-cuda"
-	} else if found, err := binfmt.Identify(ir); err == nil {
-		return found.Target
+	first := func(pattern *regexp.Regexp) string {
+		if m := pattern.FindSubmatch(ir); m != nil {
+			return string(m[1])
+		}
+		return ""
 	}
-	return ""
+	d, err := binfmt.Identify(ir)
+	if err != nil || d.Format != binfmt.Bitcode {
+		d = &binfmt.Description{Target: first(tripleLine), Convention: first(kernelLine)}
+	}
+	switch {
+	case d.Target != "":
+		return d.Target
+	case d.Convention == "amdgpu_kernel":
+		return "amdgcn-amd-amdhsa"
+	case d.Convention != "ptx_kernel":
+		return ""
+	case workItemFunction.Match(ir):
+		return "nvptx64-nvidia-nvcl"
+	}
+	return "nvptx64-nvidia-cuda"
 }
 
 // architecture returns the first part of a triple. SPIR and SPIR-V share their IR.

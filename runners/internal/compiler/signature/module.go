@@ -18,6 +18,7 @@ var (
 		`(?m)^@([\w$.]+) = [^\n]*addrspace\([14]\) externally_initialized [^\n]*!dbg (!\d+)`)
 	blankConstant = regexp.MustCompile(`addrspace\(4\).* (zeroinitializer|0|0\.0+e\+00), align`)
 	unsized       = regexp.MustCompile(`(?m)^@([\w$.]+) = external [^\n]*addrspace\(3\)`)
+	sized         = regexp.MustCompile(`(?m)^@([\w$.]+) = [^\n]*addrspace\(3\) global \[([1-9]\d*) x (?:\[(\d+) x )?`)
 	textureObject = regexp.MustCompile(`^(cuda|hip)(Texture|Surface)Object_t$`)
 	// synchronizing matches the functions, and ordered the instructions, by which a thread may see another's writes.
 	synchronizing = regexp.MustCompile(`(?i)sync|bar|fence|atom|shfl|permute|swizzle|dpp|vote|ballot`)
@@ -33,13 +34,14 @@ type module struct {
 	metadata
 	*Program
 	bodies map[string]string
-	shared map[string]bool // the arrays in dynamic shared memory
+	shared map[string]bool  // the arrays in dynamic shared memory
+	tiles  map[string][]int // the shapes of those in static shared memory
 }
 
 // FromIR returns what the front end's IR of a source in CUDA or HIP declares.
 func FromIR(ir string) *Program {
 	m := module{readMetadata(ir), &Program{Structs: map[string]Element{}, IsCPlusPlus: true},
-		map[string]string{}, map[string]bool{}}
+		map[string]string{}, map[string]bool{}, map[string][]int{}}
 	for _, found := range variable.FindAllStringSubmatch(ir, -1) {
 		n, aliases, _, count := m.unarrayed(m.metadata[m.metadata[m.metadata[found[2]].fields["var"]].fields["type"]])
 		m.Variables = append(m.Variables, Variable{Symbol: found[1], Element: m.named(n, aliases), Count: count,
@@ -47,6 +49,13 @@ func FromIR(ir string) *Program {
 	}
 	for _, found := range unsized.FindAllStringSubmatch(ir, -1) {
 		m.shared[found[1]] = true
+	}
+	for _, found := range sized.FindAllStringSubmatch(ir, -1) {
+		for _, digits := range found[2:] {
+			if side, err := strconv.Atoi(digits); err == nil {
+				m.tiles[found[1]] = append(m.tiles[found[1]], side)
+			}
+		}
 	}
 	isKernel, functions := map[string]bool{}, definition.FindAllStringSubmatch(ir, -1)
 	for _, found := range annotated.FindAllStringSubmatch(ir, -1) {
@@ -133,6 +142,9 @@ func (m module) study(k *Kernel) {
 		}
 		k.Synchronizes = k.Synchronizes || synchronizing.MatchString(name) || ordered.MatchString(m.bodies[name])
 		k.HasDynamicShared = k.HasDynamicShared || m.shared[name]
+		if len(m.tiles[name]) > len(k.Tile) {
+			k.Tile = m.tiles[name]
+		}
 		for _, found := range mention.FindAllStringSubmatch(m.bodies[name], -1) {
 			if !seen[found[1]] {
 				seen[found[1]], todo = true, append(todo, found[1])

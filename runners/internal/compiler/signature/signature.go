@@ -23,6 +23,8 @@ type Program struct {
 	TooLarge bool
 	// Misnamed says that it is Broken only by a name that the suite gives.
 	Misnamed bool
+	// Unread says that it is Broken only because no compiler takes its language for the target.
+	Unread bool
 
 	// IsCPlusPlus says that it is CUDA or HIP. Only then are Symbols, those of all its kernels, and Variables set.
 	IsCPlusPlus bool
@@ -53,6 +55,7 @@ type Kernel struct {
 	Symbol           string
 	Dimensions       int
 	HasDynamicShared bool
+	Tile             []int      // the shape of an array in static shared memory
 	Variables        []Variable // those that it uses
 }
 

@@ -33,7 +33,7 @@ var options []byte
 var _ = language.Register(language.Language{
 	Language:  spec.CUDA,
 	Adapt:     adapt,
-	Elsewhere: "CUDA is built only for NVIDIA's GPUs; for AMD's, build it as HIP with --language hip",
+	Elsewhere: "CUDA is built only for NVIDIA's GPUs; for AMD's, build its source as HIP with --language hip",
 	Claims: func(irTriple string, needsModules bool) bool {
 		return strings.HasPrefix(irTriple, "nvptx64") &&
 			(needsModules || strings.HasSuffix(irTriple, "-cuda") && nvptx.FindToolkit(new(spec.CompilerTable)) != nil)

@@ -24,6 +24,20 @@ var builtIn = []string{
 	"hip/device_functions.h", "hip/hip_common.h",
 }
 
+// standIns returns the files that take the place of headers beside hiprtc's own.
+// That lacks the older names of a thread's coordinates, such as hipThreadIdx_x.
+func standIns() map[string]string {
+	files := rtc.Headers(builtIn...)
+	for _, name := range []string{"threadIdx", "blockIdx", "blockDim", "gridDim"} {
+		for _, axis := range "xyz" {
+			files[rtc.Folder+"/hip/hip_runtime.h"] += fmt.Sprintf(
+				"#ifndef hip%[1]s_%[3]c\n#define hip%[1]s_%[3]c ((unsigned)%[2]s.%[3]c)\n#endif\n",
+				strings.ToUpper(name[:1])+name[1:], name, axis)
+		}
+	}
+	return files
+}
+
 const (
 	rtcHeader = rtc.Folder + "/hiprtc_runtime.h"
 	// shimHeader has what HIP 5's headers expect of a compiler and its libraries, and today's lack.
@@ -56,7 +70,7 @@ func findHeaders(table *spec.CompilerTable) (*headers, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read hiprtc's header in %s: %w", path, err)
 		}
-		h.ofRTC, h.inputs = rtc.Headers(builtIn...), append(h.inputs, path)
+		h.ofRTC, h.inputs = standIns(), append(h.inputs, path)
 		h.ofRTC[rtcHeader] = text
 	}
 	if h.inputs == nil {

@@ -34,7 +34,7 @@ const install = "Install ROCm's HIP runtime, or run `scripts/setup hip` in clgap
 var _ = language.Register(language.Language{
 	Language:  spec.HIP,
 	Adapt:     adapt,
-	Elsewhere: "HIP is built only for AMD's GPUs; for NVIDIA's, build it as CUDA with --language cuda",
+	Elsewhere: "HIP is built only for AMD's GPUs; for NVIDIA's, build its source as CUDA with --language cuda",
 	Claims: func(triple string, needsModules bool) bool {
 		return needsModules && strings.HasPrefix(triple, "amdgcn")
 	},
@@ -95,7 +95,7 @@ func (p processor) hiprtc(ctx context.Context, s *proc.Supervisor, table *spec.C
 	return rtc.New(ctx, s, rtc.Compiler{
 		Job: library.Job{Library: path, Prefix: "hiprtc", Product: "Code",
 			Options: []string{"--offload-arch=" + p.Name, standard}},
-		Name: "hiprtc", Format: "code object", FileName: p.FileName, Headers: rtc.Headers(builtIn...),
+		Name: "hiprtc", Format: "code object", FileName: p.FileName, Headers: standIns(),
 		ForHosts: forHosts,
 		Remedy:   `AMD's offline compiler does, so put one of kind llvm with clang = "amdclang" in its place`,
 	})

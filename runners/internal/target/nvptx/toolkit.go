@@ -20,8 +20,8 @@ import (
 )
 
 // InstallToolkit says how to get what FindToolkit looks for.
-const InstallToolkit = "Install the CUDA toolkit, or run `scripts/setup cuda` in clgap's checkout; " +
-	"CUDA_HOME or library_path names one that is elsewhere."
+const InstallToolkit = "Install a CUDA toolkit that knows this GPU, or run `scripts/setup cuda` in clgap's " +
+	"checkout; CUDA_HOME or library_path names one that is elsewhere."
 
 // A Toolkit is an installation of CUDA.
 type Toolkit struct {
