@@ -172,7 +172,10 @@ func (j *jobRunner) steps(steps []workflowStep, context map[string]string) (fail
 		case strings.HasPrefix(s.Uses, "actions/checkout@") && s.With["path"] != "":
 			j.checkOut(s.With["path"], cmp.Or(expand(s.With["ref"]), "HEAD"), cmp.Or(s.With["fetch-depth"], "1"))
 		case strings.HasPrefix(s.Uses, "clgap/clgap@"):
-			failed = j.action(s.With, expand) || failed
+			context["steps."+s.ID+".outcome"] = "success"
+			if j.action(s.With, expand) {
+				failed, context["steps."+s.ID+".outcome"] = true, "failure"
+			}
 		case s.Run != "":
 			output := filepath.Join(j.TempDir(), "output")
 			cmd := exec.Command("bash", "-eo", "pipefail", "-c", s.Run)

@@ -114,6 +114,10 @@ func TestWorkflows(t *testing.T) {
 		if page := readFile(t, filepath.Join(j.dir, "results/report.html")); !strings.Contains(string(page), "<html") {
 			t.Errorf("the report is no page: %.200s", page)
 		}
+		j.writeSuite(".", "2")
+		for range 2 { // a bad night does not become the baseline
+			expect(t, g, j.run("nightly.yml", "measure", false), "**2 regressions against ", 1)
+		}
 	})
 	t.Run("shards", func(t *testing.T) {
 		j, _ := start(t)

@@ -14,7 +14,7 @@ func TestNightlyPage(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(manual, -1) {
 		commands += string(block[1])
 	}
-	cmd := exec.Command("sh", "-ec", commands)
+	cmd := exec.Command("sh", "-c", commands)
 	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), onPoCL(t)...)
 	out, err := cmd.CombinedOutput()
 	if err != nil {

@@ -29,8 +29,9 @@ jobs:
       # Exit 1 is a finished run with a failure in it, which the comparison judges.
       - name: Measure
         run: |
-          if clgap run suite.toml --out results; then touch "$RUNNER_TEMP/passed"; else [ $? = 1 ]; fi
-      - if: ${{ !cancelled() }}
+          clgap run suite.toml --out results || [ $? = 1 ]
+      - id: compare
+        if: ${{ !cancelled() }}
         uses: clgap/clgap@main
         with:
           results: results
@@ -42,9 +43,11 @@ jobs:
         if: ${{ !cancelled() }}
         env:
           HISTORY: ${{ steps.history.outputs.file }}
+          COMPARED: ${{ steps.compare.outcome }}
         run: |
           clgap history add results --history "$HISTORY"
-          if [ -e "$RUNNER_TEMP/passed" ]; then
+          # A regression fails every night until it is mended, or accepted by removing clgap-last.
+          if [ "$COMPARED" = success ] || [ ! -e "$HOME/clgap-last" ]; then
             rm -rf "$HOME/clgap-last"
             cp -r results "$HOME/clgap-last"
           fi
