@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/configs"
 	"github.com/clgap/clgap/internal/digest"
@@ -81,13 +82,14 @@ func recordsByID(run *result.Run) map[string]*result.Record {
 }
 
 func (m *remeasurement) skip(id string, why error) {
-	m.records[id] = &result.Record{ID: id, Status: result.Unsupported, Detail: why.Error()}
+	reason, _, _ := strings.Cut(why.Error(), "\n")
+	m.records[id] = &result.Record{ID: id, Status: result.Unsupported, Detail: strings.TrimSuffix(reason, ".")}
 }
 
 // staleSuite refuses a suite that is not the later run's, since a changed output would pass unseen.
 func (m *remeasurement) staleSuite(rec *result.Record, why error) error {
-	return fmt.Errorf("the suite has changed for the kernel %q: %w\n  Name the suite that %s ran with --suite",
-		rec.Kernel, why, m.after.Dir)
+	return fmt.Errorf("the suite has changed for the kernel %q: %w\n"+
+		"  Name the suite that %s ran with --suite, or make that run again", rec.Kernel, why, m.after.Dir)
 }
 
 // suite returns the later run's suite with no compiler, and with a kernel for each case that is needed.
@@ -136,6 +138,9 @@ func (m *remeasurement) measure(ctx context.Context, j *job) error {
 			now, err := j.stored(ctx, m.after, rec, c, names.Of(c))
 			if errors.Is(err, errOtherLaunch) || errors.Is(err, errOtherBuffers) {
 				return m.staleSuite(rec, err)
+			} else if err == nil && rec.Search == nil && digest.Of(c.Steps, names.Of(c)) != rec.Launch &&
+				digest.Of(now.Source.Case().Steps, names.Of(c)) != rec.Launch { // a winner's steps may be rewritten
+				return m.staleSuite(rec, fmt.Errorf("%s %w", m.after.Dir, errOtherData))
 			} else if err = cmp.Or(err, oldErr); err != nil {
 				m.skip(rec.ID, err)
 				continue

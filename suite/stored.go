@@ -23,6 +23,7 @@ import (
 var (
 	errOtherLaunch  = errors.New("has another launch than the suite, and no record of it; run it again")
 	errOtherBuffers = errors.New("has other buffers than the suite, in their number, type, size or access")
+	errOtherData    = errors.New("has other fills, answers or tolerances than the suite")
 )
 
 func storedTable(files ...string) *spec.CompilerTable {

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/clgap/clgap/internal/stats"
 	"github.com/clgap/clgap/suite/result"
 )
 
@@ -17,6 +19,7 @@ func record(rng *rand.Rand, id, binary string, ns, noise float64) result.Record 
 	for range 10 {
 		rec.Timing.RoundsNS = append(rec.Timing.RoundsNS, []int64{int64(ns * math.Exp(noise*rng.NormFloat64()))})
 	}
+	rec.Timing.MedianNS = stats.Median(slices.Concat(rec.Timing.RoundsNS...))
 	return rec
 }
 
@@ -49,6 +52,7 @@ func TestVerdicts(t *testing.T) {
 		"same inputs":          {2, func(x, y *result.Record) { x.Build.Inputs, y.Build.Inputs = "i", "i" }, Unchanged},
 		"another launch":       {2, func(_, y *result.Record) { y.Build.SHA256, y.Launch = "a", "other" }, Slower},
 		"no digests":           {2, func(x, y *result.Record) { x.Build.SHA256, y.Build.SHA256 = "", "" }, Slower},
+		"medians that agree":   {2, func(x, y *result.Record) { y.Timing.MedianNS = x.Timing.MedianNS }, Inconclusive},
 		"one round": {2, func(_, y *result.Record) {
 			y.Timing.RoundsNS = y.Timing.RoundsNS[:1]
 		}, Unmeasured},

@@ -177,6 +177,12 @@ func (r *Report) judgeTimes() {
 		if t.Low >= 1-r.Threshold && t.High <= 1+r.Threshold {
 			row.Verdict = Same
 		}
+		if !t.Paired { // a run whose rounds disagree with its median was disturbed, so both must show a change
+			gap := math.Log(row.New.Timing.MedianNS/row.Old.Timing.MedianNS) - t.logRatio
+			if math.Abs(gap) > half {
+				least.Mu, most.Mu = least.Mu+min(gap, 0), most.Mu+max(gap, 0)
+			}
+		}
 		slower = append(slower, test{row, least.CDF(math.Log1p(r.Threshold))})
 		faster = append(faster, test{row, most.Survival(math.Log1p(-r.Threshold))})
 	}

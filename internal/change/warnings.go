@@ -46,8 +46,12 @@ func (r *Report) warn() {
 		return
 	}
 	if d := r.Drift; max(d.Allowance, 2*d.Spread) > max(0.1, 2*r.Threshold) && d.Controls > 0 {
-		add("Unchanged variants differ by about %.0f%% between the runs, so only larger slowdowns can show. "+
-			"Use a quieter machine, or --remeasure.", 100*max(d.Allowance, 2*d.Spread))
+		remedy := "Use a quieter machine, or --remeasure."
+		if r.Remeasured {
+			remedy = "That holds only for the variants that were not timed again."
+		}
+		add("Unchanged variants differ by about %.0f%% between the runs, so only larger slowdowns can show. %s",
+			100*max(d.Allowance, 2*d.Spread), remedy)
 	}
 	// No verdict shows a slower driver or machine, since it changes no binary.
 	if d := r.Drift; d.Measured && (d.Shift > r.Threshold || d.Shift < -r.Threshold) {
