@@ -52,26 +52,62 @@ func Transpose(columns []Column, escape func(string) string) [][]string {
 }
 
 // Terminal writes the columns aligned, with as many of the optional ones as fit, and names the others.
+// If that is still too wide, the longest texts are cut short, and given in full below.
 func Terminal(b *bytes.Buffer, columns []Column) error {
 	var left []string
 	for width(columns) > pageWidth && columns[len(columns)-1].Optional {
 		left, columns = slices.Insert(left, 0, columns[len(columns)-1].Header), columns[:len(columns)-1]
 	}
+	columns, notes := abridge(columns)
 	err := aligned(b, columns)
+	for i, note := range notes {
+		Wrap(b, fmt.Sprintf("[%d] ", i+1), "    ", note)
+	}
 	if left != nil {
 		Wrap(b, "", "", "(left out for width, and shown by --format markdown: "+strings.Join(left, ", ")+")")
 	}
 	return err
 }
 
+// abridge cuts the longest cells until the columns fit. Each such cell ends in the number of the note with its text.
+func abridge(columns []Column) (_ []Column, notes []string) {
+	const shortest = 20
+	widths, total := make([]int, len(columns)), width(columns)
+	for i, c := range columns {
+		widths[i] = c.width()
+	}
+	for ; total > pageWidth && slices.Max(widths) > shortest; total-- {
+		widths[slices.Index(widths, slices.Max(widths))]--
+	}
+	columns, numbers := slices.Clone(columns), map[string]int{}
+	for i, c := range columns {
+		columns[i].Cells = slices.Clone(c.Cells)
+		for j, cell := range c.Cells {
+			if utf8.RuneCountInString(wording.Line(cell)) <= widths[i] {
+				continue
+			} else if numbers[cell] == 0 {
+				notes = append(notes, cell)
+				numbers[cell] = len(notes)
+			}
+			mark := fmt.Sprintf(" [%d]", numbers[cell])
+			columns[i].Cells[j] = wording.Shorten(wording.Line(cell), widths[i]-len(mark)) + mark
+		}
+	}
+	return columns, notes
+}
+
+func (c Column) width() int {
+	widest := utf8.RuneCountInString(c.Header)
+	for _, cell := range c.Cells {
+		widest = max(widest, utf8.RuneCountInString(wording.Line(cell)))
+	}
+	return widest
+}
+
 func width(columns []Column) int {
 	total := 2 * (len(columns) - 1)
 	for _, c := range columns {
-		widest := utf8.RuneCountInString(c.Header)
-		for _, cell := range c.Cells {
-			widest = max(widest, utf8.RuneCountInString(wording.Line(cell)))
-		}
-		total += widest
+		total += c.width()
 	}
 	return total
 }
@@ -136,8 +172,7 @@ func Markdown(b *bytes.Buffer, columns []Column) {
 	}
 }
 
-// pageWidth is where prose is wrapped. A line of the table is never wrapped or
-// cut, so that it can be searched for and tells its variant from the others.
+// pageWidth is where prose is wrapped, and what a table should fit.
 const pageWidth = 100
 
 // Wrap writes text in lines of a page's width. The first starts with the prefix first, and the others with rest.

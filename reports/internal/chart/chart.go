@@ -117,7 +117,7 @@ func (ch *chart) measure() {
 	}
 	for i := range ch.rows {
 		r := &ch.rows[i]
-		r.label = fit(r.labelPen(), r.label, maxLabel)
+		r.label = ch.shortLabel(*r)
 		ch.labelWidth = max(ch.labelWidth, r.labelPen().Width(r.label))
 		if !ch.hasPoints { // the note takes the points' place
 			r.note = fit(r.notePen(), r.note, fieldWidth-3*gutter)
@@ -132,6 +132,23 @@ func (ch *chart) measure() {
 	if ch.hasPoints {
 		ch.height += axisHeight + 2*lineHeight + gutter
 	}
+}
+
+// shortLabel fits a row's label into its room. If it would then look like another's, it starts where the two differ.
+func (ch *chart) shortLabel(r row) string {
+	label := fit(r.labelPen(), r.label, maxLabel)
+	head, tail, isCut := strings.Cut(label, "…")
+	for _, other := range ch.whole {
+		isAlike := strings.HasPrefix(other.label, head) && strings.HasSuffix(other.label, tail)
+		if isCut && isAlike && other.label != r.label {
+			shared := []rune(r.label)
+			for len(shared) > 0 && !strings.HasPrefix(other.label, string(shared)) {
+				shared = shared[:len(shared)-1]
+			}
+			return fit(r.labelPen(), "…"+strings.TrimPrefix(r.label, string(shared)), maxLabel)
+		}
+	}
+	return label
 }
 
 func (ch *chart) addCaptions(v *view.View) {

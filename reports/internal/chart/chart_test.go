@@ -133,3 +133,11 @@ func TestTheBandOfAComparisonIsItsThreshold(t *testing.T) {
 		t.Errorf("%v:\n%s", err, &b)
 	}
 }
+
+func TestLongLabelsStayApart(t *testing.T) {
+	head, tail := strings.Repeat("batched_gemm_", 6), strings.Repeat(" TILE=64", 8)
+	ch := &chart{rows: []row{{label: head + "forward" + tail}, {label: head + "backward" + tail}}}
+	if ch.measure(); !strings.Contains(ch.rows[0].label, "forward") || !strings.Contains(ch.rows[1].label, "backward") {
+		t.Errorf("the labels are %q and %q", ch.rows[0].label, ch.rows[1].label)
+	}
+}

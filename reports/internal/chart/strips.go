@@ -49,6 +49,9 @@ func AsStrips(d Drawing) *Strips {
 	for _, c := range slices.Concat(ch.above[1:], ch.below) {
 		s.Captions = append(s.Captions, c.text)
 	}
+	if slices.ContainsFunc(ch.whole, func(r row) bool { return r.stock > 0 }) {
+		s.Captions = append(s.Captions, "A grey ring is the stock variant.")
+	}
 	for _, tick := range ratioTicks(low, high) { // a phone has room for few
 		x := at(tick.Value)
 		isNear := func(m Mark) bool { return x-m.At < 16 }

@@ -2,7 +2,6 @@
 package historypage
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"io"
@@ -104,9 +103,11 @@ func changeTable(series []trend.Series) page.Table {
 		page.Column{Header: "date"}, page.Column{Header: "run", Numeric: true}, page.Column{Header: "change"},
 		page.Column{Header: "ratio", Numeric: true}, page.Column{Header: "verdict"},
 		page.Column{Header: "what changed there"})}
+	started := map[string]time.Time{} // by the number of the run
 	for i, s := range series {
 		for _, c := range slices.Backward(s.Changes) {
 			at, ratio := s.Points[c.At], ""
+			started[fmt.Sprint(at.Run)] = at.Time
 			if c.Ratio > 0 {
 				ratio = wording.Ratio(c.Ratio)
 			}
@@ -114,8 +115,10 @@ func changeTable(series []trend.Series) page.Table {
 				wording.Join(", ", c.Causes...)))
 		}
 	}
-	date := len(names())
-	slices.SortStableFunc(t.Rows, func(a, b page.Row) int { return cmp.Compare(b.Cells[date], a.Cells[date]) })
+	run := len(names()) + 1
+	slices.SortStableFunc(t.Rows, func(a, b page.Row) int {
+		return started[b.Cells[run]].Compare(started[a.Cells[run]])
+	})
 	return t.Leading("change", "verdict")
 }
 

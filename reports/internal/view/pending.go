@@ -2,6 +2,8 @@ package view
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/clgap/clgap/internal/wording"
 	"github.com/clgap/clgap/suite/result"
@@ -10,6 +12,9 @@ import (
 // pendingAnswer gives the trials and the best so far of each search of an unfinished run.
 func (v *View) pendingAnswer() (sentences []string) {
 	for _, p := range v.Run.Pending {
+		if slices.ContainsFunc(v.Rows, func(r *Row) bool { return r.concludes(p) }) {
+			continue
+		}
 		figure, noun := objectiveFigure(p.Objective)
 		text := func(t *result.Trial) string {
 			if p.Objective == result.Time {
@@ -36,6 +41,15 @@ func (v *View) pendingAnswer() (sentences []string) {
 		sentences = append(sentences, sentence+".")
 	}
 	return sentences
+}
+
+// concludes reports whether a row is the winner of a search.
+func (r *Row) concludes(p result.Pending) bool {
+	compiler := r.Compiler
+	if r.Specialized {
+		compiler += ", specialised"
+	}
+	return r.Search != nil && strings.HasPrefix(p.Name, r.Kernel+" ") && strings.HasSuffix(p.Name, "("+compiler+")")
 }
 
 func settingsOf(t *result.Trial) string {

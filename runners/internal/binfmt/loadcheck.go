@@ -105,7 +105,8 @@ func (d *Description) refuseUndefined(l Loader) LoadCheck {
 
 // doubtImports does not refuse the file, since a vendor's extension may supply functions with unmangled names.
 func (d *Description) doubtImports() LoadCheck {
-	return doubt("it leaves %s undefined, which OpenCL does not supply; add the missing source", wording.And(d.Undefined))
+	return doubt("it leaves %s undefined, which OpenCL does not supply; add the missing source",
+		wording.And(d.Undefined))
 }
 
 func (d *Description) checkBitcode(l Loader) LoadCheck {

@@ -36,7 +36,7 @@ func newSurvey(unit *signature.Unit, k *signature.Kernel) *survey {
 		formats: map[string]string{}}
 	if unit.IsCPlusPlus { // which has no syntax tree
 		s.params, s.bodies, s.dims, s.grouped = make([]string, len(k.Params)), []*signature.Node{{}}, k.Dimensions, true
-		if len(k.Tile) > 1 || len(k.Tile) == 1 && k.Tile[0] >= 64 { // a shorter one usually has an element for each warp
+		if len(k.Tile) > 1 || len(k.Tile) == 1 && k.Tile[0] >= 64 { // a shorter one is usually indexed by warp
 			s.tile = k.Tile
 		}
 		return s

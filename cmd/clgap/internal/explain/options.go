@@ -24,7 +24,8 @@ var (
 	// plainOption matches the options that stand alone.
 	plainOption = oneOf(
 		`-[DU]`+macroPattern, `-(I|isystem|iquote|idirafter)[^@-].*`,
-		`-O([0-4szg]|fast)?`, `-g([0-3]|line-(tables|directives)-only)?`, `-w`, `-W[a-z][\w=+-]*`, `-R[a-z-]+(=[\w.*|-]+)?`,
+		`-O([0-4szg]|fast)?`, `-g([0-3]|line-(tables|directives)-only)?`,
+		`-w`, `-W[a-z][\w=+-]*`, `-R[a-z-]+(=[\w.*|-]+)?`,
 		`-cl-[a-z0-9-]+(=[\w.,+-]+)?`, `-nogpulib`, `-nogpuinc`, `-nostdinc`, `-pedantic`,
 		`-m(cpu|arch|code-object-version|printf-kind)=`+wordPattern,
 		`--cuda-feature=\+\w+`, `--rocm-device-lib-path=/.*`,

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
+	"github.com/clgap/clgap/internal/grid"
 	"github.com/clgap/clgap/internal/trend"
 	"github.com/clgap/clgap/internal/wording"
 )
@@ -89,14 +89,27 @@ func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "Series: %d. Changes: %d. Regressions among them: %d.\n", len(series), len(changes), regressions)
 	slices.SortStableFunc(changes, func(a, b []string) int { return started[b[0]].Compare(started[a[0]]) })
-	header := []string{"run", "started (UTC)", "kernel", "compiler", "on", "change", "what changed there"}
-	changes = slices.Insert(changes, 0, header)
-	for _, rows := range [][][]string{changes, latest} {
-		if len(rows) > 1 {
-			b.WriteByte('\n')
-			if err := writeRows(&b, rows, format); err != nil {
-				return err
-			}
+	if len(changes) > 0 && format == "markdown" {
+		header := []string{"run", "started (UTC)", "kernel", "compiler", "on", "change", "what changed there"}
+		grid.Markdown(&b, columnsOf(slices.Insert(changes, 0, header)))
+	} else if len(changes) > 0 {
+		b.WriteByte('\n')
+		for _, c := range changes {
+			grid.Wrap(&b, "", "    ", fmt.Sprintf("Run %s, %s UTC: %s (%s) on %s", c[0], c[1], c[2], c[3], c[4]))
+			grid.Wrap(&b, "  ", "    ", c[5]+"; changed there: "+c[6])
+		}
+	}
+	if columns := columnsOf(latest); len(series) > 0 && format == "markdown" {
+		grid.Markdown(&b, columns)
+	} else if len(series) > 0 {
+		b.WriteByte('\n')
+		if places := slices.Compact(slices.Clone(columns[2].Cells)); len(places) == 1 {
+			grid.Wrap(&b, "", "", "On "+places[0]+":")
+			columns = slices.Delete(columns, 2, 3)
+		}
+		columns[len(columns)-1].Optional = true
+		if err := grid.Terminal(&b, columns); err != nil {
+			return err
 		}
 	}
 	_, err := b.WriteTo(w)
@@ -132,30 +145,26 @@ func sparkline(s trend.Series) string {
 	return string(line)
 }
 
-// writeRows prints a header and its rows as csv, markdown or a table. It overwrites the cells.
-func writeRows(w io.Writer, rows [][]string, format string) error {
-	escapes := map[string]func(string) string{"csv": wording.Cell, "markdown": wording.Markdown, "table": wording.Line}
-	for _, row := range rows {
-		for i := range row {
-			row[i] = escapes[format](row[i])
+// columnsOf turns a header and its rows into columns.
+func columnsOf(rows [][]string) []grid.Column {
+	columns := make([]grid.Column, len(rows[0]))
+	for i, header := range rows[0] {
+		columns[i].Header = header
+		for _, row := range rows[1:] {
+			columns[i].Cells = append(columns[i].Cells, row[i])
 		}
 	}
+	return columns
+}
+
+// writeRows prints a header and its rows as csv or a table.
+func writeRows(w io.Writer, rows [][]string, format string) error {
 	if format == "csv" {
-		return csv.NewWriter(w).WriteAll(rows)
+		return csv.NewWriter(w).WriteAll(grid.Transpose(columnsOf(rows), wording.Cell))
 	}
 	var b bytes.Buffer
-	if format == "markdown" {
-		for _, row := range slices.Insert(rows, 1, slices.Repeat([]string{"---"}, len(rows[0]))) {
-			fmt.Fprintf(&b, "| %s |\n", strings.Join(row, " | "))
-		}
-	} else {
-		table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-		for _, row := range rows {
-			fmt.Fprintln(table, strings.Join(row, "\t"))
-		}
-		if err := table.Flush(); err != nil {
-			return err
-		}
+	if err := grid.Terminal(&b, columnsOf(rows)); err != nil {
+		return err
 	}
 	_, err := b.WriteTo(w)
 	return err

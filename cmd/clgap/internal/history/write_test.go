@@ -17,7 +17,7 @@ func TestTheLatestChangeComesFirstWithinAMinuteToo(t *testing.T) {
 	}
 	var b strings.Builder
 	check(t, WriteTrend(&b, []trend.Series{s}, "table"))
-	if !regexp.MustCompile(`\n *3 .*\n *2 `).MatchString(b.String()) {
+	if !regexp.MustCompile(`(?s)\nRun 3,.*\nRun 2,`).MatchString(b.String()) {
 		t.Errorf("want run 3 before run 2:\n%s", &b)
 	}
 }

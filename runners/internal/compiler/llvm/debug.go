@@ -35,6 +35,7 @@ func (t *Builder) limitDebugInfo(ctx context.Context, q build.Request, dir strin
 	if _, err = device.Split(err); !emissionKind.Match(text) { // after a fault, the build itself says what is wrong
 		return err
 	}
-	out.OwnSources[q.Source.Sources[0]] = emissionKind.ReplaceAllString(string(text), "emissionKind: DebugDirectivesOnly")
+	text = emissionKind.ReplaceAll(text, []byte("emissionKind: DebugDirectivesOnly"))
+	out.OwnSources[q.Source.Sources[0]] = string(text)
 	return build.WriteFiles(dir, out.OwnSources)
 }
