@@ -65,7 +65,7 @@ func (t translator) Visit(node *ast.Node) {
 	}
 }
 
-// mayBeNegative reports whether an expression has a minus, or a name that is not a param without negative values.
+// mayBeNegative reports whether an expression has a minus, a param with a negative value, or any other name.
 func (t translator) mayBeNegative(n ast.Node) bool {
 	return strings.Contains(n.String(), "-") || ast.Find(n, func(part ast.Node) bool {
 		name, ok := part.(*ast.IdentifierNode)
