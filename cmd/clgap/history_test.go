@@ -14,7 +14,10 @@ func TestNightlyPage(t *testing.T) {
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(manual, -1) {
 		commands += string(block[1])
 	}
-	cmd := exec.Command("sh", "-c", commands)
+	if !strings.HasPrefix(commands, "set -e\n") {
+		t.Error("the page's script would go on after an error")
+	}
+	cmd := exec.Command("sh", "-ec", commands)
 	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), onPoCL(t)...)
 	out, err := cmd.CombinedOutput()
 	if err != nil {

@@ -3,6 +3,7 @@ package historypage_test
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -94,5 +95,22 @@ func BenchmarkHistory(b *testing.B) {
 	}
 	for b.Loop() {
 		render(b, series...)
+	}
+}
+
+func TestChangesOfOneDayAreListedNewestFirst(t *testing.T) {
+	hourly := func(kernel string, steps ...int) trend.Series {
+		s := nights(kernel, 5, 0)
+		for i := range s.Points {
+			s.Points[i].Time = time.Date(2025, 1, 1, i, 0, 0, 0, time.UTC)
+		}
+		for _, at := range steps {
+			s.Changes = append(s.Changes, trend.Change{At: at, Causes: []string{fmt.Sprint("cause", at)}})
+		}
+		return s
+	}
+	cells := regexp.MustCompile(`cause\d</td>`).FindAllString(render(t, hourly("a", 1, 3), hourly("b", 2)), -1)
+	if got := strings.ReplaceAll(strings.Join(cells, ""), "</td>", " "); got != "cause3 cause2 cause1 " {
+		t.Errorf("the table has the order %q", got)
 	}
 }
