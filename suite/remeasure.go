@@ -133,13 +133,14 @@ func (m *remeasurement) measure(ctx context.Context, j *job) error {
 	var groups []*evaluate.Group
 	earlier, names := recordsByID(m.before), evaluate.WorkloadNames{}
 	for _, c := range casesOf(j.groups) {
+		workload := names.Of(c)
 		for _, rec := range m.byCase[digest.Of(c.Kernel.Name, c.Params)] {
-			old, oldErr := j.stored(ctx, m.before, earlier[rec.ID], c, names.Of(c))
-			now, err := j.stored(ctx, m.after, rec, c, names.Of(c))
+			old, oldErr := j.stored(ctx, m.before, earlier[rec.ID], c, workload)
+			now, err := j.stored(ctx, m.after, rec, c, workload)
 			if errors.Is(err, errOtherLaunch) || errors.Is(err, errOtherBuffers) {
 				return m.staleSuite(rec, err)
-			} else if err == nil && rec.Search == nil && digest.Of(c.Steps, names.Of(c)) != rec.Launch &&
-				digest.Of(now.Source.Case().Steps, names.Of(c)) != rec.Launch { // a winner's steps may be rewritten
+			} else if err == nil && rec.Search == nil && digest.Of(c.Steps, workload) != rec.Launch &&
+				digest.Of(now.Source.Case().Steps, workload) != rec.Launch { // a winner's steps may be rewritten
 				return m.staleSuite(rec, fmt.Errorf("%s %w", m.after.Dir, errOtherData))
 			} else if err = cmp.Or(err, oldErr); err != nil {
 				m.skip(rec.ID, err)

@@ -138,9 +138,11 @@ func (ch *chart) measure() {
 func (ch *chart) shortLabel(r row) string {
 	label := fit(r.labelPen(), r.label, maxLabel)
 	head, tail, isCut := strings.Cut(label, "…")
+	if !isCut {
+		return label
+	}
 	for _, other := range ch.whole {
-		isAlike := strings.HasPrefix(other.label, head) && strings.HasSuffix(other.label, tail)
-		if isCut && isAlike && other.label != r.label {
+		if other.label != r.label && strings.HasPrefix(other.label, head) && strings.HasSuffix(other.label, tail) {
 			shared := []rune(r.label)
 			for len(shared) > 0 && !strings.HasPrefix(other.label, string(shared)) {
 				shared = shared[:len(shared)-1]

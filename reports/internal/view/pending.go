@@ -47,7 +47,7 @@ func (v *View) pendingAnswer() (sentences []string) {
 func (r *Row) concludes(p result.Pending) bool {
 	compiler := r.Compiler
 	if r.Specialized {
-		compiler += ", specialised"
+		compiler += ", " + specializedLabel
 	}
 	return r.Search != nil && strings.HasPrefix(p.Name, r.Kernel+" ") && strings.HasSuffix(p.Name, "("+compiler+")")
 }

@@ -89,31 +89,40 @@ func WriteTrend(w io.Writer, series []trend.Series, format string) error {
 	var b bytes.Buffer
 	fmt.Fprintf(&b, "Series: %d. Changes: %d. Regressions among them: %d.\n", len(series), len(changes), regressions)
 	slices.SortStableFunc(changes, func(a, b []string) int { return started[b[0]].Compare(started[a[0]]) })
-	if len(changes) > 0 && format == "markdown" {
+	if format == "markdown" {
 		header := []string{"run", "started (UTC)", "kernel", "compiler", "on", "change", "what changed there"}
-		grid.Markdown(&b, columnsOf(slices.Insert(changes, 0, header)))
-	} else if len(changes) > 0 {
-		b.WriteByte('\n')
-		for _, c := range changes {
-			grid.Wrap(&b, "", "    ", fmt.Sprintf("Run %s, %s UTC: %s (%s) on %s", c[0], c[1], c[2], c[3], c[4]))
-			grid.Wrap(&b, "  ", "    ", c[5]+"; changed there: "+c[6])
+		for _, rows := range [][][]string{slices.Insert(changes, 0, header), latest} {
+			if len(rows) > 1 {
+				grid.Markdown(&b, columnsOf(rows))
+			}
 		}
-	}
-	if columns := columnsOf(latest); len(series) > 0 && format == "markdown" {
-		grid.Markdown(&b, columns)
-	} else if len(series) > 0 {
-		b.WriteByte('\n')
-		if places := slices.Compact(slices.Clone(columns[2].Cells)); len(places) == 1 {
-			grid.Wrap(&b, "", "", "On "+places[0]+":")
-			columns = slices.Delete(columns, 2, 3)
-		}
-		columns[len(columns)-1].Optional = true
-		if err := grid.Terminal(&b, columns); err != nil {
-			return err
-		}
+	} else if err := terminalTrend(&b, changes, latest); err != nil {
+		return err
 	}
 	_, err := b.WriteTo(w)
 	return err
+}
+
+// terminalTrend writes WriteTrend's rows to fit a terminal: the changes as a list, and a place that all share once.
+func terminalTrend(b *bytes.Buffer, changes, latest [][]string) error {
+	if len(changes) > 0 {
+		b.WriteByte('\n')
+	}
+	for _, c := range changes {
+		grid.Wrap(b, "", "    ", fmt.Sprintf("Run %s, %s UTC: %s (%s) on %s", c[0], c[1], c[2], c[3], c[4]))
+		grid.Wrap(b, "  ", "    ", c[5]+"; changed there: "+c[6])
+	}
+	if len(latest) == 1 { // only the header
+		return nil
+	}
+	b.WriteByte('\n')
+	columns := columnsOf(latest)
+	if places := slices.Compact(slices.Clone(columns[2].Cells)); len(places) == 1 {
+		grid.Wrap(b, "", "", "On "+places[0]+":")
+		columns = slices.Delete(columns, 2, 3)
+	}
+	columns[len(columns)-1].Optional = true
+	return grid.Terminal(b, columns)
 }
 
 // sparkline draws the latest points. Its height is at least a tenth of the largest, so that noise looks small.
@@ -157,10 +166,15 @@ func columnsOf(rows [][]string) []grid.Column {
 	return columns
 }
 
-// writeRows prints a header and its rows as csv or a table.
+// writeRows prints a header and its rows as csv or a table. It overwrites the cells.
 func writeRows(w io.Writer, rows [][]string, format string) error {
 	if format == "csv" {
-		return csv.NewWriter(w).WriteAll(grid.Transpose(columnsOf(rows), wording.Cell))
+		for _, row := range rows {
+			for i := range row {
+				row[i] = wording.Cell(row[i])
+			}
+		}
+		return csv.NewWriter(w).WriteAll(rows)
 	}
 	var b bytes.Buffer
 	if err := grid.Terminal(&b, columnsOf(rows)); err != nil {

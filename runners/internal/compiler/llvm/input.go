@@ -72,22 +72,21 @@ func (t *Builder) refuseForeignIR(tree *source.Tree) error {
 // Triple returns the target triple of IR, as text or as bitcode. Where that has none, as Triton's
 // for NVIDIA's GPUs has not, it returns the one that the kernels' calling convention implies, or "".
 func Triple(ir []byte) string {
-	first := func(pattern *regexp.Regexp) string {
-		if m := pattern.FindSubmatch(ir); m != nil {
-			return string(m[1])
-		}
-		return ""
+	if m := tripleLine.FindSubmatch(ir); m != nil && len(m[1]) > 0 {
+		return string(m[1])
 	}
-	d, err := binfmt.Identify(ir)
-	if err != nil || d.Format != binfmt.Bitcode {
-		d = &binfmt.Description{Target: first(tripleLine), Convention: first(kernelLine)}
+	var convention string
+	if m := kernelLine.FindSubmatch(ir); m != nil {
+		convention = string(m[1])
+	} else if d, err := binfmt.Identify(ir); err == nil && d.Format == binfmt.Bitcode {
+		if convention = d.Convention; d.Target != "" {
+			return d.Target
+		}
 	}
 	switch {
-	case d.Target != "":
-		return d.Target
-	case d.Convention == "amdgpu_kernel":
+	case convention == "amdgpu_kernel":
 		return "amdgcn-amd-amdhsa"
-	case d.Convention != "ptx_kernel":
+	case convention != "ptx_kernel":
 		return ""
 	case workItemFunction.Match(ir):
 		return "nvptx64-nvidia-nvcl"
