@@ -21,16 +21,31 @@ func WriteList(w io.Writer, runs []Entry, format string) error {
 	if format == "json" {
 		return writeRunsJSON(w, runs)
 	}
+	if format == "table" {
+		return writeRunsTable(w, runs)
+	}
 	rows := [][]string{{"run", "started", "commit", "device", "driver", "variants", "failed", "compilers"}}
 	for _, e := range runs {
-		row := []string{strconv.Itoa(e.Run), e.Started.Format(time.RFC3339), e.Commit, e.Device, e.Driver,
-			strconv.Itoa(e.Variants), strconv.Itoa(e.Failed), e.Compilers}
-		if format == "table" {
-			row[2], row[3] = trend.ShortCommit(e.Commit), cmp.Or(e.Device, "none")
-		}
-		rows = append(rows, row)
+		rows = append(rows, []string{strconv.Itoa(e.Run), e.Started.Format(time.RFC3339), e.Commit, e.Device, e.Driver,
+			strconv.Itoa(e.Variants), strconv.Itoa(e.Failed), e.Compilers})
 	}
-	return writeRows(w, rows, format)
+	return writeCSV(w, rows)
+}
+
+// writeRunsTable has the long texts in one column, so that it fits a terminal and gives each set-up in full once.
+func writeRunsTable(w io.Writer, runs []Entry) error {
+	rows := [][]string{{"run", "started", "commit", "variants", "failed", "device; driver; compilers"}}
+	for _, e := range runs {
+		rows = append(rows, []string{strconv.Itoa(e.Run), e.Started.Format(time.RFC3339), trend.ShortCommit(e.Commit),
+			strconv.Itoa(e.Variants), strconv.Itoa(e.Failed),
+			wording.Join("; ", cmp.Or(e.Device, "no device"), e.Driver, e.Compilers)})
+	}
+	var b bytes.Buffer
+	if err := grid.Terminal(&b, columnsOf(rows)); err != nil {
+		return err
+	}
+	_, err := b.WriteTo(w)
+	return err
 }
 
 // WritePoints prints every point of every series as json or csv.
@@ -60,7 +75,7 @@ func WritePoints(w io.Writer, series []trend.Series, format string) error {
 				value, ratio, strings.Join(changes, "; "), causes, s.ID})
 		}
 	}
-	return writeRows(w, rows, format)
+	return writeCSV(w, rows)
 }
 
 // WriteTrend prints the changes, newest first, and then each series' latest
@@ -166,20 +181,12 @@ func columnsOf(rows [][]string) []grid.Column {
 	return columns
 }
 
-// writeRows prints a header and its rows as csv or a table. It overwrites the cells.
-func writeRows(w io.Writer, rows [][]string, format string) error {
-	if format == "csv" {
-		for _, row := range rows {
-			for i := range row {
-				row[i] = wording.Cell(row[i])
-			}
+// writeCSV prints a header and its rows. It overwrites the cells.
+func writeCSV(w io.Writer, rows [][]string) error {
+	for _, row := range rows {
+		for i := range row {
+			row[i] = wording.Cell(row[i])
 		}
-		return csv.NewWriter(w).WriteAll(rows)
 	}
-	var b bytes.Buffer
-	if err := grid.Terminal(&b, columnsOf(rows)); err != nil {
-		return err
-	}
-	_, err := b.WriteTo(w)
-	return err
+	return csv.NewWriter(w).WriteAll(rows)
 }
