@@ -70,6 +70,15 @@ func TestPagesAreEasyToUse(t *testing.T) {
 		b.Expect(`(e => (e.scrollLeft = 999, e.scrollLeft > 0))(document.querySelector(".scroll"))`, "true")
 		b.FitsWidth(".sortable td:first-child")
 	}
+	b.Open("summary", rendered(t, runs["builds"], reports.HTML))
+	b.FitsWidth(".totals td:nth-child(-n+3)")
+
+	// Each search has a plot of its own, which is not shrunk and which the filter finds.
+	b.Open("many", rendered(t, runs["searched-many"], reports.HTML))
+	b.FitsWidth(".plots svg")
+	b.Expect(`document.querySelector(".plots svg").getScreenCTM().a >= 1`, "true")
+	b.Filter("kernel23")
+	b.Expect(`document.querySelectorAll(".plots .chart:not([hidden])").length`, "1")
 }
 
 func TestReportsExplainThemselves(t *testing.T) {

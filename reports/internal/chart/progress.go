@@ -72,12 +72,7 @@ func (ch *progressChart) draw(c draw.Canvas) {
 	top := ch.drawFrame(c) - gutter
 	for i, r := range ch.view.Tuned {
 		x, y := margin+ch.cellWidth*vg.Length(i%ch.columns), top-ch.cellHeight*vg.Length(i/ch.columns)
-		area := rect(x+valueWidth, y-ch.cellHeight+axisHeight+gutter/2, x+ch.cellWidth-gutter, y-lineHeight)
-		title := bold(pen(9.5, ink))
-		name := searchLabel(ch.view, r)
-		c.FillText(title, vg.Point{X: area.Min.X, Y: y - lineHeight/2}, fit(title, name, area.Size().X))
-		fill(c, stripe, area)
-		ch.drawSearch(c, area, r)
+		ch.drawCell(c, r, x, y)
 	}
 	k := key{c, vg.Point{X: margin, Y: margin + lineHeight/2}}
 	k.line(bestLine, "best trial so far")
@@ -86,6 +81,16 @@ func (ch *progressChart) draw(c draw.Canvas) {
 	k.line(tunedLine, "tuned")
 	k.line(stockLine, "stock")
 	k.line(baselineLine, fit(pen(8.5, muted), ch.view.Baseline, maxNote/2))
+}
+
+// drawCell draws a search with its top left corner at x, y.
+func (ch *progressChart) drawCell(c draw.Canvas, r *view.Row, x, y vg.Length) {
+	area := rect(x+valueWidth, y-ch.cellHeight+axisHeight+gutter/2, x+ch.cellWidth-gutter, y-lineHeight)
+	title := bold(pen(9.5, ink))
+	name := fit(title, searchLabel(ch.view, r), area.Size().X)
+	c.FillText(title, vg.Point{X: area.Min.X, Y: y - lineHeight/2}, name)
+	fill(c, stripe, area)
+	ch.drawSearch(c, area, r)
 }
 
 // bestSoFar has a value for each trial: NaN until one has succeeded.

@@ -58,6 +58,7 @@ func New(content string) *template.Template {
 		"policy":    policy,
 		"firstRows": func() int { return firstRows },
 		"rows":      rows,
+		"picture":   picture,
 	}).Parse(layout + content))
 }
 

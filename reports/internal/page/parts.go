@@ -14,17 +14,24 @@ import (
 // maxSVG is the size in bytes beyond which a chart goes in as pixels.
 const maxSVG = 1 << 20
 
-// A Figure is the data of the template "chart": strips, or else a picture.
+// A Figure is the data of the template "chart": strips, plots, or else one picture.
 type Figure struct {
 	Strips  *chart.Strips
+	Plots   *chart.Plots
 	Picture template.HTML
 }
 
-// maxMarks bounds the marks of a chart that is laid out by the browser.
-const maxMarks = 2000
+// These bound a chart that is laid out by the browser.
+const (
+	maxMarks = 2000
+	maxPlots = 100
+)
 
 // Chart returns a drawing for a page.
 func Chart(d chart.Drawing) (f Figure, err error) {
+	if plots := chart.AsPlots(d); plots != nil && len(plots.Cells) <= maxPlots {
+		return Figure{Plots: plots}, nil
+	}
 	marks := 0
 	if f.Strips = chart.AsStrips(d); f.Strips != nil {
 		for _, r := range f.Strips.Rows {
