@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -67,6 +68,7 @@ func BenchmarkGate(b *testing.B) {
 	var ratios []float64
 	var comparisons errgroup.Group
 	comparisons.SetLimit(3) // they take turns on the card, and start their workers meanwhile
+	start := time.Now()
 	for b.Loop() {
 		comparisons.Go(func() error {
 			out, _ := clgap("compare", "old", "new", "--remeasure", "--threshold", "2%", "--format", "json").Output()
@@ -92,15 +94,17 @@ func BenchmarkGate(b *testing.B) {
 			if isAlarm {
 				alarms++
 			}
-			if len(ratios)%10 == 0 { // with -v, so that a run that is cut short has figures
-				b.Logf("after %d comparisons: %v found, %v false alarms", len(ratios), found, alarms)
-			}
+			// With -v, a run that is cut short still has figures.
+			b.Logf("%d comparisons in %v: %v found, %v false alarms",
+				len(ratios), time.Since(start).Round(time.Second), found, alarms)
 			return nil
 		})
 	}
 	if err := comparisons.Wait(); err != nil {
 		b.Fatal(err)
 	}
+	// The loop's own timer stops while the last comparisons are still running.
+	b.ReportMetric(float64(time.Since(start))/float64(b.N), "ns/op")
 	b.ReportMetric(found, "found")
 	b.ReportMetric(alarms, "false-alarms")
 	b.ReportMetric(stats.Median(ratios), "ratio")
