@@ -35,8 +35,8 @@ func FindToolkit(want *spec.CompilerTable) *Toolkit {
 	prefixes := slices.Concat(want.LibraryPath, []string{os.Getenv("CUDA_HOME"), os.Getenv("CUDA_PATH")},
 		host.Under("/usr/local", "cuda*"), []string{"/opt/cuda", "/usr/lib/cuda"}, host.Toolchains(""))
 	for _, prefix := range prefixes {
-		// conda has the headers only in the folder of a host's architecture.
-		for _, root := range append([]string{prefix}, host.Under(prefix, "targets/*")...) {
+		// conda has CUDA's headers only in the folder of a host's architecture, and other packages' in the prefix.
+		for _, root := range append(host.Under(prefix, "targets/*"), prefix) {
 			t := &Toolkit{Root: root, Libdevice: cmp.Or(host.Under(root, "nvvm/libdevice/libdevice.10.bc")...)}
 			if t.Ptxas = t.Tool("ptxas"); t.Libdevice != "" && t.Ptxas != "" && host.Under(root, "include") != nil {
 				return t
