@@ -65,6 +65,9 @@ func rowOf(name string, wholes []Result, kernels []map[string]Result) (row []Res
 			whole.Files, whole.Record.Build.Log, whole.Record.Warnings = nil, "", nil
 		} else if res = *whole; res.Record.Status == result.OK {
 			res.Files, res.Record.Status, res.Record.Detail = nil, result.Unsupported, "this build has no such kernel"
+			if len(kernels[i]) == 0 {
+				res.Record.Detail = "the file builds, and has no kernel"
+			}
 		}
 		rec := &res.Record
 		rec.Kernel, rec.ID, rec.Baseline = name, digest.Of(rec.ID, name)[:12], digest.Of(rec.Baseline, name)[:12]
