@@ -21,8 +21,12 @@ import (
 // Folder is where a build has clgap's own headers.
 const Folder = "clgap-include"
 
-//go:embed libc.h
-var libc string
+var (
+	//go:embed libc.h
+	libc string
+	//go:embed cmath.h
+	cmath string
+)
 
 // Headers returns files in Folder that stand in for C's headers, and an empty one for each of builtIn.
 func Headers(builtIn ...string) map[string]string {
@@ -31,6 +35,7 @@ func Headers(builtIn ...string) map[string]string {
 		const text = "#include <clgap-libc.h>\n"
 		files[Folder+"/"+name+".h"], files[Folder+"/c"+name] = text, text
 	}
+	files[Folder+"/cmath"] = cmath
 	for _, name := range builtIn {
 		files[Folder+"/"+name] = ""
 	}

@@ -14,6 +14,10 @@ extern "C" __device__ inline void __cxa_pure_virtual() { __builtin_trap(); }
 #pragma clang diagnostic ignored "-Weverything"
 CLGAP_PAIRS(int, unsigned) CLGAP_PAIRS(long, unsigned long) CLGAP_PAIRS(long long, unsigned long long)
 CLGAP_PAIRS(float, double)
+// clang declares these two and defines neither. With the attribute they are preferred, and never a redefinition.
+static __device__ inline double nan(const char *) __attribute__((enable_if(true, ""))) { return __builtin_nan(""); }
+static __device__ inline float nanf(const char *) __attribute__((enable_if(true, ""))) { return __builtin_nanf(""); }
+namespace std { using ::nan; using ::nanf; }
 #pragma clang diagnostic pop
 #endif
 

@@ -26,6 +26,7 @@ func (p processor) virtual() string {
 }
 
 var forHosts = regexp.MustCompile(`host functions? (are|is)|JIT mode|considered a host|` +
+	`namespace "std" has no member|` +
 	`cannot open source file "(\w+|(bits|sys)/.*|(unistd|time|malloc|memory|omp|pthread|ctype|errno|fcntl|` +
 	`getopt)\.h)"|` +
 	`identifier "(FILE|cuda[A-Z]\w+)" is undefined`)
