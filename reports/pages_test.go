@@ -71,7 +71,10 @@ func TestPagesAreEasyToUse(t *testing.T) {
 		b.FitsWidth(".sortable td:first-child")
 	}
 	b.Open("summary", rendered(t, runs["builds"], reports.HTML))
-	b.FitsWidth(".totals td:nth-child(-n+3)")
+	b.FitsWidth(".totals td:nth-child(-n+3), figure")
+	b.Expect(`document.querySelector(".picture svg").getScreenCTM().a > 0.8`, "true")
+	b.Filter("sgemm")
+	b.Shows(".totals h2", "")
 
 	// Each search has a plot of its own, which is not shrunk and which the filter finds.
 	b.Open("many", rendered(t, runs["searched-many"], reports.HTML))

@@ -142,12 +142,12 @@ func (ch *resourceChart) draw(c draw.Canvas) {
 	}
 	k := key{c, vg.Point{X: margin, Y: margin + lineHeight/2}}
 	k.mark(baselineMark, fit(pen(8.5, muted), ch.view.Baseline, maxNote/2))
-	if len(ch.view.Sets) > 0 {
-		k.mark(changeMark(view.Registers, 0), "the variant: same, or not compared")
+	k.mark(failureMark, "one side not built")
+	if len(ch.view.Sets) > 0 { // the longest words come last, so that a viewer's wider font covers nothing
 		k.mark(changeMark(view.Registers, -1), "better")
 		k.mark(changeMark(view.Registers, +1), "worse")
+		k.mark(changeMark(view.Registers, 0), "the same, or not compared")
 	}
-	k.mark(failureMark, "one side not built")
 }
 
 func (p panel) drawAxis(c draw.Canvas, bottom, top vg.Length) {

@@ -37,7 +37,7 @@ function prepare(box) {
   let limit = Number(box.dataset.first);
 
   function show() {
-    const words = filterWords();
+    const words = box.closest(".totals") ? [] : filterWords();
     const found = rows.filter((row) => matches(row.text, words));
     const shown = document.createDocumentFragment();
     body.replaceChildren();
@@ -87,7 +87,7 @@ function applyFilter() {
   for (const item of document.querySelectorAll("[data-words]")) {
     item.hidden = !matches(item.dataset.words.toLowerCase(), words);
   }
-  for (const picture of document.querySelectorAll(".picture")) picture.hidden = words.length > 0;
+  for (const whole of document.querySelectorAll(".picture, .totals")) whole.hidden = words.length > 0;
 }
 
 function addCopyButton(block) {
