@@ -15,6 +15,7 @@ import (
 	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/runners/internal/compiler"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
+	"github.com/clgap/clgap/runners/internal/compiler/rtc"
 	"github.com/clgap/clgap/runners/internal/compiler/signature"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/target"
@@ -62,7 +63,7 @@ func (s Request) parseModule(ctx context.Context, m *compiler.Machine, dir strin
 		}
 	}
 	text, err := textOf(m, build.Request{Source: tree})
-	u.Program, u.hasHostCode = *program, compiler.HasLaunches(tree)
+	u.Program, u.hasHostCode = *program, compiler.HasLaunches(tree) || rtc.NeedsHostHeaders(tree)
 	u.refusal = refusal(u.Unit, text)
 	return u, err
 }
@@ -73,9 +74,9 @@ func offlineCompilers(units []*parsed) string {
 	case i < 0:
 		return ""
 	case spec.LanguageOf(units[i].table.Sources[0]) == spec.CUDA:
-		return "\n# The source has host code, which NVRTC does not take.\n[compiler.nvcc]\n[compiler.llvm]\n"
+		return "\n# NVRTC does not take the source's host code or headers.\n[compiler.nvcc]\n[compiler.llvm]\n"
 	}
-	return "\n# The source has host code, which hiprtc does not take. " +
+	return "\n# hiprtc does not take the source's host code or headers. " +
 		"Where ROCm is installed, compare with its clang:\n" +
 		"# [compiler.amd]\n# kind = \"llvm\"\n# clang = \"amdclang\"\n[compiler.llvm]\n"
 }

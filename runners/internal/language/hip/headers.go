@@ -24,10 +24,21 @@ var builtIn = []string{
 	"hip/device_functions.h", "hip/hip_common.h",
 }
 
+const assertMacro = `#undef assert
+#ifdef NDEBUG
+#define assert(...) ((void)0)
+#else
+#define assert(...) ((__VA_ARGS__) ? (void)0 : __builtin_trap())
+#endif
+`
+
 // standIns returns the files that take the place of headers beside hiprtc's own.
-// That lacks the older names of a thread's coordinates, such as hipThreadIdx_x.
+// That lacks the older names of a thread's coordinates, such as hipThreadIdx_x, and assert.
 func standIns() map[string]string {
 	files := rtc.Headers(builtIn...)
+	for _, name := range []string{"assert.h", "cassert", "hip/hip_runtime.h"} {
+		files[rtc.Folder+"/"+name] += assertMacro
+	}
 	for _, name := range []string{"threadIdx", "blockIdx", "blockDim", "gridDim"} {
 		for _, axis := range "xyz" {
 			files[rtc.Folder+"/hip/hip_runtime.h"] += fmt.Sprintf(
