@@ -21,6 +21,8 @@ func TestReadsVersion1(t *testing.T) {
 		"run":    "finished vendor:ok llvm:ok:ratio vendor:ok llvm:ok:ratio",
 		"search": "finished llvm:ok llvm:ok:ratio",
 		"build":  "finished vendor:ok llvm:ok vendor:ok llvm:ok",
+
+		"specialized": "finished vendor:ok llvm:ok:ratio llvm:ok:ratio llvm:ok:ratio vendor:ok:ratio",
 	} {
 		t.Run(name, func(t *testing.T) {
 			run, err := result.Read(filepath.Join("testdata/v1", name))
