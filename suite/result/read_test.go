@@ -58,7 +58,12 @@ func checkNothingIsLost(t *testing.T, run *result.Run) {
 			Type string
 			Data map[string]any
 		}
-		var trial struct{ Data result.Trial }
+		var trial struct {
+			Data struct {
+				result.Trial
+				Of result.Pending `json:"of"`
+			}
+		}
 		if err := json.Unmarshal(line, &entry); err != nil {
 			t.Fatal(err)
 		}
