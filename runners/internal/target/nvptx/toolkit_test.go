@@ -14,9 +14,9 @@ func TestTheToolkitsRootHasItsHeaders(t *testing.T) {
 		files []string
 		root  string
 	}{
-		"NVIDIA's":                  {[]string{"include/cuda.h", target + "include/cuda.h"}, ""},
-		"conda's":                   {[]string{target + libdevice, target + "include/cuda.h"}, target},
-		"conda's, with other tools": {[]string{"include/zlib.h", target + libdevice, target + "include/cuda.h"}, target},
+		"NVIDIA's":           {[]string{"include/cuda.h", target + "include/cuda.h"}, ""},
+		"conda's":            {[]string{target + libdevice, target + "include/cuda.h"}, target},
+		"conda's, with zlib": {[]string{"include/zlib.h", target + libdevice, target + "include/cuda.h"}, target},
 	} {
 		prefix := t.TempDir()
 		for _, file := range append(layout.files, libdevice, "bin/ptxas") {
