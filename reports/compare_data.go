@@ -111,7 +111,7 @@ func (c changes) writeCSV(b *bytes.Buffer) error {
 		"id", "kernel", "params", "compiler", "target", "flags", "tuned", "verdict", "regression",
 		"old_status", "new_status",
 		"old_median_ns", "new_median_ns", "ratio", "ratio_low", "ratio_high",
-		"old_registers", "new_registers", "old_spills", "new_spills", "old_occupancy", "new_occupancy",
+		"old_registers", "new_registers", "old_spills", "new_spills", "old_occupancy", "new_occupancy", "paired",
 	}}
 	for _, r := range c.Rows {
 		j := newJSONChange(r)
@@ -130,6 +130,7 @@ func (c changes) writeCSV(b *bytes.Buffer) error {
 		for _, f := range comparedFigures {
 			line = append(line, figureText(f, r.Old), figureText(f, r.New))
 		}
+		line = append(line, strconv.FormatBool(j.Paired))
 		for i, cell := range line {
 			line[i] = wording.Cell(cell)
 		}

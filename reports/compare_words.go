@@ -42,6 +42,9 @@ func verdictWords(v change.Kind) string { return strings.ReplaceAll(string(v), "
 func (c changes) verdict() string {
 	against := " against " + c.Old.Name
 	switch n := c.Regressions(); {
+	case n > 0 && c.Unpaired > 0:
+		return wording.Count(n, "regression") + against + ", and " +
+			wording.Count(c.Unpaired, "changed variant") + " could not be timed again."
 	case n > 0:
 		return wording.Count(n, "regression") + against + "."
 	case c.Old.Missing()+c.New.Missing() > 0:
@@ -141,6 +144,11 @@ func (c changes) columns(rows []change.Row) (columns []grid.Column) {
 	add("new", true, func(r change.Row) string { return timeOrStatus(r, r.New) })
 	add("new/old", true, ifTimed(func(t *change.Time) string { return wording.Ratio(t.Ratio) }))
 	add("95% interval", false, ifTimed(func(t *change.Time) string { return wording.Interval(t.Low, t.High) }))
+	if c.Unpaired > 0 {
+		add("paired", false, ifTimed(func(t *change.Time) string {
+			return map[bool]string{true: "yes", false: "no"}[t.Paired]
+		}))
+	}
 	for _, f := range comparedFigures {
 		cell := func(r change.Row) string { return figureChange(f, r) }
 		for _, column := range grid.AppendColumn(nil, rows, f.Name, true, cell) {

@@ -88,8 +88,11 @@ func (m *remeasurement) skip(id string, why error) {
 
 // staleSuite refuses a suite that is not the later run's, since a changed output would pass unseen.
 func (m *remeasurement) staleSuite(rec *result.Record, why error) error {
-	return fmt.Errorf("the suite has changed for the kernel %q: %w\n"+
-		"  Name the suite that %s ran with --suite, or make that run again", rec.Kernel, why, m.after.Dir)
+	remedy := fmt.Sprintf("Name the suite that %s ran with --suite, or make that run again", m.after.Dir)
+	if m.after.Started.Before(m.before.Started) {
+		remedy += ". It is the older run: if it is the baseline, name it first"
+	}
+	return fmt.Errorf("the suite has changed for the kernel %q: %w\n  %s", rec.Kernel, why, remedy)
 }
 
 // suite returns the later run's suite with no compiler, and with a kernel for each case that is needed.

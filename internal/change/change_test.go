@@ -126,6 +126,24 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
+func TestAVerdictNamesItsOtherCauses(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	old, kept := record(rng, "k", "a", 1e6, 0.005), record(rng, "kept", "a", 1e6, 0.005)
+	edited, grown := record(rng, "k", "b", 2e6, 0.005), record(rng, "k", "a", 2e6, 0.005)
+	grown.Launch = "larger"
+	for want, r := range map[string]*Report{
+		"moved by at most 5%":     mustCompare(t, side(old), side(edited)),
+		"differs for 1 kernel: k": mustCompare(t, side(old, kept), side(grown, kept)),
+	} {
+		if len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], want) {
+			t.Errorf("warnings %q, want one with %q", r.Warnings, want)
+		}
+	}
+	if r := mustCompare(t, side(old, kept), side(edited, kept)); r.Warnings != nil {
+		t.Errorf("an edit beside an unchanged variant has the warnings %q", r.Warnings)
+	}
+}
+
 // TestSimulatedRuns gives the figures in docs/figures.md. Twenty variants
 // change, and rounds have 1% noise. In each run, every variant drifts by 1% and
 // the whole machine by 1% more.

@@ -3,6 +3,8 @@ package change
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/clgap/clgap/internal/wording"
@@ -77,8 +79,9 @@ func (r *Report) pair(again map[string]*result.Record) {
 	}
 	for _, why := range reasons {
 		r.Warnings = append(r.Warnings, fmt.Sprintf(
-			"The two runs' own times are compared, and no outputs, for %s (the first is of %s): %s.",
-			wording.Count(len(kernels[why]), "variant"), kernels[why][0], why))
+			"The two runs' own times are compared, and no outputs, for %s of %s: %s.",
+			wording.Count(len(kernels[why]), "variant"),
+			wording.Shorten(strings.Join(slices.Compact(kernels[why]), ", "), 300), why))
 	}
 }
 

@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/clgap/clgap/internal/wording"
@@ -42,14 +43,22 @@ func (r *Report) warn() {
 		add("A run does not record its launches, so no variant is known to be unchanged. " +
 			"Measure it again with this version of clgap.")
 	}
+	if kernels := r.relaunched(); kernels != nil {
+		add("The launch (sizes, arguments or data) differs for %s: %s. The change may be the launch's.",
+			wording.Count(len(kernels), "kernel"), wording.Shorten(strings.Join(kernels, ", "), 300))
+	}
 	if r.Remeasured && !r.HasUnpairedTimes() {
 		return
 	}
+	remedy := "With --remeasure, that drift cancels."
+	if r.Remeasured {
+		remedy = "That holds only for the variants that were not timed again."
+	}
+	if r.Drift.Controls == 0 && r.count(func(row Row) bool { return row.hasMoved() && !row.Time.Paired }) > 0 {
+		add("No unchanged variant shows how the machine's speed moved between the runs, so a verdict of slower or "+
+			"faster assumes that it moved by at most %s. %s", wording.Percent(r.Drift.Allowance), remedy)
+	}
 	if d := r.Drift; max(d.Allowance, 2*d.Spread) > max(0.1, 2*r.Threshold) && d.Controls > 0 {
-		remedy := "Use a quieter machine, or --remeasure."
-		if r.Remeasured {
-			remedy = "That holds only for the variants that were not timed again."
-		}
 		add("Unchanged variants differ by about %.0f%% between the runs, so only larger slowdowns can show. %s",
 			100*max(d.Allowance, 2*d.Spread), remedy)
 	}
@@ -57,6 +66,19 @@ func (r *Report) warn() {
 	if d := r.Drift; d.Measured && (d.Shift > r.Threshold || d.Shift < -r.Threshold) {
 		add("The unchanged variants moved by %+.1f%% together: the machine was not the same in both runs.", 100*d.Shift)
 	}
+}
+
+func (r Row) hasMoved() bool { return r.Verdict == Slower || r.Verdict == Faster }
+
+// relaunched lists the kernels that are slower or faster under another launch. A winner's launch is part of its tuning.
+func (r *Report) relaunched() (kernels []string) {
+	for _, row := range r.Rows {
+		if row.hasMoved() && row.New.Search == nil && row.Old.Launch != "" && row.New.Launch != "" &&
+			row.Old.Launch != row.New.Launch && !slices.Contains(kernels, row.New.Kernel) {
+			kernels = append(kernels, row.New.Kernel)
+		}
+	}
+	return kernels
 }
 
 func deviceText(d result.Device) string {
