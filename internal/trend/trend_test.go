@@ -105,6 +105,7 @@ func TestChanges(t *testing.T) {
 			[]string{"25.0% slower", "20.0% less time"}, 1},
 		{"a step behind a failure", Time, []float64{100, 100, 100, 100, wrong, 125, 125},
 			[]string{"ok → wrong", "wrong → ok", "25.0% slower"}, 2},
+		{"a large step", Time, []float64{100, 100, 100, 100, 31439, 31439}, []string{"314× slower"}, 1},
 		{"untimed", Time, []float64{0, 0, 0, 0, 0}, nil, 0},
 		{"registers", Registers, []float64{24, 32}, []string{"registers 24 → 32"}, 0},
 		{"spills", Spills, []float64{0, 4, 4, 0}, []string{"spills 0 → 4", "spills 4 → 0"}, 1},
@@ -153,6 +154,20 @@ func TestCauses(t *testing.T) {
 	} {
 		if got := causes(was, c.now); !slices.Equal(got, c.want) {
 			t.Errorf("%+v: got %q, want %q", c.now, got, c.want)
+		}
+	}
+}
+
+func TestABuildNamesItsFlagsOnce(t *testing.T) {
+	for given, want := range map[[2]string]string{
+		{"llvm", "-O3"}:               "llvm -O3",
+		{"llvm -O1", "-O1"}:           "llvm -O1",
+		{"llvm -g -w", "-O3 -g -w"}:   "llvm -O3 -g -w",
+		{"llvm - patched", "-O3"}:     "llvm - patched -O3",
+		{"vendor -cl-mad-enable", ""}: "vendor -cl-mad-enable",
+	} {
+		if got := (&Series{Compiler: given[0], Flags: given[1]}).Build(); got != want {
+			t.Errorf("%q is named %q, want %q", given, got, want)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/clgap/clgap/internal/wording"
 )
@@ -11,8 +12,14 @@ import (
 // Subject names the kernel and its parameters.
 func (s *Series) Subject() string { return wording.Join(" ", s.Kernel, s.Params) }
 
-// Build names the compiler and its flags.
-func (s *Series) Build() string { return wording.Join(" ", s.Compiler, s.Flags) }
+// Build names the compiler and its flags. A name that --flags has made already ends in some of them.
+func (s *Series) Build() string {
+	name, own, hasFlags := strings.Cut(s.Compiler, " -")
+	if !hasFlags || !strings.HasSuffix(s.Flags, "-"+own) {
+		name = s.Compiler
+	}
+	return wording.Join(" ", name, s.Flags)
+}
 
 // Place names the device or the target.
 func (s *Series) Place() string { return cmp.Or(s.Device, s.Target) }
@@ -51,6 +58,8 @@ func (s *Series) Describe(c Change) string {
 		return fmt.Sprintf("%s → %s", s.Points[c.At-1].Status, s.Points[c.At].Status)
 	case s.Metric != Time:
 		return fmt.Sprintf("%s %g → %g", s.Metric, c.Before, c.After)
+	case c.Ratio >= 2:
+		return wording.Ratio(c.Ratio) + "× slower"
 	case c.Ratio > 1:
 		return fmt.Sprintf("%.1f%% slower", 100*(c.Ratio-1))
 	}
