@@ -81,7 +81,8 @@ func TestPagesAreEasyToUse(t *testing.T) {
 	b.FitsWidth(".plots svg")
 	b.Expect(`document.querySelector(".plots svg").getScreenCTM().a >= 1`, "true")
 	b.Filter("kernel23")
-	b.Expect(`document.querySelectorAll(".plots .chart:not([hidden])").length`, "1")
+	b.Expect(`document.querySelectorAll(".plots [data-words]:not([hidden])").length`, "1")
+	b.Expect(`document.querySelector(".plots [data-words]:not([hidden]) > b").innerText.includes("kernel23")`, "true")
 }
 
 func TestReportsExplainThemselves(t *testing.T) {

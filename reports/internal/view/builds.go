@@ -27,6 +27,9 @@ func (v *View) buildGrids() []Grid {
 		return !r.IsBaseline() && r.Base != nil && r.Base.Status != result.Unsupported
 	}) {
 		sides = ""
+		if slices.ContainsFunc(v.Lines, func(r *Row) bool { return !r.IsBaseline() && r.Base != nil }) {
+			sides = "the variant's figures alone, since " + v.Baseline + " has none"
+		}
 		cell = func(f Figure) func(*Row) string {
 			return func(r *Row) string { return strings.TrimPrefix(f.Text(r), absent) }
 		}
