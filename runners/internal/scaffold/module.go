@@ -15,10 +15,10 @@ import (
 	"github.com/clgap/clgap/runners/internal/binfmt/symbol"
 	"github.com/clgap/clgap/runners/internal/compiler"
 	"github.com/clgap/clgap/runners/internal/compiler/build"
-	"github.com/clgap/clgap/runners/internal/compiler/rtc"
 	"github.com/clgap/clgap/runners/internal/compiler/signature"
 	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/target"
+	"github.com/clgap/clgap/suite/result"
 )
 
 // What a guess gives a kernel in CUDA or HIP beyond its arguments.
@@ -63,9 +63,20 @@ func (s Request) parseModule(ctx context.Context, m *compiler.Machine, dir strin
 		}
 	}
 	text, err := textOf(m, build.Request{Source: tree})
-	u.Program, u.hasHostCode = *program, compiler.HasLaunches(tree) || rtc.NeedsHostHeaders(tree)
+	u.Program, u.hasHostCode = *program, compiler.HasLaunches(tree) || vendorRefuses(ctx, d, dir, c.Kernel, tree)
 	u.refusal = refusal(u.Unit, text)
 	return u, err
+}
+
+// vendorRefuses reports whether the vendor's online compiler is installed, and does not support a source.
+func vendorRefuses(ctx context.Context, d *compiler.Destination, dir string, k *spec.Kernel, tree *source.Tree) bool {
+	vendor, err := d.Toolchain(ctx, &spec.CompilerTable{Name: "vendor", Kind: spec.Vendor}, dir)
+	if err != nil || vendor.Record().Path == "" {
+		return false
+	}
+	defer d.StopWorkers()
+	a, _, err := vendor.VariantOf(&spec.Case{Kernel: k}, tree).BuildWhole(ctx)
+	return err == nil && a.Fault != nil && a.Fault.Status == result.Unsupported
 }
 
 // offlineCompilers returns the compilers' tables for sources that the vendor's online compiler cannot take, or "".

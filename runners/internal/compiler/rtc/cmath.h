@@ -13,4 +13,6 @@ CLGAP(lrint) CLGAP(lround) CLGAP(modf) CLGAP(nan) CLGAP(nearbyint) CLGAP(nextaft
 CLGAP(remquo) CLGAP(rint) CLGAP(round) CLGAP(scalbn) CLGAP(sin) CLGAP(sinh) CLGAP(sqrt) CLGAP(tan) CLGAP(tanh)
 CLGAP(tgamma) CLGAP(trunc)
 #undef CLGAP
+__device__ inline double pow(float x, double y) { return ::pow(double(x), y); }
+__device__ inline double pow(double x, float y) { return ::pow(x, double(y)); }
 }

@@ -27,7 +27,10 @@ typedef uint64_t uintmax_t;
   }
 CLGAP(8) CLGAP(16) CLGAP(32) CLGAP(64)
 #undef CLGAP
-namespace std { using ::size_t; using ::intptr_t; using ::uintptr_t; using ::intmax_t; using ::uintmax_t; }
+typedef decltype((char *)0 - (char *)0) ptrdiff_t;
+namespace std {
+using ::size_t; using ::ptrdiff_t; using ::intptr_t; using ::uintptr_t; using ::intmax_t; using ::uintmax_t;
+}
 
 #ifndef INT_MAX
 #define INT_MAX 2147483647
@@ -73,19 +76,27 @@ namespace std { using ::size_t; using ::intptr_t; using ::uintptr_t; using ::int
 #ifndef FLT_MAX
 #define FLT_MAX 0x1.fffffep127f
 #define FLT_MIN 0x1p-126f
+#define FLT_TRUE_MIN 0x1p-149f
 #define FLT_EPSILON 0x1p-23f
 #define FLT_RADIX 2
 #define FLT_DIG 6
 #define FLT_MANT_DIG 24
 #define FLT_MAX_EXP 128
 #define FLT_MIN_EXP (-125)
+#define FLT_MAX_10_EXP 38
+#define FLT_MIN_10_EXP (-37)
+#define FLT_DECIMAL_DIG 9
 #define DBL_MAX 0x1.fffffffffffffp1023
 #define DBL_MIN 0x1p-1022
+#define DBL_TRUE_MIN 0x1p-1074
 #define DBL_EPSILON 0x1p-52
 #define DBL_DIG 15
 #define DBL_MANT_DIG 53
 #define DBL_MAX_EXP 1024
 #define DBL_MIN_EXP (-1021)
+#define DBL_MAX_10_EXP 308
+#define DBL_MIN_10_EXP (-307)
+#define DBL_DECIMAL_DIG 17
 #endif
 #ifndef INFINITY
 #define INFINITY __int_as_float(0x7f800000)

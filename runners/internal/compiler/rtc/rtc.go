@@ -12,7 +12,6 @@ import (
 
 	"github.com/clgap/clgap/runners/internal/compiler/build"
 	"github.com/clgap/clgap/runners/internal/compiler/rtc/library"
-	"github.com/clgap/clgap/runners/internal/compiler/source"
 	"github.com/clgap/clgap/runners/internal/device"
 	"github.com/clgap/clgap/runners/internal/proc"
 	"github.com/clgap/clgap/runners/internal/worker"
@@ -41,21 +40,6 @@ func Headers(builtIn ...string) map[string]string {
 		files[Folder+"/"+name] = ""
 	}
 	return files
-}
-
-var standardInclude = regexp.MustCompile(`(?m)^\s*#\s*include\s*<(\w+)>`)
-
-// NeedsHostHeaders reports whether a source includes one of C++'s standard headers that has no stand-in.
-func NeedsHostHeaders(tree *source.Tree) bool {
-	standIns := Headers()
-	for text := range tree.Contents() {
-		for _, m := range standardInclude.FindAllSubmatch(text, -1) {
-			if standIns[Folder+"/"+string(m[1])] == "" {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // A Compiler is one installed library, for one target.
