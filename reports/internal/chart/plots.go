@@ -19,7 +19,7 @@ type Plots struct {
 // A Plot is the Drawing of one search. It has no title, so that the page can show all of the label.
 type Plot struct {
 	Label string
-	chart *progressChart
+	view  *view.View
 	row   *view.Row
 }
 
@@ -36,7 +36,7 @@ func AsPlots(d Drawing) *Plots {
 	p.Captions = append(p.Captions, "A dot is a trial, a cross a bad trial, and the solid line the best so far. "+
 		"The dashed lines are tuned (blue) and stock (orange), and the dotted line is "+whole.view.Baseline+".")
 	for _, r := range whole.view.Tuned {
-		p.Cells = append(p.Cells, Plot{searchLabel(whole.view, r), whole, r})
+		p.Cells = append(p.Cells, Plot{searchLabel(whole.view, r), whole.view, r})
 	}
 	return p
 }
@@ -46,6 +46,5 @@ func (p Plot) size() (width, height vg.Length) { return cellWidth, cellHeight }
 func (p Plot) draw(c draw.Canvas) {
 	fill(c, color.White, c.Rectangle)
 	area := rect(valueWidth, axisHeight+gutter/2, cellWidth-gutter, cellHeight-gutter/2)
-	fill(c, stripe, area)
-	p.chart.drawSearch(c, area, p.row)
+	drawSearch(c, area, p.view, p.row)
 }

@@ -89,8 +89,7 @@ func (ch *progressChart) drawCell(c draw.Canvas, r *view.Row, x, y vg.Length) {
 	title := bold(pen(9.5, ink))
 	name := fit(title, searchLabel(ch.view, r), area.Size().X)
 	c.FillText(title, vg.Point{X: area.Min.X, Y: y - lineHeight/2}, name)
-	fill(c, stripe, area)
-	ch.drawSearch(c, area, r)
+	drawSearch(c, area, ch.view, r)
 }
 
 // bestSoFar has a value for each trial: NaN until one has succeeded.
@@ -134,7 +133,8 @@ func levelsOf(r *view.Row) (levels []level) {
 	return levels
 }
 
-func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Row) {
+func drawSearch(c draw.Canvas, area vg.Rectangle, v *view.View, r *view.Row) {
+	fill(c, stripe, area)
 	s, best := r.Search, bestSoFar(r.Search)
 	scale := func(x float64) float64 { return x }
 	text := func(x float64) string { return strconv.FormatFloat(x, 'f', 0, 64) }
@@ -147,7 +147,7 @@ func (ch *progressChart) drawSearch(c draw.Canvas, area vg.Rectangle, r *view.Ro
 			low, high = min(low, value), max(high, value)
 		}
 	}
-	if low > high || s.Objective == result.Time && !ch.view.Timed {
+	if low > high || s.Objective == result.Time && !v.Timed {
 		c.FillText(pen(9, muted), vg.Point{X: area.Min.X + gutter, Y: area.Max.Y - lineHeight}, "no trial has a value")
 		return
 	}
