@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/clgap/clgap/internal/wording"
@@ -80,8 +79,7 @@ func (r *Report) pair(again map[string]*result.Record) {
 	for _, why := range reasons {
 		r.Warnings = append(r.Warnings, fmt.Sprintf(
 			"The two runs' own times are compared, and no outputs, for %s of %s: %s.",
-			wording.Count(len(kernels[why]), "variant"),
-			wording.Shorten(strings.Join(slices.Compact(kernels[why]), ", "), 300), why))
+			wording.Count(len(kernels[why]), "variant"), kernelsText(slices.Compact(kernels[why])), why))
 	}
 }
 

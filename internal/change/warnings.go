@@ -45,7 +45,7 @@ func (r *Report) warn() {
 	}
 	if kernels := r.relaunched(); kernels != nil {
 		add("The launch (sizes, arguments or data) differs for %s: %s. The change may be the launch's.",
-			wording.Count(len(kernels), "kernel"), wording.Shorten(strings.Join(kernels, ", "), 300))
+			wording.Count(len(kernels), "kernel"), kernelsText(kernels))
 	}
 	if r.Remeasured && !r.HasUnpairedTimes() {
 		return
@@ -80,6 +80,8 @@ func (r *Report) relaunched() (kernels []string) {
 	}
 	return kernels
 }
+
+func kernelsText(kernels []string) string { return wording.Shorten(strings.Join(kernels, ", "), 300) }
 
 func deviceText(d result.Device) string {
 	return fmt.Sprintf("%s (%s)", d.Model(), strings.TrimSpace(d.Kind+" "+d.Target))
